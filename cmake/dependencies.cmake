@@ -1,0 +1,26 @@
+# Finds the libraries, and decides whether the binary can be static.
+
+find_package(Threads REQUIRED)
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+
+# Releases from 22 on need their own CMake package, which brings Abseil along. Debian's 3.21 has none.
+find_package(Protobuf CONFIG QUIET)
+if(Protobuf_FOUND)
+  set(can_be_static OFF)
+else()
+  find_library(PBTOOL_PROTOBUF_ARCHIVE libprotobuf.a)
+  if(PBTOOL_PROTOBUF_ARCHIVE AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    set(can_be_static ON)
+  endif()
+endif()
+
+option(PBTOOL_STATIC "Link the binary statically, which also makes it start faster" ${can_be_static})
+if(PBTOOL_STATIC)
+  list(PREPEND CMAKE_FIND_LIBRARY_SUFFIXES .a)
+endif()
+
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf 3.21 REQUIRED)
+endif()

@@ -1,0 +1,22 @@
+# Compiles every schema here, and the well-known types, into one descriptor set, and embeds it.
+
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.proto)
+set(well_known any api descriptor duration empty field_mask source_context struct timestamp type wrappers)
+list(TRANSFORM well_known REPLACE ".+" "google/protobuf/\\0.proto")
+get_target_property(protobuf_includes protobuf::libprotobuf INTERFACE_INCLUDE_DIRECTORIES)
+list(TRANSFORM protobuf_includes PREPEND -I)
+
+set(arguments -I. ${protobuf_includes} ${well_known} ${schemas})
+set(source "${CMAKE_CURRENT_BINARY_DIR}/bundled.cc")
+add_custom_command(
+  OUTPUT "${source}"
+  COMMAND "${CMAKE_COMMAND}" "-DPROTOC=$<TARGET_FILE:protobuf::protoc>" "-DARGUMENTS=${arguments}"
+          "-DOUTPUT=${source}" -P "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  DEPENDS ${schemas} "${PROJECT_SOURCE_DIR}/cmake/embed.cmake"
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+  COMMENT "Compiling the bundled schemas"
+  VERBATIM)
+
+add_library(pbtool_bundled OBJECT "${source}")
+target_include_directories(pbtool_bundled PRIVATE "${PROJECT_SOURCE_DIR}/lib")
+target_compile_options(pbtool_bundled PRIVATE -Wno-overlength-strings)
