@@ -1,0 +1,67 @@
+// Sixteen bytes at a time, for scanning text. The compiler's vector types become SSE2 or NEON, which every
+// x86-64 and arm64 processor has. PBTOOL_PORTABLE leaves out the x86 intrinsic, so that tests cover both
+// forms.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#if defined(__SSE2__) && !defined(PBTOOL_PORTABLE)
+#include <emmintrin.h>
+#define PBTOOL_SSE2
+#endif
+
+namespace pbtool {
+
+static_assert(std::endian::native == std::endian::little,
+              "scanning and fixed-width values assume little-endian");
+
+// Comparing a Block gives a Block of all-ones or zero bytes. Bytes are signed: those from 0x80 are below 0.
+using Block = signed char __attribute__((vector_size(16)));
+constexpr size_t kBlockSize = sizeof(Block);
+
+// The bytes at `at`, with zeros in place of those from `readable_end` on.
+inline Block load_block(const char* at, const char* readable_end) {
+  if (readable_end - at >= static_cast<ptrdiff_t>(kBlockSize)) [[likely]] {
+    Block block;
+    std::memcpy(&block, at, kBlockSize);
+    return block;
+  }
+  Block tail = {};
+  std::memcpy(&tail, at, static_cast<size_t>(readable_end - at));
+  return tail;
+}
+
+inline void store_block(char* at, Block block) { std::memcpy(at, &block, kBlockSize); }
+
+// Bit i is set if byte i has its top bit set.
+inline uint32_t match_bits(Block matches) {
+#ifdef PBTOOL_SSE2
+  return static_cast<uint32_t>(_mm_movemask_epi8(reinterpret_cast<__m128i>(matches)));
+#else
+  uint64_t halves[2];
+  std::memcpy(halves, &matches, kBlockSize);
+  const auto gather = [](uint64_t half) { return ((half & 0x8080808080808080) * 0x0002040810204081) >> 56; };
+  return static_cast<uint32_t>(gather(halves[0]) | gather(halves[1]) << 8);
+#endif
+}
+
+// The index of the first match, or kBlockSize.
+inline size_t first_match(Block matches) {
+  return static_cast<size_t>(std::countr_zero(match_bits(matches) | uint32_t{1} << kBlockSize));
+}
+
+// The first position in [at, end) that `matcher` picks out of its block, or `end`.
+template <typename Matcher>
+const char* find_match(const char* at, const char* end, Matcher matcher) {
+  while (true) {
+    const size_t index = first_match(matcher(load_block(at, end)));
+    if (index >= static_cast<size_t>(end - at)) return end;
+    at += index;
+    if (index < kBlockSize) return at;
+  }
+}
+
+}  // namespace pbtool

@@ -1,0 +1,69 @@
+#include "base/source_text.h"
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "base/utf8.h"
+
+namespace pbtool {
+
+using namespace std::string_view_literals;
+
+std::optional<std::string_view> wide_encoding(std::string_view bytes) {
+  if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return "UTF-16";
+  // Without a mark, ASCII shows as text with a zero beside every byte.
+  const std::string_view start = bytes.substr(0, 16);
+  if (start.size() < 4) return std::nullopt;
+  const size_t zero_side = start[0] == 0 ? 0 : 1;
+  for (size_t i = 0; i < start.size(); ++i) {
+    if (i % 2 == zero_side ? start[i] != 0 : !is_plain_text(start.substr(i, 1))) return std::nullopt;
+  }
+  return "UTF-16";
+}
+
+std::string_view checked_text(std::string_view bytes) {
+  if (const auto encoding = wide_encoding(bytes)) {
+    fail(format("the text is {}, not UTF-8", *encoding),
+         format("save it as UTF-8, or convert it with: iconv -f {} -t UTF-8", *encoding));
+  }
+  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
+  const size_t bad = find_invalid_utf8(bytes);
+  if (bad == std::string_view::npos) return bytes;
+  Diagnostic diagnostic = {
+      .cause = format("the text is not UTF-8: it has the byte {:#04x}", static_cast<uint8_t>(bytes[bad])),
+      .remedy = "if it is in an encoding such as Latin-1 or Windows-1252, save it as UTF-8"};
+  set_position(diagnostic, bytes, bytes.data() + bad);
+  throw Error(std::move(diagnostic));
+}
+
+uint64_t count_line_feeds(std::string_view text) {
+  uint64_t count = 0;
+  for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++count;
+  return count;
+}
+
+void set_position(Diagnostic& diagnostic, std::string_view text, const char* at) {
+  const std::string_view before(text.data(), at);
+  diagnostic.line = 1 + count_line_feeds(before);
+  diagnostic.column = 1 + count_characters(before.substr(before.rfind('\n') + 1));
+}
+
+std::string describe_character(std::string_view rest) {
+  if (rest.empty()) return "the end of the input";
+  const auto [code, size] = read_character(rest.data(), rest.data() + rest.size());
+  const auto number = static_cast<uint32_t>(code);
+  if (size == 0) return format("the byte {:#04x}", static_cast<uint8_t>(rest[0]));
+  if (code >= 0x2018 && code <= 0x201F) return format("a typographic quote (U+{:04X})", number);
+  if (code == 0xA0 || code == 0x202F) return format("a no-break space (U+{:04X})", number);
+  if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212)
+    return format("a typographic dash (U+{:04X})", number);
+  if (code == 0xFEFF) return "a byte order mark (U+FEFF)";
+  if (code == '\n' || code == '\r') return "the end of the line";
+  if (is_control(code)) return format("a control character (U+{:04X})", number);
+  if (code == '"') return "a double quote";
+  if (code == '\'') return "a single quote";
+  const std::string shown = quote(rest.substr(0, size));
+  return size == 1 ? shown : format("{} (U+{:04X})", shown, number);
+}
+
+}  // namespace pbtool

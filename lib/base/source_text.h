@@ -1,0 +1,26 @@
+// What all text inputs share: they are UTF-8, may open with a byte order mark, and have lines and columns.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/error.h"
+
+namespace pbtool {
+
+// "UTF-16" or "UTF-32", if the bytes start the way such text does.
+std::optional<std::string_view> wide_encoding(std::string_view bytes);
+
+// The text without a byte order mark. Throws, naming the encoding or the bad byte, if it is not UTF-8.
+std::string_view checked_text(std::string_view bytes);
+
+uint64_t count_line_feeds(std::string_view text);
+
+// Sets the line and column to those of `at`, which lies in `text` or at its end.
+void set_position(Diagnostic& diagnostic, std::string_view text, const char* at);
+
+// Names the character at the front of `rest` for a message, such as `"}"` or `a typographic quote (U+201C)`.
+std::string describe_character(std::string_view rest);
+
+}  // namespace pbtool

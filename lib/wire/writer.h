@@ -1,0 +1,59 @@
+// Appends wire bytes to a Buffer, always in their shortest form. The buffer must not spill.
+#pragma once
+
+#include <cstring>
+#include <string_view>
+
+#include "base/buffer.h"
+#include "wire/varint.h"
+#include "wire/wire_type.h"
+
+namespace pbtool {
+
+inline void append_varint(Buffer& out, uint64_t value) {
+  out.commit(write_varint(out.reserve(kLongestVarint), value));
+}
+
+inline void append_tag(Buffer& out, uint32_t number, WireType type) {
+  append_varint(out, make_tag(number, type));
+}
+
+// A varint, fixed32 or fixed64 without its tag.
+inline void append_scalar(Buffer& out, WireType type, uint64_t bits) {
+  if (type == WireType::kVarint) return append_varint(out, bits);
+  char* at = out.reserve(sizeof bits);
+  std::memcpy(at, &bits, sizeof bits);
+  out.commit(at + (type == WireType::kFixed32 ? 4 : 8));
+}
+
+inline void append_scalar_field(Buffer& out, uint32_t number, WireType type, uint64_t bits) {
+  append_tag(out, number, type);
+  append_scalar(out, type, bits);
+}
+
+inline void append_bytes_field(Buffer& out, uint32_t number, std::string_view bytes) {
+  char* at = out.reserve(2 * kLongestVarint);
+  out.commit(write_varint(write_varint(at, make_tag(number, WireType::kLen)), bytes.size()));
+  out.append(bytes);
+}
+
+// Opens a length-delimited field or a group. Returns where its payload starts, for close_field().
+// One byte is kept for the length, which is enough for most; the payload is shifted if it needs more.
+inline size_t open_field(Buffer& out, uint32_t number, WireType type) {
+  char* at = write_varint(out.reserve(kLongestVarint), make_tag(number, type));
+  out.commit(type == WireType::kLen ? at + 1 : at);
+  return out.size();
+}
+
+inline void close_field(Buffer& out, uint32_t number, WireType type, size_t start) {
+  if (type == WireType::kGroup) return append_tag(out, number, WireType::kEndGroup);
+  const size_t size = out.size() - start;
+  if (size >= 0x80) {
+    const size_t extra = varint_size(size) - 1;
+    out.commit(out.reserve(extra) + extra);
+    std::memmove(out.data() + start + extra, out.data() + start, size);
+  }
+  write_varint(out.data() + start - 1, size);
+}
+
+}  // namespace pbtool
