@@ -1,0 +1,89 @@
+#include "schema/catalog.h"
+
+#include "schema/bundled.h"
+#include "schema/types.h"
+
+namespace pbtool {
+
+const Catalog& Catalog::bundled() {
+  static const Catalog& catalog = *[] {
+    auto* built = new Catalog;  // never freed: taking it apart would only slow the exit
+    for (const Descriptor file : Descriptor(bundled_descriptor_set()).children(set_tag::kFile)) {
+      built->files_.emplace_back().descriptor = file;
+      built->index_file(built->files_.back());
+    }
+    return built;
+  }();
+  return catalog;
+}
+
+const SchemaFile& Catalog::add(std::string descriptor, std::string origin) {
+  edition_of(Descriptor(descriptor));  // refuses an unknown one before anything is changed
+  if (const auto same_name = files_by_name_.find(Descriptor(descriptor).name());
+      same_name != files_by_name_.end()) {
+    for (const SchemaFile* file : same_name->second) {
+      if (file->storage == descriptor) return *file;
+    }
+  }
+  SchemaFile& file = files_.emplace_back();
+  file.storage = std::move(descriptor);
+  file.origin = std::move(origin);
+  file.descriptor = Descriptor(file.storage);
+  index_file(file);
+  return file;
+}
+
+void Catalog::index_file(SchemaFile& file) {
+  file.name = file.descriptor.name();
+  files_by_name_[file.name].push_back(&file);
+  index_scope(file, Site::kFile, file.descriptor, file.descriptor.text(file_tag::kPackage),
+              Features::of_file(file.descriptor));
+}
+
+void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, std::string_view name,
+                          Features features) {
+  const auto declare = [&](Site kind, Descriptor descriptor) -> const Declaration& {
+    declarations_.push_back(
+        {kind, qualified(name, descriptor.name()), descriptor, &file, features.within(kind, descriptor)});
+    return declarations_.back();
+  };
+  const bool top = site == Site::kFile;
+  for (const Descriptor message : scope.children(top ? file_tag::kMessage : message_tag::kMessage)) {
+    const Declaration& declared = declare(Site::kMessage, message);
+    types_[declared.full_name].push_back(&declared);
+    index_scope(file, Site::kMessage, message, declared.full_name, declared.features);
+  }
+  for (const Descriptor enumeration : scope.children(top ? file_tag::kEnum : message_tag::kEnum)) {
+    const Declaration& declared = declare(Site::kEnum, enumeration);
+    types_[declared.full_name].push_back(&declared);
+  }
+  for (const Descriptor extension : scope.children(top ? file_tag::kExtension : message_tag::kExtension)) {
+    extensions_[absolute_name(extension.text(field_tag::kExtendee))].push_back(
+        &declare(Site::kField, extension));
+  }
+}
+
+const SchemaFile* Catalog::find_file(std::string_view name) const {
+  const auto found = files_by_name_.find(name);
+  return found == files_by_name_.end() ? nullptr : found->second.front();
+}
+
+Catalog::Declarations Catalog::find_types(std::string_view full_name) const {
+  const auto found = types_.find(full_name);
+  return found == types_.end() ? Declarations() : found->second;
+}
+
+Catalog::Declarations Catalog::extensions_of(std::string_view full_name) const {
+  const auto found = extensions_.find(full_name);
+  return found == extensions_.end() ? Declarations() : found->second;
+}
+
+bool is_map_entry(Descriptor message) {
+  return message.child(message_tag::kOptions).flag(option_tag::kMapEntry);
+}
+
+std::string_view absolute_name(std::string_view reference) {
+  return reference.substr(reference.starts_with('.') ? 1 : 0);
+}
+
+}  // namespace pbtool

@@ -1,0 +1,29 @@
+// Loads a person's schemas, of whatever kind, into a Schema.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/warnings.h"
+#include "schema/schema.h"
+
+namespace pbtool {
+
+struct SchemaSources {
+  // .proto files, folders, descriptor sets, buf images, generated source, jars and executables.
+  // They are only ever read, never run.
+  std::vector<std::string> paths;
+
+  // If there are none, import roots are worked out from where each .proto file lies.
+  std::vector<std::string> import_roots;
+};
+
+void load_schemas(Schema& schema, const SchemaSources& sources, Warnings& warnings);
+
+// Loads the files that the header of the text file `naming_file` names, looking beside it, above it and under
+// the import roots. Returns the package of the first.
+std::string load_named_files(Schema& schema, const std::vector<std::string>& names,
+                             const std::string& naming_file, const SchemaSources& sources,
+                             Warnings& warnings);
+
+}  // namespace pbtool

@@ -1,0 +1,160 @@
+#include "schema/source/linker.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+
+namespace pbtool {
+namespace {
+
+class FirstLinkError final : public pb::DescriptorPool::ErrorCollector {
+ public:
+  void PBTOOL_ON_ERROR(ErrorText /*file*/, ErrorText /*element*/, const pb::Message* where,
+                       ErrorLocation which, ErrorText text) override {
+    if (!message.empty()) return;
+    declaration = where;
+    part = which;
+    message = text;
+  }
+
+  const pb::Message* declaration = nullptr;
+  ErrorLocation part = OTHER;
+  std::string message;
+};
+
+template <typename Declaration>
+constexpr bool kIsField = std::is_same_v<Declaration, pb::FieldDescriptorProto>;
+
+// Returns, for each declaration, whether it was a field with proto3's `optional`, which proto2 does not
+// allow.
+std::vector<bool> lower_to_proto2(pb::FileDescriptorProto& file) {
+  std::vector<bool> was_optional;
+  file.clear_syntax();
+  for_each_declaration(file, [&]<typename Declaration>(Site /*site*/, Declaration& declaration) {
+    was_optional.push_back(false);
+    if constexpr (kIsField<Declaration>) {
+      was_optional.back() = declaration.proto3_optional();
+      declaration.clear_proto3_optional();
+    }
+  });
+  return was_optional;
+}
+
+// An import that is already compiled lends only its names, so all else that a linker might dispute can go.
+void strip_newer(pb::FileDescriptorProto& file) {
+  clear_field(file, file_tag::kEdition);
+  clear_field(file, file_tag::kOptionImport);
+  file.clear_source_code_info();
+  for_each_declaration(file, [](Site site, auto& declaration) {
+    if (site == Site::kMessage) clear_field(declaration, message_tag::kVisibility);
+    if (site == Site::kEnum) clear_field(declaration, enum_tag::kVisibility);
+    if (!declaration.has_options()) return;
+    clear_field(*declaration.mutable_options(), facts_of(site).features_field);
+    declaration.mutable_options()->clear_uninterpreted_option();
+  });
+}
+
+// Files that define features of their own extend this, which 3.21's descriptor.proto lacks.
+void add_feature_set(pb::FileDescriptorProto& descriptor_proto) {
+  for (const pb::DescriptorProto& message : descriptor_proto.message_type()) {
+    if (message.name() == "FeatureSet") return;
+  }
+  pb::DescriptorProto& message = *descriptor_proto.add_message_type();
+  message.set_name("FeatureSet");
+  message.add_extension_range()->set_start(1000);
+  message.mutable_extension_range(0)->set_end(10001);
+}
+
+}  // namespace
+
+Linker::Linker(std::function<const SchemaFile*(std::string_view name)> find)
+    : find_(std::move(find)), pool_(std::make_unique<pb::DescriptorPool>()) {}
+
+std::string Linker::link(ParsedFile& file) {
+  try {
+    return link_in_pool(file);
+  } catch (const Error&) {
+    if (linked_ == 0) throw;
+  }
+  // It may only clash with a file that it does not import. That matters only if the name is asked for.
+  pool_ = std::make_unique<pb::DescriptorPool>();
+  lowered_.clear();
+  linked_ = 0;
+  return link_in_pool(file);
+}
+
+std::string Linker::link_in_pool(ParsedFile& file) {
+  std::set<std::string> under_way;
+  // A proto3 file may use an editions enum, which would seem closed once it is proto2.
+  const bool lower = add_imports_of(file.proto, under_way) || file.edition >= Edition::k2023;
+  if (lower && file.was_optional.empty()) file.was_optional = lower_to_proto2(file.proto);
+  if (lower) lowered_.insert(file.proto.name());
+
+  FirstLinkError error;
+  const pb::FileDescriptor* linked = pool_->BuildFileCollectingErrors(file.proto, &error);
+  if (linked == nullptr) {
+    const SourcePosition position =
+        error.declaration ? file.position_of(*error.declaration, error.part) : SourcePosition();
+    throw Error(file.diagnostic(position, error.message));
+  }
+  ++linked_;
+
+  pb::FileDescriptorProto result;
+  linked->CopyTo(&result);
+  size_t index = 0;
+  for_each_declaration(result, [&]<typename Declaration>(Site /*site*/, Declaration& declaration) {
+    const ParsedFile::SetAside& aside = file.set_aside.at(index);
+    if constexpr (kIsField<Declaration>) {
+      if (lower && file.was_optional.at(index)) declaration.set_proto3_optional(true);
+    }
+    const bool merged =
+        declaration.MergeFromString(aside.declaration) &&
+        (aside.options.empty() || declaration.mutable_options()->MergeFromString(aside.options));
+    if (!merged) throw Error(file.diagnostic({}, "its options cannot be stored"));
+    ++index;
+  });
+  return result.SerializeAsString();
+}
+
+// Returns whether any of them was lowered.
+bool Linker::add_imports_of(const pb::FileDescriptorProto& file, std::set<std::string>& under_way) {
+  bool any_lowered = false;
+  for (const std::string& name : file.dependency()) {
+    add_import(name, under_way);
+    any_lowered = any_lowered || lowered_.contains(name);
+  }
+  return any_lowered;
+}
+
+void Linker::add_import(const std::string& name, std::set<std::string>& under_way) {
+  if (pool_->FindFileByName(name) != nullptr || !under_way.insert(name).second) return;
+  const SchemaFile& compiled = *find_(name);
+  const std::string_view bytes = compiled.descriptor.bytes();
+  pb::FileDescriptorProto file;
+  FirstLinkError error;
+  if (file.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    strip_newer(file);
+    drop_imports(file, [this](const std::string& import) { return find_(import) == nullptr; });
+    if (name == "google/protobuf/descriptor.proto") add_feature_set(file);
+    if (add_imports_of(file, under_way) || edition_of(compiled.descriptor) >= Edition::k2023) {
+      lower_to_proto2(file);
+      lowered_.insert(name);
+    }
+    if (pool_->BuildFileCollectingErrors(file, &error) != nullptr) return;
+  }
+  throw Error({.cause = format("the imported file {} does not link: {}", name, error.message),
+               .input = compiled.origin});
+}
+
+void drop_imports(pb::FileDescriptorProto& file, const std::function<bool(const std::string&)>& is_dropped) {
+  for (int index = file.dependency_size() - 1; index >= 0; --index) {
+    if (!is_dropped(file.dependency(index))) continue;
+    file.mutable_dependency()->DeleteSubrange(index, 1);
+    for (auto* indexes : {file.mutable_public_dependency(), file.mutable_weak_dependency()}) {
+      indexes->erase(std::remove(indexes->begin(), indexes->end(), index), indexes->end());
+      for (int& later : *indexes) later -= later > index ? 1 : 0;
+    }
+  }
+}
+
+}  // namespace pbtool

@@ -1,0 +1,270 @@
+#include "schema/source/source_set.h"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "base/format.h"
+#include "io/input.h"
+#include "schema/source/linker.h"
+
+namespace pbtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Unit {
+  fs::path path;      // as shown
+  fs::path identity;  // the same however the file is reached
+  bool is_required = false;
+  std::string name = {};  // by which it is imported
+  std::unique_ptr<ParsedFile> parsed = nullptr;
+  std::optional<Error> fault = {};
+  std::vector<Unit*> imports = {};    // one for each of the file's; nullptr if it is not on disk
+  std::optional<fs::path> root = {};  // under which its imports were found, if the file is under it too
+  bool is_linking = false;
+  bool is_incomplete = false;  // it, or something that it imports, lacks an import
+  const SchemaFile* linked = nullptr;
+};
+
+fs::path identity_of(const fs::path& path) {
+  std::error_code error;
+  fs::path identity = fs::weakly_canonical(path, error);
+  return error ? path : identity;
+}
+
+// Empty unless the file lies under the root.
+std::string name_under(const fs::path& root, const Unit& unit) {
+  const std::string name = unit.identity.lexically_relative(identity_of(root)).generic_string();
+  return name.starts_with("..") ? "" : name;
+}
+
+// cpp_features.proto and its like hold options for code generators, and come with those.
+bool is_language_features(std::string_view name) {
+  return name.starts_with("google/protobuf/") && name.ends_with("_features.proto");
+}
+
+}  // namespace
+
+class SourceSet::State {
+ public:
+  State(Names& names, const std::vector<std::string>& roots, Warnings& warnings)
+      : names_(names), roots_(roots.begin(), roots.end()), warnings_(warnings) {}
+
+  void add_file(const fs::path& path, std::string_view text) { unit_at(path, text).is_required = true; }
+
+  void add_folder(const fs::path& folder, const std::vector<fs::path>& files) {
+    folders_.push_back(folder);
+    for (const fs::path& file : files) unit_at(file);
+  }
+
+  void link() {
+    // NOLINTNEXTLINE(modernize-loop-convert): finding one file's imports adds others
+    for (size_t i = 0; i < units_.size(); ++i) find_imports(units_[i]);
+    for (Unit& unit : units_) give_name(unit);
+    for (Unit& unit : units_) {
+      if (unit.is_required) link(unit);
+    }
+    std::set<std::string> reported;
+    for (Unit& unit : units_) {
+      try {
+        link(unit);
+      } catch (Error& error) {
+        if (names_.loaded().files().empty() && &unit == &units_.back() && reported.empty()) throw;
+        if (!reported.insert(error.diagnostic().summary()).second) continue;
+        error.diagnostic().cause += " (so this file and those that import it are left out)";
+        warnings_.add({}, error.diagnostic());
+      }
+    }
+  }
+
+ private:
+  Unit& unit_at(const fs::path& path, std::optional<std::string_view> text = std::nullopt) {
+    Unit*& known = by_identity_[identity_of(path)];
+    if (known != nullptr) return *known;
+    Unit& unit = units_.emplace_back(Unit{path.lexically_normal(), identity_of(path)});
+    known = &unit;
+    try {
+      unit.parsed = parse_proto_source(unit.path, text ? *text : read_file(path));
+    } catch (const Error& error) {
+      unit.fault = error;
+    }
+    return unit;
+  }
+
+  std::vector<fs::path> roots_for(const Unit& unit) const {
+    std::vector<fs::path> roots = roots_;
+    if (unit.root) roots.push_back(*unit.root);
+    roots.insert(roots.end(), folders_.begin(), folders_.end());
+    if (roots_.empty()) {
+      for (fs::path& folder : folders_around(unit.path)) roots.push_back(std::move(folder));
+    }
+    return roots;
+  }
+
+  void find_imports(Unit& unit) {
+    if (!unit.parsed) return;
+    const std::vector<fs::path> roots = roots_for(unit);
+    for (const std::string& name : unit.parsed->proto.dependency()) {
+      Unit* imported = nullptr;
+      for (const fs::path& root : roots) {
+        const std::optional<fs::path> path = find_under({root}, name);
+        // A file called status.proto can import another of that name, but never itself.
+        if (!path || identity_of(*path) == unit.identity) continue;
+        imported = &unit_at(*path);
+        if (!imported->root) imported->root = root;
+        if (!unit.root && !name_under(root, unit).empty()) unit.root = root;
+        break;
+      }
+      if (imported == nullptr) imported = given_file_named(name, unit);
+      if (imported != nullptr && imported->name.empty() && by_name_.try_emplace(name, imported).second)
+        imported->name = name;
+      unit.imports.push_back(imported);
+    }
+  }
+
+  // A file that was given with -s serves an import that ends like its path or, if nothing else does, like its
+  // name.
+  Unit* given_file_named(const std::string& name, const Unit& importer) {
+    Unit* same_file_name = nullptr;
+    for (Unit& unit : units_) {
+      if (&unit == &importer || unit.path.filename() != fs::path(name).filename()) continue;
+      if (unit.identity.string().ends_with("/" + name)) return &unit;
+      if (unit.is_required && names_.find_file(name) == nullptr) same_file_name = &unit;
+    }
+    return same_file_name;
+  }
+
+  // For a file that nothing imports.
+  void give_name(Unit& unit) {
+    if (!unit.name.empty()) return;
+    std::vector<std::string> choices;
+    for (const fs::path& root : roots_) choices.push_back(name_under(root, unit));
+    if (unit.root) choices.push_back(name_under(*unit.root, unit));
+    for (const fs::path& root : folders_) choices.push_back(name_under(root, unit));
+    std::string by_package = unit.parsed ? unit.parsed->proto.package() : "";
+    std::replace(by_package.begin(), by_package.end(), '.', '/');
+    by_package = (fs::path(by_package) / unit.path.filename()).generic_string();
+    if (unit.identity.string().ends_with("/" + by_package)) choices.push_back(by_package);
+    choices.push_back(unit.path.filename());
+    choices.push_back(unit.identity.relative_path());
+    for (const std::string& choice : choices) {
+      unit.name = choice;
+      if (!choice.empty() && by_name_.try_emplace(choice, &unit).second) return;
+    }
+  }
+
+  void link(Unit& unit) {
+    if (unit.fault) throw Error(*unit.fault);
+    if (unit.linked != nullptr) return;
+    unit.is_linking = true;
+    try {
+      link_imports(unit);
+      link_itself(unit);
+    } catch (const Error& error) {
+      unit.fault = error;
+      throw;
+    }
+    unit.is_linking = false;
+  }
+
+  void link_imports(Unit& unit) {
+    ParsedFile& file = *unit.parsed;
+    for (int i = 0; i < file.proto.dependency_size(); ++i) {
+      Unit* imported = unit.imports[i];
+      if (imported == nullptr) continue;
+      if (imported->is_linking && !imported->fault) {
+        throw Error(file.diagnostic(
+            file.import_positions[file.proto.dependency(i)],
+            format("the imports form a cycle: {} imports this file in turn", imported->name)));
+      }
+      link(*imported);
+      unit.is_incomplete = unit.is_incomplete || imported->is_incomplete;
+      file.proto.set_dependency(i, imported->name);
+    }
+  }
+
+  void link_itself(Unit& unit) {
+    ParsedFile& file = *unit.parsed;
+    file.proto.set_name(unit.name);
+    std::vector<std::string> missing;
+    drop_imports(file.proto, [&](const std::string& name) {
+      if (compiled(name) != nullptr) return false;
+      if (!is_language_features(name)) missing.insert(missing.begin(), name);
+      return true;
+    });
+    unit.is_incomplete = unit.is_incomplete || !missing.empty();
+    if (unit.is_incomplete) {
+      for_each_declaration(file.proto, [](Site /*site*/, auto& declaration) {
+        take_options(declaration,
+                     [](const pb::UninterpretedOption& option) { return option.name(0).is_extension(); });
+      });
+    }
+    try {
+      unit.linked = &names_.loaded().add(linker_.link(file), unit.path);
+    } catch (const Error& error) {
+      const Diagnostic& fault = error.diagnostic();
+      if (missing.empty() || fault.cause.find("is not defined") == std::string::npos) throw;
+      throw Error(file.diagnostic(file.import_positions[missing.front()],
+                                  format("cannot find the import {}; without it, at {}:{}: {}",
+                                         join(missing, " or "), fault.line, fault.column, fault.cause),
+                                  "give the folder that it is under with -I, or the file itself with -s"));
+    }
+    for (const std::string& name : missing) {
+      if (!warned_.insert(name).second) continue;
+      warnings_.add({},
+                    file.diagnostic(file.import_positions[name],
+                                    format("cannot find the import {}; no type comes from it, so only custom "
+                                           "options are left out",
+                                           name)));
+    }
+  }
+
+  const SchemaFile* compiled(std::string_view name) const {
+    const auto own = by_name_.find(std::string(name));
+    return own != by_name_.end() && own->second->linked != nullptr ? own->second->linked
+                                                                   : names_.find_file(name);
+  }
+
+  Names& names_;
+  std::vector<fs::path> roots_;
+  std::vector<fs::path> folders_;
+  Warnings& warnings_;
+  std::deque<Unit> units_;
+  std::map<fs::path, Unit*> by_identity_;
+  std::map<std::string, Unit*> by_name_;
+  std::set<std::string> warned_;
+  Linker linker_{[this](std::string_view name) { return compiled(name); }};
+};
+
+SourceSet::SourceSet(Names& names, const std::vector<std::string>& import_roots, Warnings& warnings)
+    : state_(std::make_unique<State>(names, import_roots, warnings)) {}
+SourceSet::~SourceSet() = default;
+
+void SourceSet::add_file(const fs::path& path, std::string_view text) { state_->add_file(path, text); }
+void SourceSet::add_folder(const fs::path& folder, const std::vector<fs::path>& files) {
+  state_->add_folder(folder, files);
+}
+void SourceSet::link() { state_->link(); }
+
+std::vector<fs::path> folders_around(const fs::path& file) {
+  std::vector<fs::path> folders;
+  fs::path folder = file.lexically_normal().parent_path();
+  for (fs::path above = identity_of(folder / "."); true; above = above.parent_path()) {
+    folders.push_back(folder);
+    if (!above.has_relative_path()) break;
+    folder = (folder / "..").lexically_normal();
+  }
+  folders.emplace_back();
+  return folders;
+}
+
+std::optional<fs::path> find_under(const std::vector<fs::path>& roots, const std::string& name) {
+  for (const fs::path& root : roots) {
+    std::error_code ignored;
+    if (fs::is_regular_file(root / name, ignored)) return (root / name).lexically_normal();
+  }
+  return std::nullopt;
+}
+
+}  // namespace pbtool
