@@ -1,0 +1,117 @@
+#include "format/formats.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/ascii.h"
+#include "base/base64.h"
+#include "base/format.h"
+#include "base/quote.h"
+#include "format/binary.h"
+#include "format/json/lexer.h"
+#include "format/json/parser.h"
+#include "format/json/printer.h"
+#include "format/json/splitter.h"
+#include "format/text/parser.h"
+#include "format/text/printer.h"
+#include "format/text/splitter.h"
+#include "io/compression.h"
+
+namespace pbtool {
+namespace {
+
+// Besides objects, the well-known types are arrays, strings, numbers and words.
+bool may_start_json(std::string_view text) {
+  if (text.empty()) return false;
+  if (text[0] == '[')
+    return text.size() < 2 || !is_letter(text[1]) || text.find_first_of(":{") == std::string_view::npos;
+  if (text[0] == '{' || text[0] == '"') return true;
+  return text == "true" || text == "false" || text == "null" || is_json_number(text);
+}
+
+bool may_start_text(std::string_view text) { return !text.starts_with('{'); }
+
+bool may_start_hex(std::string_view text) {
+  return !text.empty() &&
+         text.find_first_not_of("0123456789abcdefABCDEFxX\\,: \t\r\n") == std::string_view::npos;
+}
+
+bool may_start_base64(std::string_view text) {
+  const auto belongs = [](char c) { return is_base64_digit(c) || c == '=' || c == '\r' || c == '\n'; };
+  return !text.empty() && std::all_of(text.begin(), text.end(), belongs);
+}
+
+const Format kHexFormat = {.name = "hex",
+                           .description = "hex",
+                           .extensions = "",
+                           .is_binary = true,
+                           .armor = &kHexArmor,
+                           .holds_unknown_fields = true,
+                           .may_start = may_start_hex,
+                           .printer = make_binary_printer};
+
+const Format kBase64Format = {.name = "base64",
+                              .description = "base64",
+                              .extensions = "",
+                              .is_binary = true,
+                              .armor = &kBase64Armor,
+                              .holds_unknown_fields = true,
+                              .may_start = may_start_base64,
+                              .printer = make_binary_printer};
+
+constexpr std::array kFormats = {&kJsonFormat,   &kTextFormat,   &kHexFormat,
+                                 &kBase64Format, &kBinaryFormat, &kCsvFormat};
+
+}  // namespace
+
+const Format kBinaryFormat = {.name = "binary",
+                              .description = "binary",
+                              .extensions = ".binpb",
+                              .is_binary = true,
+                              .holds_unknown_fields = true,
+                              .printer = make_binary_printer};
+
+const Format kTextFormat = {.name = "text",
+                            .description = "text format",
+                            .extensions = ".txtpb .textproto .textpb .pbtxt",
+                            .holds_unknown_fields = true,
+                            .may_start = may_start_text,
+                            .parser = make_text_parser,
+                            .printer = make_text_printer,
+                            .splitter = make_text_splitter,
+                            .separator = kRecordSeparator};
+
+const Format kJsonFormat = {.name = "json",
+                            .description = "JSON",
+                            .extensions = ".json .jsonl .ndjson",
+                            .may_start = may_start_json,
+                            .parser = make_json_parser,
+                            .printer = make_json_printer,
+                            .splitter = make_json_splitter};
+
+// Its cells are the JSON forms of the selected values: see query/csv.h.
+const Format kCsvFormat = {
+    .name = "csv", .description = "CSV", .extensions = ".csv", .printer = make_json_printer};
+
+std::span<const Format* const> all_formats() { return kFormats; }
+
+const Format& format_named(std::string_view name) {
+  for (const Format* row : kFormats) {
+    if (row->name == name) return *row;
+  }
+  fail(format("unknown format {}", quote(name)));
+}
+
+const Format* format_by_extension(std::string_view path) {
+  if (const Compression* compression = compression_by_extension(path))
+    path.remove_suffix(compression->extension.size());
+  const std::string lower = lower_case(path);
+  for (const Format* row : kFormats) {
+    for (const std::string_view extension : split(row->extensions, ' ')) {
+      if (lower.ends_with(extension)) return row;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace pbtool

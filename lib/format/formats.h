@@ -1,0 +1,50 @@
+// The table of formats. A new one is its own files and one row in formats.cc.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "format/codec.h"
+#include "framing/framing.h"
+#include "io/armor.h"
+
+namespace pbtool {
+
+struct Format {
+  std::string_view name;
+  std::string_view description;  // completes "the input is ..."
+  std::string_view extensions;   // parted by spaces
+
+  // A binary format is wire bytes in some framing, perhaps spelled as text.
+  bool is_binary = false;
+  const Armor* armor = nullptr;
+
+  bool holds_unknown_fields = false;
+
+  // Whether text that starts like this could be in the format. The parser has the last word.
+  bool (*may_start)(std::string_view text) = nullptr;
+
+  std::unique_ptr<Parser> (*parser)(const Schema&, const ParseOptions&, Warnings&) = nullptr;
+  std::unique_ptr<Printer> (*printer)(Reader&, Buffer&, const PrintOptions&) = nullptr;
+
+  // How the records of a stream are found, and what is written between them.
+  std::unique_ptr<Framer> (*splitter)(const Limits&) = nullptr;
+  std::string_view separator = {};
+
+  bool is_readable() const { return is_binary || parser != nullptr; }
+};
+
+extern const Format kBinaryFormat;
+extern const Format kTextFormat;
+extern const Format kJsonFormat;
+extern const Format kCsvFormat;
+
+// In the order in which they are tried on content.
+std::span<const Format* const> all_formats();
+const Format& format_named(std::string_view name);
+
+// By the extension in any case, less that of a compression.
+const Format* format_by_extension(std::string_view path);
+
+}  // namespace pbtool

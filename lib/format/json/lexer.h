@@ -1,0 +1,112 @@
+// The tokens and punctuation of JSON (RFC 8259). Numbers stay text, so that no digit is lost.
+// A string that is returned is valid until the next one is read.
+#pragma once
+
+#include <string_view>
+
+#include "base/buffer.h"
+#include "base/limits.h"
+#include "format/scanner.h"
+
+namespace pbtool {
+
+class JsonLexer : public Scanner {
+ public:
+  // The first character of the next token, or 0 at the end.
+  char peek() {
+    while (at_ != end_) {
+      const char c = *at_;
+      if (c > ' ' || (c != ' ' && c != '\n' && c != '\r' && c != '\t')) {
+        token_ = at_;
+        return c;
+      }
+      if (c == '\n') {
+        skip_line_start();
+      } else {
+        ++at_;
+      }
+    }
+    token_ = at_;
+    return 0;
+  }
+
+  bool take(char c) {
+    if (peek() != c) return false;
+    ++at_;
+    return true;
+  }
+
+  // true, false or null.
+  bool take_word(std::string_view word) {
+    if (peek() != word[0] || std::string_view(at_, end_of_word(at_)) != word) return false;
+    at_ += word.size();
+    return true;
+  }
+
+  bool at_number() {
+    const char c = peek();
+    return is_digit(c) || c == '-';
+  }
+
+  // Each throws "expected `what`" if something else is next.
+  std::string_view string(std::string_view what) {
+    if (peek() != '"') fail_token(what);
+    const char* start = at_ + 1;
+    at_ = find_string_break(start);
+    if (at_ == end_ || *at_ != '"') return escaped_string();
+    return {start, at_++};
+  }
+  std::string_view number(std::string_view what);
+
+  // Calls `member(key)` for each member of the object that comes next. It must read the value.
+  // Until it does, errors point at the key.
+  template <typename Member>
+  void for_each_member(Member member) {
+    for_each_item('{', '}', "an object", [&] {
+      const std::string_view key = string("a key in double quotes");
+      const char* key_token = token_;
+      if (!take(':')) fail_token("\":\"");
+      token_ = key_token;
+      member(key);
+    });
+  }
+
+  // Calls `element()` for each element of the array that comes next.
+  template <typename Element>
+  void for_each_element(Element element) {
+    for_each_item('[', ']', "an array", element);
+  }
+
+  // Checks the value that comes next and steps over it.
+  void skip_value(const Limits& limits, uint32_t depth_left);
+
+  // fail_expected(), with the remedy for what people take to be JSON but is not.
+  [[noreturn]] void fail_token(std::string_view what) const;
+
+ private:
+  template <typename Item>
+  void for_each_item(char opening, char closing, std::string_view what, Item item) {
+    if (!take(opening)) fail_token(what);
+    const char* opened = token_;
+    if (take(closing)) return;
+    do {
+      item();
+    } while (take(','));
+    if (!take(closing)) fail_unended(opened);
+  }
+
+  const char* find_string_break(const char* at) const {
+    return find_match(at, end_, [](Block b) { return (b == '"') | (b == '\\') | ((b & ~0x1F) == 0); });
+  }
+
+  std::string_view escaped_string();
+  void append_escape();
+  [[noreturn]] void fail_unended(const char* opened);
+
+  Buffer scratch_;
+};
+
+// Whether all of `text` is a JSON number.
+bool is_json_number(std::string_view text);
+
+}  // namespace pbtool

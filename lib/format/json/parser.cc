@@ -1,0 +1,255 @@
+#include "format/json/parser.h"
+
+#include "base/base64.h"
+#include "base/format.h"
+#include "base/quote.h"
+#include "base/source_text.h"
+#include "format/json/lexer.h"
+#include "format/json/scalars.h"
+#include "format/json/string_forms.h"
+#include "format/lookup_errors.h"
+#include "message/builder.h"
+#include "schema/well_known.h"
+
+namespace pbtool {
+namespace {
+
+// For any other field, null means "not set".
+bool takes_null(const Field& field) {
+  if (field.repeated) return false;
+  if (field.message != nullptr) return field.message->well_known == WellKnown::kValue;
+  return field.enumeration != nullptr && field.enumeration->is_null_value;
+}
+
+class JsonParser final : public Parser {
+ public:
+  JsonParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
+      : ignore_unknown_(options.ignore_unknown),
+        builder_(schema, options.limits, MessageBuilder::RepeatedKeys::kRefuse, warnings,
+                 [this](Diagnostic& warning) { lexer_.place(warning); }) {}
+
+  std::string_view parse(const MessageType& type, std::string_view input) override {
+    lexer_.start(input);
+    builder_.start(type);
+    try {
+      if (type.well_known == WellKnown::kNone && lexer_.peek() == '[') {
+        fail("expected an object, found an array",
+             "to read its elements as a stream, pass it through: jq -c '.[]'");
+      }
+      parse_content();
+      const std::string_view message = builder_.finish();
+      if (lexer_.peek() == '{')
+        fail("a second JSON value follows the first", "several messages need --framing");
+      if (!lexer_.at_end()) lexer_.fail_token("the end of the input");
+      return message;
+    } catch (Error& error) {
+      lexer_.place(error.diagnostic());
+      if (error.diagnostic().path.empty()) error.diagnostic().path = builder_.path();
+      throw;
+    }
+  }
+
+ private:
+  // Reads one JSON value into the builder's open message.
+  void parse_content() {
+    if (builder_.type().well_known != WellKnown::kNone) return parse_well_known();
+    lexer_.for_each_member([this](std::string_view key) { parse_member(key); });
+  }
+
+  void parse_member(std::string_view key) {
+    const Field* field = builder_.type().find_json_name(key);
+    if (field == nullptr) return skip_unknown(key);
+    const char* key_token = lexer_.token();
+    if (lexer_.peek() == 'n' && !takes_null(*field) && lexer_.take_word("null")) return;
+    lexer_.point_at(key_token);
+    const bool again = field->repeated && builder_.was_selected(*field);
+    builder_.select(*field);
+    if (again) fail("the field is given twice", "put all of its elements under one key");
+    parse_selected(*field);
+    builder_.deselect();
+  }
+
+  [[gnu::noinline]] void skip_unknown(std::string_view key) {
+    if (!ignore_unknown_) fail_unknown_field(builder_.type(), key, Spelling::kJson);
+    lexer_.skip_value(builder_.limits(), builder_.depth_left());
+  }
+
+  void parse_selected(const Field& field) {
+    if (!field.repeated) return parse_value(field);
+    if (field.is_map) return parse_map(field);
+    parse_list(field);
+  }
+
+  void parse_field(const Field& field) {
+    builder_.select(field);
+    parse_selected(field);
+  }
+
+  [[gnu::noinline]] void parse_list(const Field& field) {
+    lexer_.for_each_element([&] { parse_value(field); });
+  }
+
+  [[gnu::noinline]] void parse_map(const Field& map) {
+    lexer_.for_each_member([&](std::string_view key) {
+      builder_.open();
+      builder_.select(map.map_key());
+      if (map.map_key().domain == Domain::kString) {
+        builder_.add_bytes(key);
+      } else {
+        builder_.add_number(parse_json_key(map.map_key(), key));
+      }
+      builder_.select(map.map_value());
+      parse_value(map.map_value());
+      builder_.close();
+    });
+  }
+
+  void parse_value(const Field& field) {
+    switch (field.domain) {
+      case Domain::kString: return builder_.add_bytes(lexer_.string("a string"));
+      case Domain::kMessage:
+        builder_.open();
+        parse_content();
+        return builder_.close();
+      case Domain::kBytes: return parse_bytes();
+      case Domain::kFloat:
+      case Domain::kDouble: return builder_.add_number(read_json_real(lexer_, field));
+      case Domain::kBool: return parse_bool();
+      case Domain::kEnum: return parse_enum(field);
+      default: return builder_.add_number(read_json_integer(lexer_, field));
+    }
+  }
+
+  [[gnu::noinline]] void parse_bytes() {
+    const std::string_view text = lexer_.string("a base64 string");
+    bytes_.clear();
+    if (const size_t fault = decode_base64(bytes_, text); fault != std::string_view::npos) {
+      fail(format("{} is not base64: {} at position {}", excerpt(text),
+                  is_base64_digit(text[fault]) ? "a digit is left over"
+                                               : "it has " + describe_character(text.substr(fault)),
+                  fault),
+           "JSON holds a bytes field as base64");
+    }
+    builder_.add_bytes(bytes_.view());
+  }
+
+  [[gnu::noinline]] void parse_bool() {
+    const bool value = lexer_.take_word("true");
+    if (!value && !lexer_.take_word("false")) lexer_.fail_token("true or false");
+    builder_.add_number(value ? 1 : 0);
+  }
+
+  [[gnu::noinline]] void parse_enum(const Field& field) {
+    const EnumType& type = *field.enumeration;
+    if (type.is_null_value && lexer_.take_word("null")) return builder_.add_number(0);
+    const std::string_view given = lexer_.at_number() ? lexer_.number("") : lexer_.string("an enum value");
+    if (const EnumValue* named = type.find(given)) {
+      return builder_.add_number(static_cast<uint64_t>(int64_t{named->number}));
+    }
+    if (is_json_number(given)) {
+      const uint64_t bits = parse_json_integer(field, given);
+      if (!type.closed || type.find(static_cast<int32_t>(bits)) != nullptr) return builder_.add_number(bits);
+    }
+    if (!ignore_unknown_) fail_unknown_enum(type, given);
+    builder_.skip_value();
+  }
+
+  [[gnu::noinline]] void parse_well_known() {
+    const MessageType& type = builder_.type();
+    switch (type.well_known) {
+      case WellKnown::kAny: return parse_any();
+      case WellKnown::kValue: return parse_field(type.fields[dynamic_kind()]);
+      case WellKnown::kWrapper:
+      case WellKnown::kStruct:
+      case WellKnown::kListValue: return parse_field(type.fields[kOnlyField]);
+      case WellKnown::kTimestamp: return from_string_form(builder_, lexer_.string("a Timestamp as a string"));
+      case WellKnown::kDuration: return from_string_form(builder_, lexer_.string("a Duration as a string"));
+      default: return from_string_form(builder_, lexer_.string("a FieldMask as a string"));
+    }
+  }
+
+  // The member of Value's oneof that suits what comes next.
+  size_t dynamic_kind() {
+    switch (lexer_.peek()) {
+      case '{': return kStructValue;
+      case '[': return kListValue;
+      case '"': return kStringValue;
+      case 't':
+      case 'f': return kBoolValue;
+      case 'n': return kNullValue;
+      default: return kNumberValue;
+    }
+  }
+
+  [[gnu::noinline]] void parse_any() {
+    const MessageType* type = read_packed_type();
+    if (type == nullptr) return;
+    builder_.select(builder_.type().fields[kAnyValue]);
+    builder_.open(*type);
+    bool has_type = false;
+    bool has_value = false;
+    // Some writers treat Empty as having a form of its own.
+    const bool wrapped = type->well_known != WellKnown::kNone || type->full_name == "google.protobuf.Empty";
+    lexer_.for_each_member([&](std::string_view key) {
+      if (key == "@type") {
+        if (std::exchange(has_type, true)) fail("\"@type\" is given twice");
+        lexer_.string("a type URL");
+      } else if (!wrapped) {
+        parse_member(key);
+      } else if (key == "value") {
+        if (std::exchange(has_value, true)) fail("\"value\" is given twice");
+        parse_content();
+      } else {
+        if (!ignore_unknown_) fail_beside_value(*type, key);
+        skip_unknown(key);
+      }
+    });
+    builder_.close();
+  }
+
+  [[noreturn, gnu::noinline]] static void fail_beside_value(const MessageType& type, std::string_view key) {
+    fail(format("unknown field {} in an Any", excerpt(key)),
+         format("a {} goes under the key \"value\"", type.full_name));
+  }
+
+  // Looks ahead for "@type", which may come last, and sets the URL. Leaves the lexer before the object,
+  // unless that is empty: then it returns nullptr.
+  [[gnu::noinline]] const MessageType* read_packed_type() {
+    if (!lexer_.take('{')) lexer_.fail_token("an object");
+    const char* opening = lexer_.token();
+    if (lexer_.take('}')) return nullptr;
+    do {
+      const bool found = lexer_.string("a key in double quotes") == "@type";
+      if (!lexer_.take(':')) lexer_.fail_token("\":\"");
+      if (!found) {
+        // An array is a level here but not in a message, so allow for one around each.
+        lexer_.skip_value(builder_.limits(), 2 * builder_.depth_left());
+        continue;
+      }
+      const std::string_view url = lexer_.string("a type URL");
+      const MessageType* type = builder_.packed_type(url);
+      if (type == nullptr) fail(unknown_packed_type(url), kLoadPackedType);
+      builder_.select(builder_.type().fields[kAnyUrl]);
+      builder_.add_bytes(url);
+      lexer_.rewind(opening);
+      return type;
+    } while (lexer_.take(','));
+    if (lexer_.peek() != '}') lexer_.fail_token(R"("," or "}")");
+    lexer_.point_at(opening);
+    fail("the Any has no \"@type\"", R"(add one, such as "@type": "type.googleapis.com/pkg.Type")");
+  }
+
+  bool ignore_unknown_;
+  JsonLexer lexer_;
+  MessageBuilder builder_;
+  Buffer bytes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Parser> make_json_parser(const Schema& schema, const ParseOptions& options,
+                                         Warnings& warnings) {
+  return std::make_unique<JsonParser>(schema, options, warnings);
+}
+
+}  // namespace pbtool

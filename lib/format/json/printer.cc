@@ -1,0 +1,251 @@
+#include "format/json/printer.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/base64.h"
+#include "base/number_text.h"
+#include "format/json/string_forms.h"
+#include "format/json/writer.h"
+#include "format/lookup_errors.h"
+#include "message/findings.h"
+#include "message/view.h"
+#include "schema/well_known.h"
+
+namespace pbtool {
+namespace {
+
+class JsonPrinter final : public Printer {
+ public:
+  JsonPrinter(Reader& reader, Buffer& out, const PrintOptions& options)
+      : reader_(reader),
+        out_(out),
+        json_(out, options.pretty),
+        key_(options.proto_names ? &Field::proto_key : &Field::json_key),
+        enum_numbers_(options.enum_numbers),
+        emit_defaults_(options.emit_defaults) {}
+
+  void print(const MessageType& type, const Value& message) override {
+    json_.reset();
+    print_message(type, message);
+    out_.push('\n');
+  }
+
+  void print_scalar(const Field& field, const Value& value) override {
+    print_value(field, value);
+    out_.push('\n');
+  }
+
+  void print_entries(const FieldView& map) override {
+    json_.reset();
+    print_map(map);
+    out_.push('\n');
+  }
+
+ private:
+  void print_message(const MessageType& type, const Value& message) {
+    const MessageView view(reader_, type, message);
+    if (type.well_known != WellKnown::kNone) return print_well_known(view, message);
+    json_.open('{');
+    print_members(view);
+    json_.close('}');
+  }
+
+  [[gnu::always_inline]] void print_members(const MessageView& view) {
+    size_t next_index = 0;
+    for (const FieldView present : view) {
+      const Field& field = present.field();
+      if (emit_defaults_) print_defaults(view.type(), next_index, field.index);
+      next_index = field.index + 1;
+      json_.key(field.*key_);
+      if (field.repeated) {
+        print_repeated(present);
+      } else {
+        print_value(field, present.value());
+      }
+    }
+    if (emit_defaults_) print_defaults(view.type(), next_index, view.type().fields.size());
+  }
+
+  // Fields with presence stay out: printing a default would say that they are set.
+  [[gnu::noinline]] void print_defaults(const MessageType& type, size_t from, size_t to) {
+    for (size_t index = from; index < to; ++index) {
+      const Field& field = type.fields[index];
+      if (field.is_extension || !(field.implicit || field.repeated)) continue;
+      json_.key(field.*key_);
+      print_absent(field);
+    }
+  }
+
+  void print_absent(const Field& field) {
+    if (!field.repeated) return print_value(field, Value());
+    out_.append(field.is_map ? "{}" : "[]");
+  }
+
+  [[gnu::noinline]] void print_repeated(const FieldView& present) {
+    const Field& field = present.field();
+    if (field.is_map) return print_map(present);
+    json_.open('[');
+    present.for_each([&](const Value& element) {
+      json_.next();
+      print_value(field, element);
+    });
+    json_.close(']');
+  }
+
+  [[gnu::noinline]] void print_map(const FieldView& map) {
+    const Field& field = map.field();
+    json_.open('{');
+    map.for_each_entry([&](const Value& key, const Value& value) {
+      json_.next();
+      if (field.map_key().domain == Domain::kString) {
+        print_string(key);
+      } else {
+        print_number_key(field.map_key(), key);
+      }
+      json_.colon();
+      print_value(field.map_value(), value);
+    });
+    json_.close('}');
+  }
+
+  [[gnu::noinline]] void print_number_key(const Field& field, const Value& key) {
+    append_json_string(out_, key_text(field, key));
+  }
+
+  [[gnu::always_inline]] void print_value(const Field& field, const Value& value) {
+    if (field.domain == Domain::kString) return print_string(value);
+    if (field.domain == Domain::kMessage) return print_message(*field.message, value);
+    print_other(field, value);
+  }
+
+  void print_string(const Value& text) {
+    if (!append_json_string(out_, text.bytes(), reader_.readable_end())) fail_string(text);
+  }
+
+  [[noreturn, gnu::noinline]] void fail_string(const Value& text) const {
+    reader_.fail(text, not_utf8(text.bytes()) + ", and JSON cannot hold that",
+                 "--to text shows it with escapes");
+  }
+
+  void print_other(const Field& field, const Value& value) {
+    char* at = out_.reserve(kNumberRoom + 2);
+    switch (field.domain) {
+      case Domain::kEnum:
+        if (print_enum_name(*field.enumeration, value.as_int32())) return;
+        [[fallthrough]];
+      case Domain::kInt32:
+      case Domain::kUint32: at = write_signed(at, value.as_signed()); break;
+      case Domain::kInt64:
+      case Domain::kUint64:
+        *at++ = '"';
+        at = field.domain == Domain::kInt64 ? write_signed(at, value.as_signed())
+                                            : write_unsigned(at, value.bits);
+        *at++ = '"';
+        break;
+      case Domain::kFloat: at = write_real(at, value.as_float()); break;
+      case Domain::kDouble: at = write_real(at, value.as_double()); break;
+      case Domain::kBool:
+        at = value.bits != 0 ? std::copy_n("true", 4, at) : std::copy_n("false", 5, at);
+        break;
+      default:
+        out_.push('"');
+        append_base64(out_, value.bytes());
+        return out_.push('"');
+    }
+    out_.commit(at);
+  }
+
+  template <typename Real>
+  static char* write_real(char* at, Real value) {
+    if (std::isfinite(value)) return write_shortest(at, value);
+    const std::string_view word = std::isnan(value) ? R"("NaN")"
+                                  : value > 0       ? R"("Infinity")"
+                                                    : R"("-Infinity")";
+    return std::copy(word.begin(), word.end(), at);
+  }
+
+  bool print_enum_name(const EnumType& type, int32_t number) {
+    if (type.is_null_value && number == 0) {
+      out_.append("null");
+      return true;
+    }
+    const EnumValue* named = enum_numbers_ ? nullptr : type.find(number);
+    if (named == nullptr) return false;
+    char* at = out_.reserve(named->name.room() + 2);
+    *at = '"';
+    at = named->name.write(at + 1);
+    *at = '"';
+    out_.commit(at + 1);
+    return true;
+  }
+
+  [[gnu::noinline]] void print_well_known(const MessageView& view, const Value& message) {
+    const MessageType& type = view.type();
+    switch (type.well_known) {
+      case WellKnown::kAny: return print_any(view, message);
+      case WellKnown::kValue: return print_dynamic_value(view, message);
+      case WellKnown::kWrapper: return print_value(type.fields[kOnlyField], view.value_at(kOnlyField));
+      case WellKnown::kStruct:
+      case WellKnown::kListValue:
+        return view.empty() ? print_absent(type.fields[kOnlyField]) : print_repeated(*view.begin());
+      default: return print_string_form(view, message);
+    }
+  }
+
+  [[gnu::noinline]] void print_string_form(const MessageView& view, const Value& message) {
+    append_json_string(out_, to_string_form(reader_, view, message));
+  }
+
+  void print_dynamic_value(const MessageView& view, const Value& message) {
+    if (view.empty()) fail_without_form(message, "this Value has no JSON form: none of its kinds is set");
+    const FieldView kind = *view.begin();
+    if (kind.field().index == kNullValue) return out_.append("null");
+    if (kind.field().index == kNumberValue && !std::isfinite(kind.value().as_double())) {
+      fail_without_form(kind.value(),
+                        "a Value that is NaN or infinite has no JSON form: it would read back as a string");
+    }
+    print_value(kind.field(), kind.value());
+  }
+
+  [[noreturn, gnu::noinline]] void fail_without_form(const Value& value, const char* cause) const {
+    reader_.fail(value, cause, "--to text shows the value as it is");
+  }
+
+  [[gnu::noinline]] void print_any(const MessageView& any, const Value& message) {
+    if (any.empty()) return out_.append("{}");
+    const Value url = any.value_at(kAnyUrl);
+    const Value payload = any.value_at(kAnyValue);
+    const MessageType* type = reader_.packed_type(url.bytes());
+    if (type == nullptr) fail_any(message, url.bytes());
+    json_.open('{');
+    json_.key("@type");
+    print_string(url);
+    if (type->well_known == WellKnown::kNone) {
+      print_members(MessageView(reader_, *type, payload));
+    } else {
+      json_.key("value");
+      print_message(*type, payload);
+    }
+    json_.close('}');
+  }
+
+  [[noreturn, gnu::noinline]] void fail_any(const Value& message, std::string_view url) const {
+    reader_.fail(message, unknown_packed_type(url), std::string(kLoadPackedType) + ", or use --to text");
+  }
+
+  Reader& reader_;
+  Buffer& out_;
+  JsonWriter json_;
+  Name Field::*key_;
+  bool enum_numbers_;
+  bool emit_defaults_;
+};
+
+}  // namespace
+
+std::unique_ptr<Printer> make_json_printer(Reader& reader, Buffer& out, const PrintOptions& options) {
+  return std::make_unique<JsonPrinter>(reader, out, options);
+}
+
+}  // namespace pbtool

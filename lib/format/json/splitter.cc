@@ -1,0 +1,84 @@
+#include "format/json/splitter.h"
+
+#include <utility>
+
+#include "base/ascii.h"
+#include "base/block.h"
+#include "base/format.h"
+#include "base/utf8.h"
+
+namespace pbtool {
+namespace {
+
+constexpr size_t kNotFound = std::string_view::npos;
+
+class JsonSplitter final : public Framer {
+ public:
+  std::optional<Frame> next(std::string_view window, bool complete) override {
+    if (scanned_ == 0) {
+      size_t blank = window.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+      while (blank < window.size() && is_space(window[blank])) ++blank;
+      if (blank != 0) return Frame{.size = blank, .is_record = false};
+      if (window.empty() || (!complete && kByteOrderMark.starts_with(window))) return std::nullopt;
+    }
+    const bool bare = window[0] != '{' && window[0] != '[' && window[0] != '"';
+    size_t size = bare ? window.find('\n', std::exchange(scanned_, window.size())) : find_end(window);
+    if (size == kNotFound && !complete) return std::nullopt;
+    size = std::min(size, window.size());
+    *this = {};
+    return Frame{.size = size, .payload = window.substr(0, size)};
+  }
+
+ private:
+  // Goes on from where the last call stopped.
+  size_t find_end(std::string_view window) {
+    const char* end = window.data() + window.size();
+    for (size_t base = scanned_; base < window.size(); base += kBlockSize) {
+      const Block b = load_block(window.data() + base, end);
+      const Block folded = b | 0x20;  // makes [ and ] into { and }
+      uint32_t marks = match_bits((b == '"') | (b == '\\') | (b == '\n') | (folded == '{') | (folded == '}'));
+      for (; marks != 0; marks &= marks - 1) {
+        const size_t at = base + static_cast<size_t>(std::countr_zero(marks));
+        if (const size_t size = step(window, at); size != kNotFound) return size;
+      }
+    }
+    scanned_ = window.size();
+    return kNotFound;
+  }
+
+  // Takes in the character at `at`. Returns the size of the value if it ends there.
+  size_t step(std::string_view window, size_t at) {
+    const char c = window[at];
+    if (c == '\n') return in_string_ ? at + 1 : kNotFound;
+    if (at == escaped_) return kNotFound;
+    if (c == '"') {
+      in_string_ = !in_string_;
+    } else if (in_string_ || c == '\\') {
+      if (c == '\\') escaped_ = at + 1;
+    } else if (c == '{' || c == '[') {
+      if (c == '{' && at != 0 && window[at - 1] == '\n' && !may_hold_value(window.substr(0, at))) return at;
+      open_.push_back(c);
+    } else {
+      open_.pop_back();
+    }
+    return open_.empty() && !in_string_ ? at + 1 : kNotFound;
+  }
+
+  bool may_hold_value(std::string_view before) const {
+    const char last = trim(before).back();
+    return last == ':' || (open_.back() == '[' && (last == '[' || last == ','));
+  }
+
+  size_t scanned_ = 0;
+  size_t escaped_ = kNotFound;
+  bool in_string_ = false;
+  std::string open_;  // the brackets that are not closed yet
+};
+
+}  // namespace
+
+std::unique_ptr<Framer> make_json_splitter(const Limits& /*limits*/) {
+  return std::make_unique<JsonSplitter>();
+}
+
+}  // namespace pbtool

@@ -1,0 +1,41 @@
+#include "format/scanner.h"
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "base/source_text.h"
+
+namespace pbtool {
+
+void Scanner::start(std::string_view input) {
+  text_ = checked_text(input.empty() ? "" : input);
+  at_ = token_ = text_.data();
+  end_ = at_ + text_.size();
+}
+
+void Scanner::place(Diagnostic& diagnostic) const { set_position(diagnostic, text_, token_); }
+
+void Scanner::fail_expected(std::string_view what, std::string remedy) const {
+  const std::string_view rest(token_, end_);
+  const std::string_view word(token_, end_of_word(token_));
+  std::string found = word.empty() ? describe_character(rest) : excerpt(word);
+  if (rest.starts_with('"')) found = "a string";
+  if (found.starts_with("a typographic quote"))
+    remedy = "use straight quotes (\"); word processors replace them";
+  fail(format("expected {}, found {}", what, found), std::move(remedy));
+}
+
+void Scanner::fail_unclosed(const char* opening, std::string_view what) {
+  token_ = opening;
+  fail(format("the {} that opens here is never closed: the input ends first", what));
+}
+
+char32_t Scanner::read_hex(int count) {
+  char32_t value = 0;
+  for (int i = 0; i < count; ++i, ++at_) {
+    if (at_ == end_ || hex_value(*at_) < 0) fail(format("this escape needs {} hexadecimal digits", count));
+    value = value << 4 | static_cast<char32_t>(hex_value(*at_));
+  }
+  return value;
+}
+
+}  // namespace pbtool

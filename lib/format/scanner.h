@@ -1,0 +1,57 @@
+// What the text-format and JSON lexers share: a position in UTF-8 text, and errors that point at a token.
+#pragma once
+
+#include <string_view>
+
+#include "base/ascii.h"
+#include "base/block.h"
+#include "base/error.h"
+
+namespace pbtool {
+
+class Scanner {
+ public:
+  // Throws if the input is not UTF-8.
+  void start(std::string_view input);
+
+  bool at_end() const { return at_ == end_; }
+  void advance() { ++at_; }
+
+  // The start of the token that was last looked at. Errors point there.
+  const char* token() const { return token_; }
+  void point_at(const char* token) { token_ = token; }
+  void rewind(const char* token) { at_ = token_ = token; }
+
+  // Gives a diagnostic the line and column of the token.
+  void place(Diagnostic& diagnostic) const;
+
+  // Throws "expected `what`, found" the token, which must be the next one.
+  [[noreturn]] void fail_expected(std::string_view what, std::string remedy = {}) const;
+
+  // Throws for the end of the input inside the bracket or quote at `opening`.
+  [[noreturn]] void fail_unclosed(const char* opening, std::string_view what);
+
+ protected:
+  // The end of the letters, digits and underscores from `at` on.
+  const char* end_of_word(const char* at) const {
+    return find_match(at, end_, [](Block b) {
+      const Block lower = b | 0x20;
+      return ~(((lower >= 'a') & (lower <= 'z')) | ((b >= '0') & (b <= '9')) | (b == '_'));
+    });
+  }
+
+  // Steps over a line feed and the indentation after it.
+  void skip_line_start() {
+    at_ = find_match(at_ + 1, end_, [](Block b) { return b != ' '; });
+  }
+
+  // Reads exactly `count` hexadecimal digits, or throws.
+  char32_t read_hex(int count);
+
+  std::string_view text_;
+  const char* at_ = nullptr;
+  const char* end_ = nullptr;
+  const char* token_ = nullptr;
+};
+
+}  // namespace pbtool

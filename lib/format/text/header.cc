@@ -1,0 +1,30 @@
+#include "format/text/header.h"
+
+#include "base/format.h"
+#include "base/utf8.h"
+
+namespace pbtool {
+
+TextHeader read_text_header(std::string_view text) {
+  TextHeader header;
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  while (!text.empty()) {
+    const size_t line_end = text.find_first_of("\r\n");
+    const std::string_view line = trim(text.substr(0, line_end));
+    text = line_end == std::string_view::npos ? "" : text.substr(line_end + 1);
+    if (line.empty()) continue;
+    if (line[0] != '#') {
+      header.is_whole = !kByteOrderMark.starts_with(line);
+      break;
+    }
+    const size_t colon = line.find(':');
+    if (colon == std::string_view::npos) continue;
+    const std::string_view key = trim(line.substr(1, colon - 1));
+    const std::string_view value = trim(line.substr(colon + 1));
+    if (key == "proto-message") header.message = value;
+    if ((key == "proto-file" || key == "proto-import") && !value.empty()) header.files.emplace_back(value);
+  }
+  return header;
+}
+
+}  // namespace pbtool

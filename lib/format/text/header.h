@@ -1,0 +1,18 @@
+// The comments at the top of a text-format file that say what it holds.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pbtool {
+
+struct TextHeader {
+  std::string message;             // # proto-message:
+  std::vector<std::string> files;  // # proto-file: and # proto-import:
+  bool is_whole = false;           // something other than a comment follows, so no more of it can come
+};
+
+TextHeader read_text_header(std::string_view text);
+
+}  // namespace pbtool

@@ -1,0 +1,54 @@
+// The layout of text format: one field a line, two spaces a level.
+#pragma once
+
+#include <cstring>
+#include <string_view>
+
+#include "base/buffer.h"
+
+namespace pbtool {
+
+class Lines {
+ public:
+  explicit Lines(Buffer& out) : out_(out) {}
+
+  Buffer& out() { return out_; }
+  void reset() { indent_ = 0; }
+
+  // Starts a line and returns a place for `room` bytes of it, to be committed to out().
+  char* start(size_t room) {
+    const size_t indent = indent_;
+    char* at = out_.reserve(indent + kUsualIndent + room);
+    std::memset(at, ' ', kUsualIndent);
+    if (indent > kUsualIndent) [[unlikely]] {
+      std::memset(at, ' ', indent);
+    }
+    return at + indent;
+  }
+
+  // Ends a started line, written up to `at`, with an opening bracket. Needs kOpenRoom bytes.
+  static constexpr size_t kOpenRoom = 3;
+  void open(char* at, char bracket = '{') {
+    at[0] = ' ';
+    at[1] = bracket;
+    at[2] = '\n';
+    out_.commit(at + kOpenRoom);
+    indent_ += 2;
+  }
+
+  void close(char bracket = '}') {
+    indent_ -= 2;
+    char* at = start(2);
+    at[0] = bracket;
+    at[1] = '\n';
+    out_.commit(at + 2);
+  }
+
+ private:
+  static constexpr size_t kUsualIndent = 32;
+
+  Buffer& out_;
+  size_t indent_ = 0;
+};
+
+}  // namespace pbtool

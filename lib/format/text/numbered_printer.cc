@@ -1,0 +1,92 @@
+#include "format/text/numbered_printer.h"
+
+#include "base/ascii.h"
+#include "base/limits.h"
+#include "base/number_text.h"
+#include "base/utf8.h"
+#include "message/view.h"
+
+namespace pbtool {
+namespace {
+
+constexpr int kProtocGuessDepth = 10;
+
+char* start_field(Lines& lines, uint32_t number) {
+  return write_unsigned(lines.start(2 * kNumberRoom), number);
+}
+
+void print_value(Lines& lines, const WireField& field, HighBytes high) {
+  char* at = start_field(lines, field.number);
+  *at++ = ':';
+  *at++ = ' ';
+  if (field.type == WireType::kVarint) {
+    at = write_unsigned(at, field.value);
+  } else if (field.type != WireType::kLen) {
+    *at++ = '0';
+    *at++ = 'x';
+    for (int shift = field.type == WireType::kFixed32 ? 28 : 60; shift >= 0; shift -= 4) {
+      *at++ = hex_digit(static_cast<unsigned>(field.value >> shift));
+    }
+  }
+  lines.out().commit(at);
+  if (field.type == WireType::kLen) append_text_string(lines.out(), field.bytes(), high);
+  lines.out().push('\n');
+}
+
+// Words stay words, although many happen to parse. But text seldom starts with a line feed, while most
+// messages do: it is the tag of a string or message in field 1.
+bool reads_as_message(std::string_view payload, uint32_t depth_left) {
+  if (payload.empty() || depth_left == 0 || (payload[0] != '\n' && is_plain_text(payload))) return false;
+  Cursor cursor(payload, depth_left - 1);
+  for (WireField field; cursor.read(field);) {
+    if (!field.is_minimal()) return false;
+  }
+  return cursor.at_end();
+}
+
+void print_like_protoc(Lines& lines, const WireField& field, int guesses_left) {
+  const bool nests = field.type == WireType::kGroup ||
+                     (field.type == WireType::kLen && field.value != 0 && guesses_left > 0 &&
+                      is_well_formed(field.bytes(), static_cast<uint32_t>(guesses_left)));
+  if (!nests) return print_value(lines, field, HighBytes::kEscape);
+  lines.open(start_field(lines, field.number));
+  Cursor cursor(field.bytes(), Limits::kDeepest);
+  for (WireField inner; cursor.read(inner);) print_like_protoc(lines, inner, guesses_left - 1);
+  lines.close();
+}
+
+}  // namespace
+
+HighBytes high_bytes_for(std::string_view bytes) {
+  return is_plain_text(bytes) ? HighBytes::kKeepUtf8 : HighBytes::kEscape;
+}
+
+void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left) {
+  Cursor cursor(fields, depth_left);
+  for (WireField field; cursor.read(field);) {
+    const bool group = field.type == WireType::kGroup;
+    if (!field.is_minimal()) {
+      lines.out().commit(lines.start(0));
+      lines.out().append("!raw ");
+      append_text_string(lines.out(), field.whole(), HighBytes::kEscape);
+      lines.out().push('\n');
+    } else if (group || (field.type == WireType::kLen && reads_as_message(field.bytes(), depth_left))) {
+      lines.open(start_field(lines, field.number), group ? '<' : '{');
+      print_numbered(lines, field.bytes(), depth_left - 1);
+      lines.close(group ? '>' : '}');
+    } else {
+      print_value(lines, field,
+                  field.type == WireType::kLen ? high_bytes_for(field.bytes()) : HighBytes::kEscape);
+    }
+  }
+}
+
+void print_numbered_like_protoc(Lines& lines, std::string_view fields, bool in_message_set) {
+  Cursor cursor(fields, Limits::kDeepest);
+  for (WireField field; cursor.read(field);) {
+    const bool item = in_message_set && field.number == kItemNumber;
+    print_like_protoc(lines, item ? read_message_set_item(field).value_or(field) : field, kProtocGuessDepth);
+  }
+}
+
+}  // namespace pbtool

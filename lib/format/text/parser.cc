@@ -1,0 +1,242 @@
+#include "format/text/parser.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "format/lookup_errors.h"
+#include "format/text/numbered_parser.h"
+#include "format/text/syntax.h"
+#include "message/builder.h"
+#include "message/findings.h"
+#include "schema/well_known.h"
+
+namespace pbtool {
+namespace {
+
+class TextParser final : public Parser {
+ public:
+  TextParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
+      : ignore_unknown_(options.ignore_unknown),
+        builder_(schema, options.limits, MessageBuilder::RepeatedKeys::kLastWins, warnings,
+                 [this](Diagnostic& warning) { lexer_.place(warning); }) {}
+
+  std::string_view parse(const MessageType& type, std::string_view input) override {
+    lexer_.start(input);
+    builder_.start(type);
+    try {
+      for_each_top_field(lexer_, [this] { parse_field(); });
+      return builder_.finish();
+    } catch (Error& error) {
+      lexer_.place(error.diagnostic());
+      if (error.diagnostic().path.empty()) error.diagnostic().path = builder_.path();
+      throw;
+    }
+  }
+
+ private:
+  void parse_field() {
+    const MessageType& type = builder_.type();
+    std::string_view name;
+    if (lexer_.at_identifier()) [[likely]] {
+      name = lexer_.identifier();
+    } else if (lexer_.peek() == '[') {
+      name = lexer_.bracketed_name();
+      if (type.well_known == WellKnown::kAny) return parse_expanded(name.substr(1, name.size() - 2));
+    } else {
+      return parse_numbered();
+    }
+    const Field* field = type.find_text_name(name);
+    if (field == nullptr) return skip_unknown(name);
+    builder_.select(*field);
+    if (!lexer_.take(':') && field->message == nullptr) fail_without_colon(*field);
+    if (lexer_.peek() == '[') {
+      parse_list(*field);
+    } else {
+      parse_value(*field);
+    }
+    builder_.deselect();
+  }
+
+  [[gnu::noinline]] void parse_list(const Field& field) {
+    if (!field.repeated) fail("a list is given, but the field is not repeated");
+    for_each_value(lexer_, [&] { parse_value(field); });
+  }
+
+  void parse_value(const Field& field) {
+    switch (field.domain) {
+      case Domain::kMessage: builder_.open(); return parse_message();
+      case Domain::kString:
+      case Domain::kBytes: return parse_string(field);
+      case Domain::kFloat: return parse_real<float>(field);
+      case Domain::kDouble: return parse_real<double>(field);
+      case Domain::kBool: return parse_bool();
+      case Domain::kEnum: return parse_enum(field);
+      default: return builder_.add_number(parse_integer(field, lexer_.number("an integer")));
+    }
+  }
+
+  void parse_message() {
+    for_each_field(lexer_, [this] { parse_field(); });
+    builder_.close();
+  }
+
+  [[gnu::noinline]] void parse_string(const Field& field) {
+    const std::string_view bytes = lexer_.string();
+    // The input is UTF-8, so only an escape can have made the string anything else.
+    if (field.must_be_utf8 && bytes.data() != lexer_.token() + 1 && !is_utf8(bytes)) fail(not_utf8(bytes));
+    builder_.add_bytes(bytes);
+  }
+
+  static uint64_t parse_integer(const Field& field, TextLexer::Number number) {
+    Integer integer;
+    const IntegerStatus status = parse_integer_literal(number, integer);
+    const std::optional<uint64_t> bits = integer_bits(field.domain, integer);
+    const bool is_unsigned = field.domain == Domain::kUint32 || field.domain == Domain::kUint64;
+    if (status == IntegerStatus::kOk && bits && !(is_unsigned && number.negative)) return *bits;
+    fail_integer(field, number, status);
+  }
+
+  [[noreturn]] static void fail_integer(const Field& field, TextLexer::Number number, IntegerStatus status) {
+    if (status != IntegerStatus::kFraction) fail(out_of_range(field, number.text()));
+    const bool octal =
+        number.digits[0] == '0' && std::all_of(number.digits.begin(), number.digits.end(), is_digit);
+    fail(format("expected an integer, found {}", excerpt(number.text())),
+         octal ? "a leading zero makes a number octal" : "");
+  }
+
+  template <typename Real>
+  [[gnu::noinline]] void parse_real(const Field& field) {
+    const TextLexer::Number number = lexer_.number("a number");
+    const std::optional<Real> value = parse_real_literal<Real>(number);
+    if (!value) fail(format("expected a decimal number, found {}", excerpt(number.text())));
+    if (std::isinf(*value) && !is_letter(number.digits[0])) {
+      builder_.warn({Subject::kOther, field.owner, field.number},
+                    out_of_range(field, number.text()) + ", so it becomes infinity");
+    }
+    builder_.add_number(bits_of(*value));
+  }
+
+  [[gnu::noinline]] void parse_bool() {
+    const TextLexer::Number word = lexer_.number("true or false");
+    const std::string_view text = word.digits;
+    Integer integer;
+    if (text == "true" || text == "True" || text == "t") {
+      integer.magnitude = 1;
+    } else if (text != "false" && text != "False" && text != "f" &&
+               parse_integer_literal(word, integer) != IntegerStatus::kOk) {
+      integer.magnitude = 2;
+    }
+    if (word.negative || integer.magnitude > 1)
+      fail(format("expected true or false, found {}", excerpt(word.text())));
+    builder_.add_number(integer.magnitude);
+  }
+
+  [[gnu::noinline]] void parse_enum(const Field& field) {
+    if (lexer_.at_string()) lexer_.fail_expected("an enum value", "write its name without quotes");
+    const TextLexer::Number given = lexer_.number("an enum value");
+    if (is_digit(given.digits[0])) {
+      const uint64_t bits = parse_integer(field, given);
+      const bool listed = field.enumeration->find(static_cast<int32_t>(bits)) != nullptr;
+      if (listed || !field.enumeration->closed) return builder_.add_number(bits);
+    } else if (const EnumValue* named = field.enumeration->find(given.digits);
+               named != nullptr && !given.negative) {
+      return builder_.add_number(static_cast<uint64_t>(int64_t{named->number}));
+    }
+    if (!ignore_unknown_) fail_unknown_enum(*field.enumeration, given.text());
+    builder_.skip_value();
+  }
+
+  [[gnu::noinline]] void parse_expanded(std::string_view url) {
+    if (!is_bracketable_url(url))
+      fail(format("{} is not a type URL such as type.googleapis.com/pkg.Type", excerpt(url)));
+    const MessageType* type = builder_.packed_type(url);
+    if (type == nullptr) fail(unknown_packed_type(url), kLoadPackedType);
+    const MessageType& any = builder_.type();
+    builder_.select(any.fields[kAnyUrl]);
+    builder_.add_bytes(url);
+    builder_.select(any.fields[kAnyValue]);
+    lexer_.take(':');
+    builder_.open(*type);
+    parse_message();
+    builder_.deselect();
+  }
+
+  [[gnu::noinline]] void parse_numbered() {
+    if (!at_numbered_field(lexer_)) {
+      const char c = lexer_.peek();
+      lexer_.fail_expected("a field name",
+                           c == '/'   ? "comments start with #"
+                           : c == '"' ? "field names take no quotes; if this is JSON, give --from json"
+                           : c == '{' ? "if this is JSON, give --from json"
+                                      : "");
+    }
+    numbered_.clear();
+    parse_numbered_field(lexer_, numbered_, builder_.limits(), builder_.depth_left());
+    WireField field;
+    const bool declared =
+        Cursor(numbered_.view()).read(field) && builder_.type().find(field.number) != nullptr;
+    if (declared || !ignore_unknown_) builder_.add_wire_fields(numbered_.view());
+  }
+
+  [[gnu::noinline]] void skip_unknown(std::string_view name) {
+    const MessageType& type = builder_.type();
+    const auto reserved = std::find(type.reserved_names.begin(), type.reserved_names.end(), name);
+    if (!ignore_unknown_) {
+      if (reserved == type.reserved_names.end()) fail_unknown_field(type, name, Spelling::kText);
+      builder_.warn({Subject::kOther, &*reserved},
+                    format("{} is a reserved name in {}, so its value is left out", name, type.full_name));
+    }
+    skip_value(builder_.depth_left());
+  }
+
+  void skip_value(uint32_t depth_left) {
+    if (!lexer_.take(':') && !at_message(lexer_) && lexer_.peek() != '[')
+      lexer_.fail_expected(R"(":" or "{")");
+    for_each_value(lexer_, [&] {
+      if (lexer_.at_string()) {
+        lexer_.string();
+      } else if (!at_message(lexer_)) {
+        lexer_.number("a value");
+      } else {
+        if (depth_left == 0) throw builder_.limits().too_deep();
+        for_each_field(lexer_, [&] { skip_field(depth_left - 1); });
+      }
+    });
+  }
+
+  void skip_field(uint32_t depth_left) {
+    if (at_numbered_field(lexer_)) {
+      numbered_.clear();
+      return parse_numbered_field(lexer_, numbered_, builder_.limits(), depth_left);
+    }
+    if (lexer_.at_identifier()) {
+      lexer_.identifier();
+    } else if (lexer_.peek() == '[') {
+      lexer_.bracketed_name();
+    } else {
+      lexer_.fail_expected("a field name");
+    }
+    skip_value(depth_left);
+  }
+
+  [[noreturn]] void fail_without_colon(const Field& field) {
+    lexer_.fail_expected(
+        "\":\"", at_message(lexer_) ? format("its type is {}, not a message", field.type_text()) : "");
+  }
+
+  bool ignore_unknown_;
+  TextLexer lexer_;
+  MessageBuilder builder_;
+  Buffer numbered_;
+};
+
+}  // namespace
+
+std::unique_ptr<Parser> make_text_parser(const Schema& schema, const ParseOptions& options,
+                                         Warnings& warnings) {
+  return std::make_unique<TextParser>(schema, options, warnings);
+}
+
+}  // namespace pbtool

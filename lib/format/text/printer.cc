@@ -1,0 +1,158 @@
+#include "format/text/printer.h"
+
+#include <algorithm>
+
+#include "base/number_text.h"
+#include "base/quote.h"
+#include "format/text/lexer.h"
+#include "format/text/lines.h"
+#include "format/text/numbered_printer.h"
+#include "message/view.h"
+#include "schema/well_known.h"
+
+namespace pbtool {
+namespace {
+
+class TextPrinter final : public Printer {
+ public:
+  TextPrinter(Reader& reader, Buffer& out, const PrintOptions& options)
+      : reader_(reader), out_(out), lines_(out), protoc_style_(options.protoc_style) {}
+
+  void print(const MessageType& type, const Value& message) override {
+    lines_.reset();
+    print_fields(type, message);
+  }
+
+  void print_scalar(const Field& field, const Value& value) override {
+    finish_line(out_.reserve(kValueRoom), field, value);
+  }
+
+  void print_entries(const FieldView& map) override {
+    lines_.reset();
+    print_map(map);
+  }
+
+ private:
+  static constexpr size_t kValueRoom = kNumberRoom + 4;
+
+  void print_fields(const MessageType& type, const Value& message) {
+    const MessageView view(reader_, type, message);
+    if (type.well_known == WellKnown::kAny && !protoc_style_ && print_expanded(view)) return;
+    for (const FieldView present : view) {
+      const Field& field = present.field();
+      if (!field.repeated) {
+        print_field(field, present.value());
+      } else if (field.is_map) {
+        print_map(present);
+      } else {
+        print_list(present);
+      }
+    }
+    if (view.has_unknown()) print_unknown(view);
+  }
+
+  [[gnu::noinline]] void print_list(const FieldView& list) {
+    const Field& field = list.field();
+    list.for_each([&](const Value& element) { print_field(field, element); });
+  }
+
+  [[gnu::noinline]] void print_map(const FieldView& map) {
+    const Field& field = map.field();
+    map.for_each_entry([&](const Value& key, const Value& value) {
+      lines_.open(start_field(field));
+      print_field(field.map_key(), key);
+      print_field(field.map_value(), value);
+      lines_.close();
+    });
+  }
+
+  [[gnu::noinline]] void print_unknown(const MessageView& view) {
+    view.for_each_unknown([&](std::string_view fields) {
+      if (protoc_style_) {
+        print_numbered_like_protoc(lines_, fields, view.type().is_message_set);
+      } else {
+        print_numbered(lines_, fields, reader_.depth_left());
+      }
+    });
+  }
+
+  // Returns false, printing nothing, if the expanded form would not read back as the same Any.
+  [[gnu::noinline]] bool print_expanded(const MessageView& any) {
+    const std::string_view url = any.value_at(kAnyUrl).bytes();
+    if (any.has_unknown() || !is_bracketable_url(url)) return false;
+    const MessageType* type = readable_packed_type(reader_, any);
+    if (type == nullptr) return false;
+    char* at = lines_.start(url.size() + 2 + Lines::kOpenRoom);
+    *at++ = '[';
+    at = std::copy(url.begin(), url.end(), at);
+    *at++ = ']';
+    lines_.open(at);
+    print_fields(*type, any.value_at(kAnyValue));
+    lines_.close();
+    return true;
+  }
+
+  char* start_field(const Field& field) {
+    return field.text_name.write(lines_.start(field.text_name.room() + kValueRoom));
+  }
+
+  void print_field(const Field& field, const Value& value) {
+    char* at = start_field(field);
+    if (field.message != nullptr) {
+      lines_.open(at);
+      print_fields(*field.message, value);
+      lines_.close();
+    } else {
+      at[0] = ':';
+      at[1] = ' ';
+      finish_line(at + 2, field, value);
+    }
+  }
+
+  void finish_line(char* at, const Field& field, const Value& value) {
+    switch (field.domain) {
+      case Domain::kString:
+      case Domain::kBytes:
+        out_.commit(at);
+        append_text_string(out_, value.bytes(), high_bytes(field, value), reader_.readable_end());
+        return out_.push('\n');
+      case Domain::kEnum:
+        if (const EnumValue* named = field.enumeration->find(value.as_int32())) {
+          out_.commit(at);
+          at = named->name.write(out_.reserve(named->name.room() + 1));
+          break;
+        }
+        [[fallthrough]];
+      case Domain::kInt32:
+      case Domain::kInt64: at = write_signed(at, value.as_signed()); break;
+      case Domain::kUint32:
+      case Domain::kUint64: at = write_unsigned(at, value.bits); break;
+      case Domain::kFloat: at = write_like_protoc(at, value.as_float()); break;
+      case Domain::kDouble: at = write_like_protoc(at, value.as_double()); break;
+      case Domain::kBool:
+        at = value.bits != 0 ? std::copy_n("true", 4, at) : std::copy_n("false", 5, at);
+        break;
+      case Domain::kMessage: break;
+    }
+    *at = '\n';
+    out_.commit(at + 1);
+  }
+
+  HighBytes high_bytes(const Field& field, const Value& value) const {
+    if (protoc_style_) return HighBytes::kEscape;
+    return field.domain == Domain::kString ? HighBytes::kKeepUtf8 : high_bytes_for(value.bytes());
+  }
+
+  Reader& reader_;
+  Buffer& out_;
+  Lines lines_;
+  bool protoc_style_;
+};
+
+}  // namespace
+
+std::unique_ptr<Printer> make_text_printer(Reader& reader, Buffer& out, const PrintOptions& options) {
+  return std::make_unique<TextPrinter>(reader, out, options);
+}
+
+}  // namespace pbtool

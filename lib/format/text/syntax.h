@@ -1,0 +1,52 @@
+// The punctuation of text format, which is the same whether fields are named, numbered or skipped.
+#pragma once
+
+#include "format/text/lexer.h"
+
+namespace pbtool {
+
+inline bool at_message(TextLexer& lexer) {
+  const char c = lexer.peek();
+  return c == '{' || c == '<';
+}
+
+inline void skip_separator(TextLexer& lexer) {
+  const char c = lexer.peek();
+  if (c == ',' || c == ';') lexer.advance();
+}
+
+// Calls `field()` for each field up to the end of the input.
+template <typename ParseField>
+void for_each_top_field(TextLexer& lexer, ParseField field) {
+  while (lexer.peek() != 0 || !lexer.at_end()) {
+    field();
+    skip_separator(lexer);
+  }
+}
+
+// Calls `field()` for each field between the brackets that come next.
+template <typename ParseField>
+void for_each_field(TextLexer& lexer, ParseField field) {
+  if (!at_message(lexer)) lexer.fail_expected("\"{\" to open a message");
+  const char* opening = lexer.token();
+  const char closing = *opening == '{' ? '}' : '>';
+  lexer.advance();
+  while (!lexer.take(closing)) {
+    if (lexer.at_end()) lexer.fail_unclosed(opening, "message");
+    field();
+    skip_separator(lexer);
+  }
+}
+
+// Calls `value()` for the one value that comes next, or for each in a list.
+template <typename ParseValue>
+void for_each_value(TextLexer& lexer, ParseValue value) {
+  if (!lexer.take('[')) return value();
+  if (lexer.take(']')) return;
+  do {
+    value();
+  } while (lexer.take(','));
+  if (!lexer.take(']')) lexer.fail_expected(R"("," or "]")");
+}
+
+}  // namespace pbtool

@@ -1,0 +1,141 @@
+// Turns values, given in any order, into canonical wire bytes. Presence, packing, and the checks for a field
+// or oneof given twice live here, for every parser.
+//
+// Values are appended as they come. A level that turns out to be out of order is rewritten when it closes.
+// Errors carry no place: the parser adds its position, and path().
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/buffer.h"
+#include "message/canonical.h"
+#include "wire/writer.h"
+
+namespace pbtool {
+
+class MessageBuilder {
+ public:
+  enum class RepeatedKeys : bool { kLastWins, kRefuse };
+
+  // `place` gives a warning its position in the input.
+  MessageBuilder(const Schema& schema, Limits limits, RepeatedKeys repeated_keys, Warnings& warnings,
+                 std::function<void(Diagnostic&)> place);
+
+  void start(const MessageType& type);
+
+  // The bytes are valid until the next start().
+  std::string_view finish();
+
+  // Says which field of the open message the next values are for. Throws if a singular field, or another
+  // member of its oneof, was given before.
+  void select(const Field& field) {
+    Frame& frame = frames_.back();
+    if (frame.packed != nullptr && frame.packed != &field) close_packed(frame);
+    frame.field = &field;
+    if (mark(frame, field.index) && !field.repeated) fail_given_twice();
+    if (field.oneof != Field::kNoOneof && mark(frame, frame.type->fields.size() + field.oneof)) fail_oneof();
+    if (field.number < frame.last_number) frame.disordered = true;
+    frame.last_number = field.number;
+  }
+
+  // Says that what comes next belongs to no field yet, which keeps path() true.
+  void deselect() { frames_.back().field = nullptr; }
+
+  bool was_selected(const Field& field) const { return is_marked(frames_.back(), field.index); }
+
+  // Each adds one value to the selected field. `bits` are as in Value.
+  void add_number(uint64_t bits) {
+    Frame& frame = frames_.back();
+    const Field& field = *frame.field;
+    if (field.packed) {
+      if (frame.packed == nullptr) open_packed(frame);
+      append_scalar(out_, field.wire_type, to_wire(field.kind, bits));
+    } else if (bits != 0 || !field.implicit) {
+      append_scalar_field(out_, field.number, field.wire_type, to_wire(field.kind, bits));
+    }
+  }
+  void add_bytes(std::string_view bytes) {
+    const Field& field = *frames_.back().field;
+    if (!bytes.empty() || !field.implicit) append_bytes_field(out_, field.number, bytes);
+  }
+
+  // Opens a message as the selected field's value: of its own type or, for a bytes field, of `type`.
+  void open() { open(*frames_.back().field->message); }
+  void open(const MessageType& type);
+  void close();
+
+  // Gives the selected field no value after all. A map entry that so lacks its value is left out whole.
+  void skip_value() { frames_.back().spoiled = frames_.back().type->is_map_entry; }
+
+  // Adds well-formed fields that were given by number.
+  void add_wire_fields(std::string_view fields);
+
+  const MessageType& type() const { return *frames_.back().type; }
+  const Limits& limits() const { return reader_.limits(); }
+  uint32_t depth_left() const { return limits().max_depth + 1 - static_cast<uint32_t>(frames_.size()); }
+  const MessageType* packed_type(std::string_view url) { return reader_.packed_type(url); }
+
+  // Of the value that is being given.
+  std::string path() const;
+
+  void warn(const Subject& subject, std::string cause);
+
+ private:
+  struct Frame {
+    const MessageType* type;
+    size_t tag_at;  // where the field that holds this message starts
+    size_t start;   // where its payload starts
+    size_t marks;   // its first word in marks_: a bit for each field, then one for each oneof
+    const Field* field = nullptr;
+    uint32_t last_number = 0;
+    bool disordered = false;
+    bool spoiled = false;
+    bool holds_message = false;  // an Any whose value was given as a message
+
+    const Field* packed = nullptr;  // the field whose packed run is open
+    size_t packed_tag_at = 0;
+    size_t packed_start = 0;
+
+    const Field* keyed = nullptr;  // the map that got the last entry, and that entry's key
+    size_t key_at = 0;
+    uint64_t key_bits = 0;
+  };
+
+  bool is_marked(const Frame& frame, size_t bit) const {
+    return (marks_[frame.marks + bit / 64] >> (bit % 64) & 1) != 0;
+  }
+
+  // Returns whether it was marked already.
+  bool mark(const Frame& frame, size_t bit) {
+    const bool before = is_marked(frame, bit);
+    marks_[frame.marks + bit / 64] |= uint64_t{1} << (bit % 64);
+    return before;
+  }
+
+  void push(const MessageType& type, size_t tag_at);
+  void pop();
+  void complete(Frame& frame);
+  void open_packed(Frame& frame);
+  void close_packed(Frame& frame);
+  void note_entry(Frame& parent, std::string_view entry);
+  void rewrite(const Frame& frame, Reach reach);
+  void report_repeated_keys(const MessageView& view);
+  size_t element_index(size_t depth) const;
+  [[noreturn]] void fail_given_twice() const;
+  [[noreturn]] void fail_oneof() const;
+
+  RepeatedKeys repeated_keys_;
+  Warnings& warnings_;
+  std::function<void(Diagnostic&)> place_;
+  Reader reader_;
+  Buffer out_;
+  Buffer scratch_;
+  std::vector<Frame> frames_;
+  std::vector<uint64_t> marks_;
+  bool has_unchecked_bytes_ = false;  // given by number, or as an Any's value
+};
+
+}  // namespace pbtool

@@ -1,0 +1,20 @@
+// Writes a message in the one form that pbtool produces: fields by number, packed as declared, map entries by
+// key with key and value both present, and unknown fields last and unchanged.
+#pragma once
+
+#include "base/buffer.h"
+#include "message/view.h"
+
+namespace pbtool {
+
+enum class Reach : bool {
+  kOneLevel,  // nested messages are copied as they are
+  kDeep,      // they are rewritten too, as is the message in an Any whose type is known
+};
+
+void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach);
+
+// One element of a field, whole and with its tag, whether or not the field is packed.
+void write_element(Buffer& out, Reader& reader, const Field& field, const Value& value);
+
+}  // namespace pbtool

@@ -1,0 +1,22 @@
+// The wording of what a view finds wrong with a message.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "message/reader.h"
+
+namespace pbtool {
+
+// For a field that `type` does not declare, or declares with another wire type or without this enum number.
+void warn_unknown(Reader& reader, const MessageType& type, const WireField& wire, bool kept);
+
+Subject missing_subject(const Field& field);
+std::string missing_cause(const Field& field);
+void warn_missing(Reader& reader, const Field& field, const Value& message);
+
+[[noreturn]] void fail_packed_run(const Reader& reader, const Field& field, const WireField& wire);
+
+std::string not_utf8(std::string_view text);
+
+}  // namespace pbtool

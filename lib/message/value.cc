@@ -1,0 +1,24 @@
+#include "message/value.h"
+
+#include "base/format.h"
+#include "base/quote.h"
+
+namespace pbtool {
+
+std::string out_of_range(const Field& field, std::string_view number) {
+  constexpr size_t kLongest = 40;
+  return format("{}{} is out of range for {}", number.substr(0, kLongest),
+                number.size() > kLongest ? "..." : "", facts_of(field.kind).name);
+}
+
+std::string key_text(const Field& key_field, const Value& key) {
+  switch (key_field.domain) {
+    case Domain::kString: return quote(key.bytes());
+    case Domain::kBool: return key.bits != 0 ? "true" : "false";
+    case Domain::kInt32:
+    case Domain::kInt64: return std::to_string(key.as_signed());
+    default: return std::to_string(key.bits);
+  }
+}
+
+}  // namespace pbtool

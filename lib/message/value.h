@@ -1,0 +1,114 @@
+// One value of a field, and the rules that turn wire bits into it and back.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/number_text.h"
+#include "schema/types.h"
+#include "wire/cursor.h"
+
+namespace pbtool {
+
+// Borrows the wire bytes. A default Value is zero, or the empty string or message.
+struct Value {
+  const char* data = "";  // the payload on the wire
+  uint64_t bits = 0;      // a number (signed ones sign-extended, reals as their bits) or the payload's size
+  const Value* next = nullptr;  // a later occurrence of a message, which merges into this one
+
+  static Value of(std::string_view bytes) { return {bytes.empty() ? "" : bytes.data(), bytes.size()}; }
+
+  std::string_view bytes() const { return {data, bits}; }
+  int64_t as_signed() const { return static_cast<int64_t>(bits); }
+  int32_t as_int32() const { return static_cast<int32_t>(bits); }
+  double as_double() const { return std::bit_cast<double>(bits); }
+  float as_float() const { return std::bit_cast<float>(static_cast<uint32_t>(bits)); }
+};
+
+inline uint64_t bits_of(double value) { return std::bit_cast<uint64_t>(value); }
+inline uint64_t bits_of(float value) { return std::bit_cast<uint32_t>(value); }
+
+// 32-bit kinds keep the low 32 bits of a varint; a bool tests all 64.
+inline uint64_t from_wire(Kind kind, uint64_t raw) {
+  switch (kind) {
+    case Kind::kInt32:
+    case Kind::kSfixed32:
+    case Kind::kEnum: return static_cast<uint64_t>(int64_t{static_cast<int32_t>(raw)});
+    case Kind::kUint32: return static_cast<uint32_t>(raw);
+    case Kind::kSint32: return static_cast<uint64_t>(unzigzag(static_cast<uint32_t>(raw)));
+    case Kind::kSint64: return static_cast<uint64_t>(unzigzag(raw));
+    case Kind::kBool: return raw != 0 ? 1 : 0;
+    default: return raw;
+  }
+}
+
+inline uint64_t to_wire(Kind kind, uint64_t bits) {
+  return kind == Kind::kSint32 || kind == Kind::kSint64 ? zigzag(static_cast<int64_t>(bits)) : bits;
+}
+
+// `wire` has the field's own wire type.
+[[gnu::always_inline]] inline Value value_of(const Field& field, const WireField& wire) {
+  return {wire.payload, wire.type == WireType::kLen ? wire.value : from_wire(field.kind, wire.value)};
+}
+
+// Whether the field may hold the value: a closed enum holds only its listed numbers.
+inline bool is_listed(const Field& field, uint64_t bits) {
+  return !field.closed_enum || field.enumeration->find(static_cast<int32_t>(bits)) != nullptr;
+}
+
+// Calls `visit(Value)` for each element of a packed run. Returns false if the run ends inside one.
+template <typename Visit>
+bool for_each_packed(const Field& field, std::string_view run, Visit visit) {
+  const char* end = run.data() + run.size();
+  const Kind kind = field.kind;
+  const WireType type = field.wire_type;
+  for (const char* at = run.data(); at < end;) {
+    const char* start = at;
+    uint64_t raw = 0;
+    if (type == WireType::kVarint) {
+      at = read_varint(at, end, raw);
+      if (at == nullptr) return false;
+    } else if (type == WireType::kFixed64) {
+      if (end - at < 8) return false;
+      std::memcpy(&raw, at, 8);
+      at += 8;
+    } else {
+      if (end - at < 4) return false;
+      uint32_t narrow = 0;
+      std::memcpy(&narrow, at, 4);
+      raw = narrow;
+      at += 4;
+    }
+    visit(Value{start, from_wire(kind, raw)});
+  }
+  return true;
+}
+
+// The bits of `number` as a value of an integer or enum domain, if it is in range.
+inline std::optional<uint64_t> integer_bits(Domain domain, Integer number) {
+  const bool is_signed = domain != Domain::kUint32 && domain != Domain::kUint64;
+  const bool is_wide = domain == Domain::kInt64 || domain == Domain::kUint64;
+  const uint64_t largest = (is_wide ? UINT64_MAX : UINT32_MAX) >> (is_signed ? 1 : 0);
+  if (!number.negative) return number.magnitude <= largest ? std::optional(number.magnitude) : std::nullopt;
+  return number.magnitude <= (is_signed ? largest + 1 : 0) ? std::optional(0 - number.magnitude)
+                                                           : std::nullopt;
+}
+
+// The cause for a number that integer_bits() refuses.
+std::string out_of_range(const Field& field, std::string_view number);
+
+// The order of map keys: numbers by value, strings by bytes.
+inline bool key_less(Domain domain, const Value& a, const Value& b) {
+  if (domain == Domain::kString) return a.bytes() < b.bytes();
+  return domain == Domain::kInt32 || domain == Domain::kInt64 ? a.as_signed() < b.as_signed()
+                                                              : a.bits < b.bits;
+}
+
+// A map key as a path shows it: a quoted string, a number, true or false.
+std::string key_text(const Field& key_field, const Value& key);
+
+}  // namespace pbtool

@@ -1,0 +1,337 @@
+#include "message/view.h"
+
+#include <algorithm>
+
+#include "message/findings.h"
+#include "schema/well_known.h"
+
+namespace pbtool {
+namespace {
+
+using Run = Reader::Run;
+
+// Lists the fields of one level. Input in order, the usual case, needs nothing more than that.
+class Indexer {
+ public:
+  Indexer(const Reader::Scope& scope, MessageView::Purpose purpose)
+      : reader_(scope.reader()),
+        level_(scope.level()),
+        type_(*level_.type),
+        runs_(level_.runs),
+        purpose_(purpose) {}
+
+  void index() {
+    runs_.clear();
+    level_.unknown.clear();
+    for (const Value* part = &level_.message; part != nullptr; part = part->next) scan(part->bytes());
+    if (!regular_) settle();
+    if (type_.has_required) check_required();
+  }
+
+ private:
+  void scan(std::string_view bytes) {
+    Cursor cursor(bytes, reader_.depth_left());
+    uint64_t known = 0;
+    WireField wire;
+    WireStatus status = WireStatus::kOk;
+    while ((status = cursor.next(wire)) == WireStatus::kOk) {
+      const Field* field = type_.find(wire.number);
+      if (field != nullptr && wire.type == field->wire_type && !field->closed_enum) [[likely]] {
+        add(*field, wire);
+        ++known;
+      } else {
+        add_unusual(field, wire);
+      }
+    }
+    if (status != WireStatus::kEnd) reader_.fail(Cursor(cursor), status, WireField(wire));
+    reader_.tally().known += known;
+  }
+
+  [[gnu::always_inline]] void add(const Field& field, const WireField& wire) {
+    const Value value = value_of(field, wire);
+    check_utf8(reader_, field, value);
+    if (field.number <= last_number_) {
+      if (field.repeated && !runs_.empty() && runs_.back().field == &field &&
+          runs_.back().end == wire.begin) {
+        runs_.back().end = wire.end;
+        return;
+      }
+      regular_ = false;
+    }
+    last_number_ = field.number;
+    if (field.oneof != Field::kNoOneof) {
+      const uint64_t bit = uint64_t{1} << (field.oneof % 64);
+      regular_ = regular_ && (oneofs_seen_ & bit) == 0;
+      oneofs_seen_ |= bit;
+    }
+    // While all is regular, a zero has no earlier value to overwrite.
+    if (field.implicit && value.bits == 0 && regular_) return;
+    runs_.push_back({&field, value, wire.begin, wire.end});
+  }
+
+  [[gnu::noinline]] void add_unusual(const Field* field, WireField wire) {
+    if (type_.is_message_set && wire.number == kItemNumber) {
+      if (const std::optional<WireField> item = read_message_set_item(wire)) {
+        field = type_.find(item->number);
+        if (field != nullptr) wire = *item;
+      }
+    }
+    if (field != nullptr && wire.type == WireType::kLen && field->packable()) return add_packed(*field, wire);
+    if (field != nullptr && wire.type == field->wire_type && is_accepted(*field, wire))
+      return add_known(*field, wire);
+    ++reader_.tally().unknown;
+    set_aside(wire, {wire.whole()});
+  }
+
+  void add_known(const Field& field, const WireField& wire) {
+    ++reader_.tally().known;
+    add(field, wire);
+  }
+
+  bool is_accepted(const Field& field, const WireField& wire) {
+    if (!field.is_map) return is_listed(field, wire.value);
+    const Reader::Quiet quiet(reader_);
+    const MessageView entry(reader_, *field.message, {wire.payload, wire.value});
+    return field.map_value().enumeration->find(entry.value_at(1).as_int32()) != nullptr;
+  }
+
+  void add_packed(const Field& field, const WireField& wire) {
+    bool any = wire.value != 0;
+    if (field.closed_enum) {
+      any = false;
+      const bool whole = for_each_packed(field, wire.bytes(), [&](const Value& element) {
+        if (is_listed(field, element.bits)) {
+          any = true;
+          return;
+        }
+        WireField stray = wire;
+        stray.type = WireType::kVarint;
+        stray.value = element.bits;
+        set_aside(stray, {{}, field.number, element.bits});
+      });
+      if (!whole) fail_packed_run(reader_, field, wire);
+    }
+    if (any) add_known(field, wire);
+  }
+
+  void set_aside(const WireField& wire, const Reader::UnknownRun& run) {
+    if (reader_.unknown_fields() == UnknownFields::kIgnore) return;
+    const bool kept = reader_.unknown_fields() == UnknownFields::kKeep && !type_.is_map_entry;
+    const bool needs_word =
+        type_.find(wire.number) != nullptr || (!kept && purpose_ == MessageView::kForItself);
+    if (needs_word) warn_unknown(reader_, type_, wire, kept);
+    if (!kept) return;
+    std::vector<Reader::UnknownRun>& unknown = level_.unknown;
+    if (run.number == 0 && !unknown.empty() && unknown.back().number == 0 &&
+        unknown.back().bytes.data() + unknown.back().bytes.size() == wire.begin) {
+      unknown.back().bytes = {unknown.back().bytes.data(), wire.end};
+    } else {
+      unknown.push_back(run);
+    }
+  }
+
+  // Applies the rules for fields that are out of order or occur more than once.
+  [[gnu::noinline]] void settle() {
+    if (oneofs_seen_ != 0) drop_cleared_members();
+    // Runs lie at rising addresses, so this is a stable sort that needs no extra memory.
+    std::sort(runs_.begin(), runs_.end(), [](const Run& a, const Run& b) {
+      return a.field != b.field ? a.field < b.field : a.begin < b.begin;
+    });
+    // Survivors move to the front. The later parts of a merged message are chained to its first.
+    std::vector<std::pair<size_t, Value>> later_parts;
+    size_t kept = 0;
+    for (size_t i = 0; i < runs_.size(); ++i) {
+      const Run run = runs_[i];
+      const Field& field = *run.field;
+      const bool again = kept != 0 && runs_[kept - 1].field == &field;
+      const bool overwritten = i + 1 < runs_.size() && runs_[i + 1].field == &field;
+      if (field.repeated || (field.message != nullptr && !again)) {
+        runs_[kept++] = run;
+      } else if (field.message != nullptr) {
+        later_parts.emplace_back(kept - 1, run.value);
+      } else if (!overwritten && !(field.implicit && run.value.bits == 0)) {
+        runs_[kept++] = run;
+      }
+    }
+    runs_.resize(kept);
+    level_.merged.resize(later_parts.size());
+    for (size_t i = later_parts.size(); i-- > 0;) {
+      Value& first = runs_[later_parts[i].first].value;
+      level_.merged[i] = later_parts[i].second;
+      level_.merged[i].next = first.next;
+      first.next = &level_.merged[i];
+    }
+  }
+
+  // Setting a member of a oneof clears the others, so only its last unbroken series of one member counts.
+  void drop_cleared_members() {
+    struct Choice {
+      const Field* member = nullptr;
+      bool broken = false;
+    };
+    std::vector<Choice> choices(type_.oneofs.size());
+    for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
+      if (run->field->oneof == Field::kNoOneof) continue;
+      Choice& choice = choices[run->field->oneof];
+      if (choice.member == nullptr) choice.member = run->field;
+      choice.broken = choice.broken || choice.member != run->field;
+      if (!choice.broken) continue;
+      if (run->field->message != nullptr) validate(reader_, *run->field->message, run->value);
+      run->field = nullptr;
+    }
+    std::erase_if(runs_, [](const Run& run) { return run.field == nullptr; });
+  }
+
+  [[gnu::noinline]] void check_required() {
+    auto run = runs_.begin();
+    for (const Field& field : type_.fields) {
+      while (run != runs_.end() && run->field < &field) ++run;
+      if (field.required && (run == runs_.end() || run->field != &field))
+        warn_missing(reader_, field, level_.message);
+    }
+  }
+
+  Reader& reader_;
+  Reader::Level& level_;
+  const MessageType& type_;
+  std::vector<Run>& runs_;
+  MessageView::Purpose purpose_;
+  uint32_t last_number_ = 0;
+  uint64_t oneofs_seen_ = 0;
+  bool regular_ = true;
+};
+
+}  // namespace
+
+MessageView::MessageView(Reader& reader, const MessageType& type, const Value& message, Purpose purpose)
+    : scope_(reader, type, message) {
+  Indexer(scope_, purpose).index();
+}
+
+std::optional<FieldView> MessageView::find(const Field& field) const {
+  for (const FieldView present : *this) {
+    if (&present.field() == &field) return present;
+  }
+  return std::nullopt;
+}
+
+Value MessageView::value_at(size_t field_index) const {
+  for (const Run& run : runs()) {
+    if (run.field->index == field_index) return run.value;
+  }
+  return {};
+}
+
+bool FieldView::entries_are_plain_and_sorted() const {
+  const Field& map = field();
+  Value previous;
+  bool first = true;
+  for (const Run& run : runs_) {
+    Cursor cursor({run.begin, run.end});
+    for (WireField wire; cursor.read(wire); first = false) {
+      Value key;
+      Value value;
+      if (!read_plain_entry(map, wire.bytes(), key, value)) return false;
+      if (!first && !key_less(map.map_key().domain, previous, key)) return false;
+      previous = key;
+    }
+  }
+  return true;
+}
+
+// Fills the level's map_items with the last entry for each key. Returns a key that had several.
+std::optional<Value> FieldView::sort_entries() const {
+  const Field& map = field();
+  Reader& reader = scope_.reader();
+  std::vector<Reader::MapItem>& items = scope_.level().map_items;
+  items.clear();
+  for_each_occurrence([&](const WireField& wire) {
+    Value key;
+    Value value;
+    if (!read_plain_entry(map, wire.bytes(), key, value)) {
+      const Reader::Quiet quiet(reader);
+      key = MessageView(reader, *map.message, {wire.payload, wire.value}).value_at(0);
+    }
+    items.push_back({key.data, key.bits, wire.bytes()});
+  });
+  const auto less = [domain = map.map_key().domain](const Reader::MapItem& a, const Reader::MapItem& b) {
+    return key_less(domain, {a.key_data, a.key_bits}, {b.key_data, b.key_bits});
+  };
+  std::sort(items.begin(), items.end(), less);
+  std::optional<Value> repeated;
+  size_t kept = 0;
+  for (Reader::MapItem item : items) {
+    if (kept == 0 || less(items[kept - 1], item)) {
+      items[kept++] = item;
+      continue;
+    }
+    if (item.entry.data() > items[kept - 1].entry.data()) std::swap(item, items[kept - 1]);
+    validate(reader, *map.message, {item.entry.data(), item.entry.size()});
+    repeated = Value{item.key_data, item.key_bits};
+  }
+  items.resize(kept);
+  return repeated;
+}
+
+std::optional<Value> FieldView::repeated_key() const {
+  return entries_are_plain_and_sorted() ? std::nullopt : sort_entries();
+}
+
+void FieldView::fail_packed(const WireField& wire) const { fail_packed_run(scope_.reader(), field(), wire); }
+
+void open_all(Reader& reader, const MessageType& type, const Value& message) {
+  const MessageView view(reader, type, message, MessageView::kInPassing);
+  for (const FieldView present : view) {
+    const Field& field = present.field();
+    if (field.message != nullptr) {
+      present.for_each([&](const Value& element) { open_all(reader, *field.message, element); });
+    } else if (field.packable()) {
+      present.for_each([](const Value&) {});
+    }
+  }
+}
+
+void validate(Reader& reader, const MessageType& type, const Value& message) {
+  const Reader::Quiet quiet(reader);
+  open_all(reader, type, message);
+}
+
+bool is_valid(Reader& reader, const MessageType& type, const Value& message) {
+  try {
+    validate(reader, type, message);
+    return true;
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kLimit) throw;
+    return false;
+  }
+}
+
+const MessageType* readable_packed_type(Reader& reader, const MessageView& any) {
+  const MessageType* type = reader.packed_type(any.value_at(kAnyUrl).bytes());
+  return type != nullptr && is_valid(reader, *type, any.value_at(kAnyValue)) ? type : nullptr;
+}
+
+std::optional<WireField> read_message_set_item(const WireField& group) {
+  if (group.type != WireType::kGroup) return std::nullopt;
+  WireField item = group;
+  item.number = 0;
+  Cursor cursor(group.bytes(), Limits::kDeepest);
+  // As in libprotobuf, the first type id and the first payload count.
+  for (WireField part; cursor.read(part);) {
+    if (part.number == kItemTypeId && part.type == WireType::kVarint && item.number == 0) {
+      item.number = static_cast<uint32_t>(part.value);
+    } else if (part.number == kItemPayload && part.type == WireType::kLen && item.type == WireType::kGroup) {
+      item.type = WireType::kLen;
+      item.payload = part.payload;
+      item.value = part.value;
+    }
+  }
+  return item.number != 0 && item.type == WireType::kLen ? std::optional(item) : std::nullopt;
+}
+
+void fail_utf8(const Reader& reader, const Value& text) {
+  reader.fail(text, not_utf8(text.bytes()),
+              "if it is not meant to be text, the field should be declared as bytes", Fault::kMalformed);
+}
+
+}  // namespace pbtool
