@@ -3,7 +3,6 @@
 find_package(Threads REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
 
 # Releases from 22 on need their own CMake package, which brings Abseil along. Debian's 3.21 has none.
 find_package(Protobuf CONFIG QUIET)
@@ -24,3 +23,6 @@ endif()
 if(NOT Protobuf_FOUND)
   find_package(Protobuf 3.21 REQUIRED)
 endif()
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PBTOOL_PACKAGES REQUIRED IMPORTED_TARGET libzstd re2 minizip)

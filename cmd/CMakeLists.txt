@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cc)
+add_executable(pbtool ${sources})
+set_target_properties(pbtool PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+target_compile_definitions(pbtool PRIVATE PBTOOL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(pbtool PRIVATE pbtool_lib CLI11::CLI11)
+if(PBTOOL_STATIC)
+  target_link_options(pbtool PRIVATE -static)
+endif()

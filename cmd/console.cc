@@ -1,0 +1,94 @@
+#include "console.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "base/color.h"
+#include "base/format.h"
+#include "base/quote.h"
+
+namespace pbtool {
+namespace {
+
+void print(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+std::string progress_text(const Progress& progress) {
+  const uint64_t read = progress.bytes_read;
+  const uint64_t total = progress.bytes_to_read;
+  std::string text = format("pbtool: read {}", size_text(read));
+  if (total != 0)
+    text += format(" of {} ({}%)", size_text(total), std::min<uint64_t>(100, read * 100 / total));
+  if (progress.records > 1) text += format(", {}", count_of(progress.records, "record"));
+  if (progress.bytes_written != 0) text += format(", wrote {}", size_text(progress.bytes_written));
+  return text;
+}
+
+}  // namespace
+
+Console& Console::get() {
+  static Console console;
+  return console;
+}
+
+void Console::report(Severity severity, const Diagnostic& diagnostic) {
+  if (settings_.quiet && severity != Severity::kError) return;
+  const bool color = wants_color(settings_.color, isatty(STDERR_FILENO) != 0);
+  const auto label = [color](Color hue, std::string_view word) {
+    return color ? colored(hue, word) : std::string(word);
+  };
+  const std::string heading = severity == Severity::kError     ? label(Color::kRed, "error:")
+                              : severity == Severity::kWarning ? label(Color::kYellow, "warning:")
+                                                               : label(Color::kCyan, "note:");
+  std::string text = format("pbtool: {} {}\n", heading, printable(diagnostic.summary()));
+  if (!diagnostic.remedy.empty())
+    text += format("  {} {}\n", label(Color::kCyan, "hint:"), printable(diagnostic.remedy));
+  const std::lock_guard lock(mutex_);
+  erase_progress();
+  print(text);
+}
+
+void Console::report_all(Warnings& warnings) {
+  for (const Warning& warning : warnings.take()) report(Severity::kWarning, warning.diagnostic);
+}
+
+void Console::erase_progress() {
+  if (shows_progress_) print("\x1b[K");
+  shows_progress_ = false;
+}
+
+Console::ProgressLine::ProgressLine(Console& console, bool wanted) : console_(console) {
+  if (wanted && !console.settings_.quiet && isatty(STDERR_FILENO) != 0)
+    thread_ = std::thread([this] { keep_drawing(); });
+}
+
+Console::ProgressLine::~ProgressLine() {
+  if (!thread_.joinable()) return;
+  {
+    const std::lock_guard lock(console_.mutex_);
+    done_ = true;
+    console_.erase_progress();
+  }
+  done_changed_.notify_one();
+  thread_.join();
+}
+
+// The cursor is left at the start of the line, so that whatever comes next writes over it. The line is taken
+// away while nothing moves, as when a pager or a slow pipe has the terminal's attention.
+void Console::ProgressLine::keep_drawing() {
+  using std::chrono::milliseconds;
+  std::unique_lock lock(console_.mutex_);
+  std::string last = progress_text(console_.progress());
+  for (milliseconds wait(800); !done_changed_.wait_for(lock, wait, [this] { return done_; });
+       wait = milliseconds(200)) {
+    const std::string text = progress_text(console_.progress());
+    console_.erase_progress();
+    if (wait == milliseconds(200) && text != last) {
+      print(text + "\r");
+      console_.shows_progress_ = true;
+    }
+    last = text;
+  }
+}
+
+}  // namespace pbtool

@@ -1,0 +1,59 @@
+// Standard error: notes, warnings, errors and, on a terminal, the progress of long work.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "base/warnings.h"
+#include "pipeline/reporter.h"
+
+namespace pbtool {
+
+struct ConsoleSettings {
+  std::string color = "auto";
+  bool quiet = false;
+};
+
+class Console final : public Reporter {
+ public:
+  // The one for this process, so that an error which ends it is coloured as the options said.
+  static Console& get();
+
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() override = default;
+
+  ConsoleSettings& settings() { return settings_; }
+
+  void report(Severity severity, const Diagnostic& diagnostic) override;
+  void report_all(Warnings& warnings);
+
+  // While it lives, work that takes more than a second shows a line of progress.
+  class ProgressLine {
+   public:
+    ProgressLine(Console& console, bool wanted);
+    ProgressLine(const ProgressLine&) = delete;
+    ProgressLine& operator=(const ProgressLine&) = delete;
+    ~ProgressLine();
+
+   private:
+    void keep_drawing();
+
+    Console& console_;
+    std::condition_variable done_changed_;
+    bool done_ = false;
+    std::thread thread_;
+  };
+
+ private:
+  Console() = default;
+  void erase_progress();
+
+  ConsoleSettings settings_;
+  std::mutex mutex_;
+  bool shows_progress_ = false;
+};
+
+}  // namespace pbtool

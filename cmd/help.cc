@@ -1,0 +1,74 @@
+#include "help.h"
+
+#include "base/format.h"
+
+namespace pbtool {
+namespace {
+
+constexpr size_t kWidth = 80;
+constexpr size_t kHelpColumn = 26;
+
+// A term, and its explanation wrapped in a column beside it.
+std::string entry(std::string_view term, std::string_view explanation, size_t column) {
+  std::string text;
+  std::string line = format("  {}", term);
+  for (const std::string_view word : split(explanation, ' ')) {
+    if (line.size() + 1 + word.size() > kWidth ||
+        (text.empty() && line.size() == term.size() + 2 && line.size() + 2 > column)) {
+      text += line + '\n';
+      line.clear();
+    }
+    line.resize(std::max(line.size() + 1, column), ' ');
+    line += word;
+  }
+  return text + line + '\n';
+}
+
+bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
+
+std::string option_entry(const Option& option) {
+  std::vector<std::string> names;
+  std::vector<std::string> aliases;
+  for (const std::string_view name : split(option.names, ',')) {
+    (names.empty() || !names.back().starts_with("--") ? names : aliases).emplace_back(name);
+  }
+  std::string help = option.help;
+  if (!option.choices.empty()) help += ": " + join(option.choices, ", ");
+  if (!aliases.empty()) help += format(" (also {})", join(aliases, ", "));
+  const std::string term =
+      is_positional(option) ? option.value_name : format("{} {}", join(names, ", "), option.value_name);
+  return entry(trim(term), help, kHelpColumn);
+}
+
+std::string usage(const Command& command, const std::string& path) {
+  std::string text = format("Usage: {} {}[OPTIONS]", path, command.subcommands.empty() ? "" : "COMMAND ");
+  for (const OptionGroup& group : command.groups) {
+    for (const Option& option : group.options) {
+      if (is_positional(option))
+        text += option.is_required ? " " + option.value_name : format(" [{}]", option.value_name);
+    }
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string help_text(const Command& command, const std::string& path) {
+  std::string text = format("{}.\n\n{}\n", command.summary, usage(command, path));
+  if (!command.subcommands.empty()) text += "\nCommands:\n";
+  for (const Command& subcommand : command.subcommands)
+    text += entry(subcommand.name, subcommand.summary, 12);
+  for (const OptionGroup& group : command.groups) {
+    text += format("\n{}:\n", group.title);
+    for (const Option& option : group.options) text += option_entry(option);
+  }
+  // Last, so that they are what stays on the screen.
+  if (!command.examples.empty()) text += "\nExamples:\n";
+  for (const Example& example : command.examples)
+    text += format("  # {}\n  {}\n", example.purpose, example.command);
+  if (!command.subcommands.empty())
+    text += format("\n`{} COMMAND --help` shows a command's options.\n", path);
+  return text;
+}
+
+}  // namespace pbtool

@@ -1,0 +1,73 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <new>
+#include <string_view>
+
+#include "command.h"
+#include "console.h"
+#include "io/output.h"
+
+namespace pbtool {
+namespace {
+
+Command root_command() {
+  return {.name = "pbtool",
+          .summary = "Decode, encode and convert protobuf data",
+          .examples = {{"TensorFlow's and Kubernetes' types are built in",
+                        "pbtool decode -t HistogramProto histogram.pb"},
+                       {"Any other loads at run time",
+                        "pbtool encode -s shop.proto -t Order order.json -o order.binpb"},
+                       {"Streams go on to jq", "pbtool decode train.tfrecord.gz --to json --limit 5 | jq ."}},
+          .subcommands = {decode_command(), encode_command(), convert_command(), schema_command()}};
+}
+
+void on_termination(int signal_number) {
+  remove_unfinished_output();
+  std::signal(signal_number, SIG_DFL);
+  std::raise(signal_number);
+}
+
+// Touching a mapped page that the file no longer has raises SIGBUS.
+void on_lost_page(int /*signal_number*/) {
+  constexpr std::string_view kMessage =
+      "pbtool: error: an input file shrank, or its disk failed, while it was read\n";
+  remove_unfinished_output();
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(kExitTrouble);
+}
+
+void handle_signals() {
+  // With these ignored, the write fails and is dealt with like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGBUS, on_lost_page);
+  for (const int signal_number : {SIGHUP, SIGINT, SIGTERM}) {
+    // One that is ignored, as under nohup, stays so.
+    if (std::signal(signal_number, on_termination) == SIG_IGN) std::signal(signal_number, SIG_IGN);
+  }
+}
+
+int report_trouble(const Diagnostic& diagnostic) {
+  Console::get().report(Severity::kError, diagnostic);
+  return kExitTrouble;
+}
+
+}  // namespace
+}  // namespace pbtool
+
+int main(int argc, char** argv) {
+  using namespace pbtool;
+  handle_signals();
+  try {
+    return run_command_line(root_command(), argc, argv);
+  } catch (const ClosedPipe&) {
+    return kExitFine;
+  } catch (const Error& error) {
+    return report_trouble(error.diagnostic());
+  } catch (const std::bad_alloc&) {
+    return report_trouble({.cause = "out of memory"});
+  } catch (const std::exception& error) {
+    return report_trouble({.cause = error.what()});
+  }
+}

@@ -1,0 +1,96 @@
+// How records lie in a stream of bytes. A framing is one file here and one row of the table in framing.cc.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/buffer.h"
+#include "base/limits.h"
+
+namespace pbtool {
+
+struct Frame {
+  size_t size = 0;  // of all that it takes up in the stream
+  std::string_view header = {};
+  std::string_view payload = {};
+  bool is_record = true;   // if not, it is stepped over
+  bool is_copied = false;  // the payload is not in the stream, and is valid only until the next frame
+  std::string warning = {};
+};
+
+// Finds frames at the front of a window. It does no reading itself, so it can never block.
+class Framer {
+ public:
+  virtual ~Framer() = default;
+
+  // The first frame, or nothing if the window does not hold one yet. Then the next window starts at the same
+  // byte. If the window is `complete`, nothing means a clean end, and a partial frame is thrown as an Error.
+  virtual std::optional<Frame> next(std::string_view window, bool complete) = 0;
+
+  struct Recovery {
+    size_t skip = 0;     // bytes that are lost
+    bool found = false;  // if not, ask again with more bytes
+  };
+
+  // After next() has thrown: how to get to the next good frame. Nothing if the framing cannot tell.
+  virtual std::optional<Recovery> recover(std::string_view /*window*/, bool /*complete*/) {
+    return std::nullopt;
+  }
+};
+
+template <typename Kind>
+std::unique_ptr<Framer> make_framer(const Limits& limits) {
+  return std::make_unique<Kind>(limits);
+}
+
+// What a writer may need beyond the payload.
+struct FrameLabel {
+  uint32_t schema_id = 0;
+  std::vector<uint32_t> type_indexes;
+};
+
+struct Framing {
+  std::string_view name;
+  std::string_view description;  // completes "the input is ..."
+  bool holds_many;
+  std::unique_ptr<Framer> (*framer)(const Limits& limits);
+  void (*append)(Buffer& out, std::string_view payload, const FrameLabel& label);
+
+  // For framings that identify themselves: whether these first kFramingSignature bytes are proof of it.
+  bool (*has_signature)(std::string_view bytes) = nullptr;
+};
+
+constexpr size_t kFramingSignature = 12;
+
+extern const Framing kNoFraming;
+extern const Framing kVarintFraming;
+extern const Framing kU32BigFraming;
+extern const Framing kU32LittleFraming;
+extern const Framing kTfRecordFraming;
+extern const Framing kGrpcFraming;
+extern const Framing kConfluentFraming;
+
+std::span<const Framing* const> all_framings();
+const Framing& framing_named(std::string_view name);
+const Framing* framing_by_signature(std::string_view bytes);
+
+// The frame that is `header` bytes, `length` of payload and `trailer` more, under the rules of
+// Framer::next(). No length is trusted: one past the limit is refused before any of it is waited for.
+std::optional<Frame> sized_frame(std::string_view window, bool complete, const Limits& limits, size_t header,
+                                 uint64_t length, size_t trailer = 0);
+
+// For a window too short to hold a header, under the same rules.
+std::optional<Frame> short_of_header(std::string_view window, bool complete);
+
+// Four bytes, most significant first.
+uint32_t read_big_endian(const char* at);
+void append_big_endian(Buffer& out, uint32_t value);
+
+// Throws if a payload's size does not fit 32 bits.
+uint32_t length_in_32_bits(std::string_view payload);
+
+}  // namespace pbtool

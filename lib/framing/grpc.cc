@@ -1,0 +1,93 @@
+// gRPC and gRPC-Web: a flag byte, a four-byte big-endian length and the payload.
+#include "base/ascii.h"
+#include "base/format.h"
+#include "base/quote.h"
+#include "framing/framing.h"
+#include "io/compression.h"
+
+namespace pbtool {
+namespace {
+
+constexpr size_t kHeader = 5;
+constexpr uint8_t kCompressed = 0x01;
+constexpr uint8_t kTrailers = 0x80;
+
+std::string percent_decoded(std::string_view text) {
+  std::string result;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool escape =
+        text[i] == '%' && i + 2 < text.size() && hex_value(text[i + 1]) >= 0 && hex_value(text[i + 2]) >= 0;
+    result += escape ? static_cast<char>(hex_value(text[i + 1]) << 4 | hex_value(text[i + 2])) : text[i];
+    if (escape) i += 2;
+  }
+  return result;
+}
+
+// A warning if the trailers say that the call failed, since the records may then be only some of them.
+std::string failure_in(std::string_view trailers) {
+  std::string_view status = "0";
+  std::string message;
+  for (const std::string_view line : split(trailers, '\n')) {
+    const size_t colon = line.find(':');
+    const std::string name = lower_case(line.substr(0, colon));
+    if (name == "grpc-status") status = trim(line.substr(colon + 1));
+    if (name == "grpc-message") message = ": " + quote(percent_decoded(trim(line.substr(colon + 1))));
+  }
+  return status == "0" ? "" : format("the call ended with grpc-status {}{}", status, message);
+}
+
+class GrpcFramer final : public Framer {
+ public:
+  explicit GrpcFramer(const Limits& limits) : limits_(limits) {}
+
+  std::optional<Frame> next(std::string_view window, bool complete) override {
+    bad_frame_size_ = 0;
+    if (window.size() < kHeader) return short_of_header(window, complete);
+    const auto flags = static_cast<uint8_t>(window[0]);
+    if ((flags & ~(kCompressed | kTrailers)) != 0) {
+      throw Error({.cause = format("a gRPC frame starts with 0x00, 0x01, 0x80 or 0x81, not {:#04x}", flags)},
+                  Fault::kMalformed);
+    }
+    std::optional<Frame> frame =
+        sized_frame(window, complete, limits_, kHeader, read_big_endian(window.data() + 1));
+    if (!frame) return frame;
+    bad_frame_size_ = frame->size;
+    if ((flags & kCompressed) != 0 && !frame->payload.empty()) decompress(*frame);
+    if ((flags & kTrailers) != 0) {
+      frame->is_record = false;
+      frame->warning = failure_in(frame->payload);
+    }
+    return frame;
+  }
+
+  std::optional<Recovery> recover(std::string_view /*window*/, bool /*complete*/) override {
+    return bad_frame_size_ == 0 ? std::nullopt : std::optional(Recovery{bad_frame_size_, true});
+  }
+
+ private:
+  // The codec is named in an HTTP header, which a saved body lacks.
+  void decompress(Frame& frame) {
+    const Compression* compression = compression_by_header(frame.payload);
+    if (compression == nullptr) fail("the frame is compressed, but not with gzip, deflate or zstd");
+    payload_ = decompressed(Input(frame.payload, nullptr), *compression);
+    frame.payload = payload_->read_all(limits_);
+    frame.is_copied = true;
+  }
+
+  Limits limits_;
+  std::optional<Input> payload_;
+  size_t bad_frame_size_ = 0;
+};
+
+void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+  out.push(0);
+  append_big_endian(out, length_in_32_bits(payload));
+  out.append_large(payload);
+}
+
+}  // namespace
+
+const Framing kGrpcFraming = {"grpc", "a gRPC body, with 5 bytes before each message", true,
+                              make_framer<GrpcFramer>, append};
+
+}  // namespace pbtool

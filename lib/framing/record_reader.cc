@@ -1,0 +1,90 @@
+#include "framing/record_reader.h"
+
+#include "base/source_text.h"
+#include "base/utf8.h"
+
+namespace pbtool {
+
+RecordReader::Status RecordReader::next(Record& record) {
+  if (recovering_ && !skip_damage()) return Status::kNeedMore;
+  try {
+    while (std::optional<Frame> frame = framer_->next(input_.window(), input_.is_complete())) {
+      record = {frame->payload,   index_, input_.offset(), static_cast<uint32_t>(frame->header.size()),
+                frame->is_copied, line_,  column_};
+      if (!frame->warning.empty()) warning_ = {.cause = std::move(frame->warning), .offset = input_.offset()};
+      advance(frame->size);
+      if (frame->is_record) {
+        ++index_;
+        return Status::kRecord;
+      }
+      if (warning_.offset == record.offset) return Status::kWarning;
+    }
+    return input_.is_complete() ? Status::kEnd : Status::kNeedMore;
+  } catch (Error& error) {
+    place(error.diagnostic());
+    throw;
+  }
+}
+
+void RecordReader::read_more() {
+  constexpr size_t kLongestFraming = 16;
+  try {
+    if (input_.window().size() > limits_.max_size + kLongestFraming) throw limits_.too_large("the message");
+    input_.read_more();
+    const bool over = input_.is_complete() && index_ == 0 && input_.window().size() > limits_.max_size;
+    if (over) throw limits_.too_large("the message");
+  } catch (Error& error) {
+    input_failed_ = true;
+    place(error.diagnostic());
+    throw;
+  }
+}
+
+bool RecordReader::read(Record& record) {
+  while (true) {
+    const Status status = next(record);
+    if (status == Status::kRecord || status == Status::kEnd) return status == Status::kRecord;
+    if (status == Status::kNeedMore) read_more();
+  }
+}
+
+bool RecordReader::recover() {
+  if (input_failed_) return false;
+  const std::optional<Framer::Recovery> recovery = framer_->recover(input_.window(), input_.is_complete());
+  if (!recovery) return false;
+  if (!recovering_) ++index_;
+  advance(recovery->skip);
+  bytes_lost_ += recovery->skip;
+  recovering_ = !recovery->found;
+  return true;
+}
+
+bool RecordReader::skip_damage() {
+  recover();
+  return !recovering_;
+}
+
+void RecordReader::advance(size_t size) {
+  // Nothing follows the last record, so a lone message is spared the count of its lines.
+  if (is_text_ && !(input_.is_complete() && size == input_.window().size())) {
+    std::string_view passed = input_.window().substr(0, size);
+    if (input_.offset() == 0 && passed.starts_with(kByteOrderMark))
+      passed.remove_prefix(kByteOrderMark.size());
+    const uint64_t lines = count_line_feeds(passed);
+    line_ += lines;
+    column_ = (lines == 0 ? column_ : 1) + count_characters(passed.substr(passed.rfind('\n') + 1));
+  }
+  input_.consume(size);
+}
+
+void RecordReader::place(Diagnostic& diagnostic) const {
+  diagnostic.record = index_;
+  if (is_text_) {
+    diagnostic.line = line_;
+    diagnostic.column = column_;
+  } else {
+    diagnostic.offset = input_.offset();
+  }
+}
+
+}  // namespace pbtool

@@ -1,0 +1,67 @@
+// The streaming reader: joins an Input to a Framer and hands out records with their places.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+
+#include "framing/framing.h"
+#include "io/input.h"
+
+namespace pbtool {
+
+struct Record {
+  std::string_view payload;
+  uint64_t index = 0;
+  uint64_t offset = 0;  // of the frame
+  uint32_t header_size = 0;
+  bool is_copied = false;  // out of a compressed frame, so its bytes have no offsets in the input
+  uint64_t line = 1;       // of the frame, in text
+  uint64_t column = 1;
+};
+
+class RecordReader {
+ public:
+  enum class Status : uint8_t {
+    kRecord,
+    kWarning,   // see warning()
+    kNeedMore,  // call read_more(), which may wait
+    kEnd,
+  };
+
+  RecordReader(Input& input, std::unique_ptr<Framer> framer, const Limits& limits, bool is_text)
+      : input_(input), framer_(std::move(framer)), limits_(limits), is_text_(is_text) {}
+
+  // Never waits. The payload is valid until the next call, or for good if the input is stable and it is not
+  // copied. Damage is thrown, with the record's index and offset.
+  Status next(Record& record);
+  void read_more();
+
+  // The two together, for callers that do not mind waiting. Warnings are passed over.
+  bool read(Record& record);
+
+  // After damage, goes on to the next good record. Returns false if the framing cannot find one.
+  bool recover();
+
+  const Diagnostic& warning() const { return warning_; }
+  uint64_t bytes_lost() const { return bytes_lost_; }
+
+ private:
+  bool skip_damage();
+  void advance(size_t size);
+  void place(Diagnostic& diagnostic) const;
+
+  Input& input_;
+  std::unique_ptr<Framer> framer_;
+  Limits limits_;
+  bool is_text_;
+  bool recovering_ = false;
+  bool input_failed_ = false;
+  uint64_t index_ = 0;
+  uint64_t line_ = 1;
+  uint64_t column_ = 1;
+  uint64_t bytes_lost_ = 0;
+  Diagnostic warning_;
+};
+
+}  // namespace pbtool

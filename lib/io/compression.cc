@@ -1,0 +1,152 @@
+#include "io/compression.h"
+
+#include <algorithm>
+#include <array>
+#include <exception>
+
+#include "base/error.h"
+#include "base/format.h"
+
+namespace pbtool {
+namespace {
+
+const std::array kCompressions = {&kGzip, &kZlib, &kZstd};
+
+class DecompressingSource final : public Source {
+ public:
+  DecompressingSource(Input input, const Compression& compression)
+      : input_(std::move(input)), name_(compression.name), transform_(compression.decompressor()) {}
+
+  std::optional<size_t> read(char* to, size_t room) override {
+    if (damage_) std::rethrow_exception(damage_);
+    if (input_.window().empty() && !has_more_output_) {
+      input_.read_more();
+      if (input_.window().empty() && input_.is_complete()) {
+        if (between_members_) return std::nullopt;
+        fail(format("truncated: the {} data ends early", name_));
+      }
+      if (input_.window().empty()) return 0;
+    }
+    char* end = to;
+    try {
+      step(end, to + room);
+    } catch (const Error& error) {
+      // What came before the damage is good, so the error waits for the next call.
+      damage_ = std::make_exception_ptr(
+          Error({.cause = format("the {} data is damaged: {}", name_, error.what())}));
+    }
+    return static_cast<size_t>(end - to);
+  }
+
+  bool is_ready() override {
+    return damage_ || has_more_output_ || !input_.window().empty() || input_.is_ready();
+  }
+  void cancel() override { input_.cancel(); }
+  uint64_t file_position() const override { return input_.offset(); }
+
+ private:
+  void step(char*& to, char* to_end) {
+    std::string_view from = input_.window();
+    if (between_members_ && from.starts_with('\0')) {  // padding, as tape and some archivers add
+      return input_.consume(std::min(from.find_first_not_of('\0'), from.size()));
+    }
+    between_members_ = transform_->run(from, to, to_end, Transform::Mode::kMore);
+    has_more_output_ = to == to_end && !between_members_;
+    input_.consume(input_.window().size() - from.size());
+    input_.release_before(input_.offset());
+  }
+
+  Input input_;
+  std::string_view name_;
+  std::unique_ptr<Transform> transform_;
+  bool between_members_ = false;
+  bool has_more_output_ = false;
+  std::exception_ptr damage_;
+};
+
+class CompressingSink final : public Sink {
+ public:
+  CompressingSink(Sink& out, const Compression& compression)
+      : out_(out), transform_(compression.compressor()) {}
+
+  void write(std::string_view bytes) override { run(bytes, Transform::Mode::kMore); }
+
+  void flush() override {
+    run({}, Transform::Mode::kFlush);
+    out_.flush();
+  }
+
+  void finish() override {
+    run({}, Transform::Mode::kFinish);
+    out_.finish();
+  }
+
+ private:
+  void run(std::string_view bytes, Transform::Mode mode) {
+    constexpr size_t kRoom = size_t{128} << 10;
+    char* start = room_.reserve(kRoom);
+    for (bool done = false; !done;) {
+      char* end = start;
+      done = transform_->run(bytes, end, start + kRoom, mode);
+      out_.write({start, end});
+    }
+  }
+
+  Sink& out_;
+  std::unique_ptr<Transform> transform_;
+  Buffer room_;
+};
+
+}  // namespace
+
+const Compression* compression_by_header(std::string_view bytes) {
+  for (const Compression* compression : kCompressions) {
+    if (compression->has_header(bytes)) return compression;
+  }
+  return nullptr;
+}
+
+const Compression* compression_by_extension(std::string_view path) {
+  for (const Compression* compression : kCompressions) {
+    if (lower_case(path).ends_with(compression->extension)) return compression;
+  }
+  return nullptr;
+}
+
+bool may_begin_header(std::string_view bytes) {
+  if (bytes.size() >= kCompressionHeader) return false;
+  return std::string_view("\x1f\x8b").starts_with(bytes) ||
+         std::string_view("\x28\xb5\x2f").starts_with(bytes) ||
+         (bytes.size() == 1 && (bytes[0] & 0x8F) == 0x08);
+}
+
+Input decompressed(Input input, const Compression& compression) {
+  return Input(std::make_unique<DecompressingSource>(std::move(input), compression));
+}
+
+std::optional<std::string> try_decompress(std::string_view bytes, const Compression& compression,
+                                          size_t most) {
+  const std::unique_ptr<Transform> transform = compression.decompressor();
+  std::string result;
+  std::array<char, 16384> room;
+  try {
+    while (result.size() <= most) {
+      char* end = room.data();
+      const bool ended = transform->run(bytes, end, room.data() + room.size(), Transform::Mode::kMore);
+      result.append(room.data(), end);
+      if (ended) return result;
+      if (bytes.empty() && end == room.data()) break;
+    }
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Sink> compressing_sink(Sink& out, const Compression& compression) {
+  if (compression.compressor == nullptr)
+    fail(format("{} is only read, not written", compression.name), "use .gz or .zst");
+  return std::make_unique<CompressingSink>(out, compression);
+}
+
+}  // namespace pbtool

@@ -1,0 +1,56 @@
+// gzip, zlib and zstd. Reading takes any number of members one after another.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "io/input.h"
+
+namespace pbtool {
+
+// One direction of one library, driven a buffer at a time.
+class Transform {
+ public:
+  enum class Mode : uint8_t { kMore, kFlush, kFinish };
+
+  virtual ~Transform() = default;
+
+  // Takes bytes off the front of `from` and moves `to` towards `to_end`. Decompressing, it returns true at
+  // the end of a member and throws for damage. Compressing, it returns true once all that `mode` asks is
+  // written.
+  virtual bool run(std::string_view& from, char*& to, char* to_end, Mode mode) = 0;
+};
+
+struct Compression {
+  std::string_view name;
+  std::string_view extension;
+  bool (*has_header)(std::string_view bytes);  // needs kCompressionHeader bytes, or all that there are
+  std::unique_ptr<Transform> (*decompressor)();
+  std::unique_ptr<Transform> (*compressor)();  // nullptr if it is only read
+};
+
+constexpr size_t kCompressionHeader = 4;
+
+extern const Compression kGzip;
+extern const Compression kZlib;
+extern const Compression kZstd;
+
+// The one whose header the bytes start with. That is no proof: some messages start the same way.
+const Compression* compression_by_header(std::string_view bytes);
+const Compression* compression_by_extension(std::string_view path);
+
+// Whether more bytes could make these few into a header.
+bool may_begin_header(std::string_view bytes);
+
+Input decompressed(Input input, const Compression& compression);
+
+// The first member of `bytes`; what follows it is ignored. Nothing if it is damaged, cut short or past
+// `most`.
+std::optional<std::string> try_decompress(std::string_view bytes, const Compression& compression,
+                                          size_t most);
+
+std::unique_ptr<Sink> compressing_sink(Sink& out, const Compression& compression);
+
+}  // namespace pbtool

@@ -1,0 +1,142 @@
+#include "io/input.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+
+#include "base/error.h"
+
+namespace pbtool {
+namespace {
+
+constexpr size_t kReadSize = size_t{256} << 10;
+constexpr int kPollMilliseconds =
+    50;  // how soon a cancellation, or the growth of a followed file, is noticed
+
+class FileSource final : public Source {
+ public:
+  FileSource(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  FileSource(const FileSource&) = delete;
+  FileSource& operator=(const FileSource&) = delete;
+  ~FileSource() override {
+    if (descriptor_ != STDIN_FILENO) close(descriptor_);
+  }
+
+  void follow() { follow_ = true; }
+
+  std::optional<size_t> read(char* to, size_t room) override {
+    if (cancelled_) throw Cancelled();
+    if (!wait(kPollMilliseconds)) return 0;
+    const ssize_t count = ::read(descriptor_, to, room);
+    if (count < 0 && (errno == EINTR || errno == EAGAIN)) return 0;
+    if (count < 0) fail_system(name_, "read");
+    position_ += static_cast<uint64_t>(count);
+    if (count == 0 && !follow_) return std::nullopt;
+    return static_cast<size_t>(count);
+  }
+
+  bool is_ready() override { return wait(0); }
+  void cancel() override { cancelled_ = true; }
+  uint64_t file_position() const override { return position_; }
+
+ private:
+  bool wait(int milliseconds) {
+    if (!follow_) {
+      pollfd request = {descriptor_, POLLIN, 0};
+      return poll(&request, 1, milliseconds) != 0;
+    }
+    struct stat status = {};
+    if (fstat(descriptor_, &status) != 0) fail_system(name_, "read");
+    const off_t at = lseek(descriptor_, 0, SEEK_CUR);
+    if (status.st_size < at && milliseconds != 0) {
+      throw Error({.cause = "the file shrank while it was followed", .input = name_}, Fault::kSystem);
+    }
+    if (status.st_size > at) return true;
+    poll(nullptr, 0, milliseconds);
+    return false;
+  }
+
+  int descriptor_;
+  std::string name_;
+  bool follow_ = false;
+  uint64_t position_ = 0;
+  std::atomic<bool> cancelled_ = false;
+};
+
+}  // namespace
+
+Input::Input(std::unique_ptr<Source> source) : source_(std::move(source)), window_(buffer_.view()) {}
+
+Input::Input(std::string_view bytes, std::shared_ptr<const void> owner, bool mapped)
+    : owner_(std::move(owner)), window_(bytes), mapping_(mapped ? bytes.data() : nullptr), complete_(true) {}
+
+Input Input::of(std::string bytes) {
+  auto owner = std::make_shared<const std::string>(std::move(bytes));
+  return {*owner, owner};
+}
+
+Input Input::open(const std::string& path, bool follow) {
+  const int descriptor = path == "-" ? STDIN_FILENO : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) fail_system(path, "open");
+  auto source = std::make_unique<FileSource>(descriptor, input_name(path));
+  struct stat status = {};
+  if (fstat(descriptor, &status) != 0) fail_system(input_name(path), "read");
+  if (S_ISDIR(status.st_mode))
+    throw Error({.cause = "this is a folder, not a file", .input = path}, Fault::kSystem);
+  if (S_ISREG(status.st_mode) && follow) {
+    source->follow();
+  } else if (S_ISREG(status.st_mode) && status.st_size > 0 && lseek(descriptor, 0, SEEK_CUR) == 0) {
+    const auto size = static_cast<size_t>(status.st_size);
+    if (void* pages = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0); pages != MAP_FAILED) {
+      const std::shared_ptr<void> owner(pages, [size](void* mapped) { munmap(mapped, size); });
+      return {{static_cast<const char*>(pages), size}, owner, true};
+    }
+  }
+  return Input(std::move(source));
+}
+
+void Input::read_more() {
+  if (complete_) return;
+  if (window_.data() != buffer_.data()) {
+    std::memmove(buffer_.data(), window_.data(), window_.size());
+    buffer_.truncate(window_.size());
+  }
+  char* room = buffer_.reserve(kReadSize);
+  window_ = buffer_.view();
+  const std::optional<size_t> count = source_->read(room, kReadSize);
+  buffer_.commit(room + count.value_or(0));
+  window_ = buffer_.view();
+  complete_ = !count;
+}
+
+std::string_view Input::peek(size_t size) {
+  while (window_.size() < size && !complete_) read_more();
+  return window_;
+}
+
+std::string_view Input::read_all(const Limits& limits) {
+  while (!complete_) {
+    read_more();
+    if (window_.size() > limits.max_size) throw limits.too_large("the input");
+  }
+  return window_;
+}
+
+void Input::release_before(uint64_t offset) {
+  constexpr uint64_t kStep = uint64_t{2} << 20;  // a multiple of any page size
+  offset -= offset % kStep;
+  if (mapping_ == nullptr || offset <= released_) return;
+  madvise(const_cast<char*>(mapping_) + released_, offset - released_, MADV_DONTNEED);
+  released_ = offset;
+}
+
+std::string input_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }
+
+std::string read_file(const std::string& path) { return std::string(Input::open(path).read_all(Limits())); }
+
+}  // namespace pbtool

@@ -1,0 +1,97 @@
+// A window on a stream of bytes that grows at the back and is consumed at the front.
+// A plain file is mapped, so its window is all of it from the start and nothing is copied.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/buffer.h"
+#include "base/limits.h"
+
+namespace pbtool {
+
+class Source {
+ public:
+  virtual ~Source() = default;
+
+  // Waits at most once for more bytes. Returns how many it stored, perhaps none, or nothing at the end.
+  virtual std::optional<size_t> read(char* to, size_t room) = 0;
+
+  // Whether read() would return without waiting.
+  virtual bool is_ready() = 0;
+
+  // Makes a read that is waiting in another thread, and every later one, throw Cancelled.
+  virtual void cancel() = 0;
+
+  // How much of the underlying file has been read.
+  virtual uint64_t file_position() const = 0;
+};
+
+struct Cancelled {};
+
+class Input {
+ public:
+  explicit Input(std::unique_ptr<Source> source);
+
+  // All of the bytes at once. `owner` keeps them alive; `mapped` says that they are pages of a file.
+  Input(std::string_view bytes, std::shared_ptr<const void> owner, bool mapped = false);
+
+  static Input of(std::string bytes);
+
+  // "-" is standard input. With `follow`, a plain file never ends: reading waits for it to grow.
+  static Input open(const std::string& path, bool follow = false);
+
+  std::string_view window() const { return window_; }
+
+  // Whether the window reaches the end of the input.
+  bool is_complete() const { return complete_; }
+
+  // Whether bytes stay valid after they are consumed. Otherwise read_more() invalidates all earlier views.
+  bool is_stable() const { return source_ == nullptr; }
+
+  bool is_ready() const { return complete_ || source_->is_ready(); }
+  void read_more();
+
+  // The window, once it holds `size` bytes or all that is left.
+  std::string_view peek(size_t size);
+
+  // The window, once it is complete.
+  std::string_view read_all(const Limits& limits);
+
+  void consume(size_t size) {
+    window_.remove_prefix(size);
+    offset_ += size;
+  }
+
+  // Of the window's first byte.
+  uint64_t offset() const { return offset_; }
+
+  // Lets the system take back the memory of a mapped file before this offset. The bytes stay readable.
+  void release_before(uint64_t offset);
+
+  void cancel() {
+    if (source_) source_->cancel();
+  }
+
+  uint64_t file_position() const { return source_ ? source_->file_position() : offset_; }
+
+ private:
+  std::unique_ptr<Source> source_;
+  std::shared_ptr<const void> owner_;
+  Buffer buffer_;
+  std::string_view window_;
+  const char* mapping_ = nullptr;
+  uint64_t offset_ = 0;
+  uint64_t released_ = 0;
+  bool complete_ = false;
+};
+
+// How messages name an input.
+std::string input_name(const std::string& path);
+
+std::string read_file(const std::string& path);
+
+}  // namespace pbtool

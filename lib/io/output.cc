@@ -1,0 +1,114 @@
+#include "io/output.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <filesystem>
+#include <utility>
+
+#include "base/error.h"
+#include "base/format.h"
+
+namespace pbtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::atomic<const char*> unfinished = nullptr;
+
+// Unlike fs::canonical, this also follows a link to a file that does not exist yet.
+fs::path behind_links(fs::path path) {
+  std::error_code ignored;
+  for (int hops = 0; hops < 40 && fs::is_symlink(path, ignored); ++hops) {
+    path = path.parent_path() / fs::read_symlink(path, ignored);
+  }
+  return path;
+}
+
+}  // namespace
+
+Output::Output(const std::string& path) : name_(path) {
+  if (path.empty() || path == "-" || path == "/dev/stdout") {
+    name_ = "<stdout>";
+    descriptor_ = STDOUT_FILENO;
+    return;
+  }
+  struct stat old = {};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT) fail_system(name_, "write");
+  if (exists && (!S_ISREG(old.st_mode) || path.starts_with("/dev/fd/") || path == "/dev/stderr")) {
+    descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    if (descriptor_ < 0) fail_system(name_, "write");
+    return;
+  }
+  target_ = behind_links(path);
+  open_temporary();
+  if (exists) {
+    // Only root may give a file away. For anyone else the new file is their own, as with any editor.
+    [[maybe_unused]] const int owned = fchown(descriptor_, old.st_uid, old.st_gid);
+    fchmod(descriptor_, old.st_mode & 07777);
+  }
+}
+
+void Output::open_temporary() {
+  for (int attempt = 0; descriptor_ < 0; ++attempt) {
+    unfinished = nullptr;
+    temporary_ = fs::path(target_).replace_filename(format(".pbtool-{}-{}.tmp", getpid(), attempt));
+    unfinished = temporary_.c_str();
+    descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor_ < 0 && errno != EEXIST) {
+      unfinished = nullptr;
+      fail_system(name_, "write");
+    }
+  }
+}
+
+Output::~Output() {
+  if (descriptor_ >= 0 && descriptor_ != STDOUT_FILENO) close(descriptor_);
+  if (temporary_.empty()) return;
+  unlink(temporary_.c_str());
+  unfinished = nullptr;
+}
+
+void Output::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
+    if (count >= 0) {
+      bytes.remove_prefix(static_cast<size_t>(count));
+    } else if (errno == EPIPE) {
+      throw ClosedPipe();
+    } else if (errno == EAGAIN) {
+      pollfd request = {descriptor_, POLLOUT, 0};
+      poll(&request, 1, -1);
+    } else if (errno != EINTR) {
+      fail_system(name_, "write");
+    }
+  }
+}
+
+void Output::finish() {
+  if (temporary_.empty()) return;
+  if (close(std::exchange(descriptor_, -1)) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) {
+    fail_system(name_, "write");
+  }
+  unfinished = nullptr;
+  temporary_.clear();
+}
+
+bool Output::is_terminal() const { return isatty(descriptor_) != 0; }
+
+void remove_unfinished_output() {
+  if (const char* path = unfinished.load()) unlink(path);
+}
+
+void write_file(const std::string& path, std::string_view bytes) {
+  Output output(path);
+  output.write(bytes);
+  output.finish();
+}
+
+}  // namespace pbtool

@@ -1,0 +1,209 @@
+#include "pipeline/conversion.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/format.h"
+#include "framing/confluent.h"
+#include "pipeline/destination.h"
+#include "pipeline/detect.h"
+#include "pipeline/record_loop.h"
+#include "query/csv.h"
+#include "schema/type_indexes.h"
+
+namespace pbtool {
+namespace {
+
+const Format& output_format(const ConvertSettings& settings) {
+  if (!settings.to.empty()) return format_named(settings.to);
+  if (const Format* named = format_by_extension(settings.output)) return *named;
+  if (settings.count) return kTextFormat;
+  const bool binary = !settings.out_framing.empty() || known_file(settings.output).framing != nullptr;
+  if (binary) return kBinaryFormat;
+  fail(settings.output.empty() ? "no output format is given"
+                               : format("the name {} does not tell the format", settings.output),
+       "give --to, or -o with a name that ends in .binpb, .txtpb or .json");
+}
+
+void check_settings(const ConvertSettings& settings, const Format& to) {
+  if (!settings.out_framing.empty() && !to.is_binary)
+    fail("--out-framing is for binary output", "add --to binary");
+  if (&to == &kCsvFormat && settings.select.empty()) fail("CSV needs columns", "give a --select for each");
+  if (settings.input.raw && !settings.input.type.empty()) fail("--raw uses no schema, so it takes no --type");
+  if (settings.input.follow && settings.files.size() > 1)
+    fail("--follow takes one file, since it never ends");
+  if (settings.input.follow && settings.count && settings.limit == ConvertSettings::kNoLimit) {
+    fail("--follow never ends, so --count would never be printed");
+  }
+}
+
+// Holds back an unframed binary message until it is certain that no second one makes it an error.
+class HeldMessage final : public Sink {
+ public:
+  void write(std::string_view bytes) override { bytes_.append(bytes); }
+  std::string_view bytes() const { return bytes_.view(); }
+
+ private:
+  Buffer bytes_;
+};
+
+class Conversion {
+ public:
+  Conversion(const ConvertSettings& settings, const Format& to, Reporter& reporter)
+      : settings_(settings),
+        to_(to),
+        ledger_(settings, reporter),
+        destination_(settings, to, reporter.progress()) {}
+
+  bool run() {
+    const auto schema = std::make_shared<Schema>();
+    load_schemas(*schema, settings_.input.schemas, warnings_);
+    ledger_.warn_all(warnings_, "");
+    // Better said once and at once than for each input, after waiting for it.
+    if (!settings_.input.type.empty() && !may_have_header()) schema->message(settings_.input.type);
+    warn_of_misleading_name();
+
+    for (const std::string& path : settings_.files) {
+      if (!ledger_.is_full()) convert_file(path, schema);
+    }
+    return finish();
+  }
+
+ private:
+  bool may_have_header() const {
+    const InputSettings& input = settings_.input;
+    return input.schemas.paths.empty() &&
+           std::any_of(settings_.files.begin(), settings_.files.end(), [&](const auto& path) {
+             const Format* from = input.from.empty() ? format_by_extension(path) : &format_named(input.from);
+             return from == &kTextFormat || (from == nullptr && !input.assume_binary);
+           });
+  }
+
+  void warn_of_misleading_name() {
+    const Format* named = format_by_extension(settings_.output);
+    if (named == nullptr || named == &to_ || settings_.count) return;
+    ledger_.note({.cause = format("this is written as {}, although its name says {}", to_.description,
+                                  named->description),
+                  .remedy = format("for {}, give --to {}", named->description, named->name),
+                  .input = settings_.output});
+  }
+
+  void convert_file(const std::string& path, const std::shared_ptr<const Schema>& schema) {
+    std::optional<OpenedInput> opened;
+    std::optional<Job> job;
+    std::error_code unknown_size;
+    const uint64_t size = settings_.input.follow ? 0 : std::filesystem::file_size(path, unknown_size);
+    ledger_.progress().bytes_to_read = unknown_size ? 0 : size;
+    try {
+      opened.emplace(open_input(path, settings_.input, schema, warnings_));
+      schemas_.push_back(opened->schema);
+      job.emplace(plan(*opened));
+    } catch (const Error& error) {
+      ledger_.warn_all(warnings_, input_name(path));
+      return ledger_.error(error.diagnostic(), input_name(path));
+    }
+    ledger_.warn_all(warnings_, opened->name);
+    write_csv_header();
+    if (job->is_stream() && !to_.separator.empty() && !settings_.count) destination_.expect_stream();
+    const bool several = settings_.files.size() > 1 || job->is_stream() || !settings_.where.empty();
+    const bool hold = to_.is_binary && !job->out_framing.holds_many && several && !destination_.is_atomic();
+    convert_records(*job, opened->input, hold ? static_cast<Sink&>(held_) : destination_, ledger_);
+    if (!opened->has_type() && !settings_.input.raw && !to_.is_binary && !settings_.count &&
+        !ledger_.has_failed()) {
+      ledger_.note({.cause = "no type is given, so fields are shown by number",
+                    .remedy = "name the message with --type; `pbtool schema list` shows the bundled ones",
+                    .input = opened->name});
+    }
+  }
+
+  Job plan(OpenedInput& opened) {
+    if (!opened.has_type() && !to_.holds_unknown_fields && !settings_.count) {
+      fail(format("{} needs field names, and no type is given", to_.description),
+           "name the message with --type");
+    }
+    if (out_framing_ == nullptr) out_framing_ = &choose_out_framing(opened);
+    Job job = {.settings = settings_,
+               .input = opened,
+               .to = to_,
+               .out_framing = *out_framing_,
+               .print = settings_.print};
+    job.print.pretty = job.print.pretty || destination_.is_terminal();
+    for (const std::string& path : settings_.select)
+      job.selectors.emplace_back(parse_path(path), *opened.type, *opened.schema);
+    for (const std::string& test : settings_.where)
+      job.conditions.emplace_back(test, *opened.type, *opened.schema);
+    if (to_.is_binary && out_framing_ == &kConfluentFraming) job.label = confluent_label(opened);
+    if (!opened.format->is_binary) opened.input.peek(1);  // shows whether it is empty
+    if (opened.input.is_stable()) job.whole_input = opened.input.window();
+    return job;
+  }
+
+  const Framing& choose_out_framing(const OpenedInput& opened) const {
+    if (!settings_.out_framing.empty()) return framing_named(settings_.out_framing);
+    const Framing* by_name = known_file(settings_.output).framing;
+    const bool unsaid = settings_.input.framing.empty() && opened.framing == &kNoFraming;
+    return unsaid && by_name != nullptr ? *by_name : *opened.framing;
+  }
+
+  FrameLabel confluent_label(OpenedInput& opened) const {
+    FrameLabel label;
+    const bool inherits = opened.format->is_binary && opened.framing == &kConfluentFraming;
+    if (inherits) {
+      label = read_confluent_header(opened.input.read_all(settings_.input.limits)).label;
+    } else if (opened.has_type()) {
+      label.type_indexes = indexes_of_type(*opened.schema, *opened.type);
+    } else {
+      fail("a Confluent header says which message follows", "name it with --type");
+    }
+    if (settings_.schema_id != ConvertSettings::kNoLimit)
+      label.schema_id = static_cast<uint32_t>(settings_.schema_id);
+    if (settings_.schema_id == ConvertSettings::kNoLimit && label.schema_id == 0) {
+      fail("a Confluent header holds the schema's id in the registry", "give it with --schema-id");
+    }
+    return label;
+  }
+
+  void write_csv_header() {
+    if (&to_ == &kCsvFormat && !settings_.count && !destination_.has_output())
+      destination_.write(csv_header(settings_.select));
+  }
+
+  bool finish() {
+    const bool failed = ledger_.has_failed();
+    if (failed && destination_.is_atomic()) {
+      // What --keep-going salvages is worth a new file, but never worth an old one.
+      if (!settings_.keep_going || !destination_.has_output()) return false;
+      if (std::filesystem::exists(settings_.output)) {
+        ledger_.note({.cause = "it is left as it was, because of the errors",
+                      .remedy = "to keep what could be read, give -o a new name",
+                      .input = settings_.output});
+        return false;
+      }
+    }
+    if (settings_.count && (!failed || ledger_.admitted() != 0))
+      destination_.write(format("{}\n", ledger_.admitted()));
+    destination_.write(held_.bytes());
+    if (!failed || destination_.has_output()) destination_.finish();
+    return !failed;
+  }
+
+  const ConvertSettings& settings_;
+  const Format& to_;
+  Ledger ledger_;
+  Destination destination_;
+  HeldMessage held_;
+  Warnings warnings_;
+  const Framing* out_framing_ = nullptr;  // the first input settles it for all
+  std::vector<std::shared_ptr<const Schema>>
+      schemas_;  // kept, since warnings are told apart by their types' addresses
+};
+
+}  // namespace
+
+bool run_conversion(const ConvertSettings& settings, Reporter& reporter) {
+  const Format& to = output_format(settings);
+  check_settings(settings, to);
+  return Conversion(settings, to, reporter).run();
+}
+
+}  // namespace pbtool

@@ -1,0 +1,56 @@
+// Takes one record at a time from its input form to its output form. Each thread has its own.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "framing/record_reader.h"
+#include "pipeline/job.h"
+#include "query/csv.h"
+
+namespace pbtool {
+
+class Converter {
+ public:
+  // Output is appended to `out`, with the format's separator before each message.
+  Converter(const Job& job, Buffer& out);
+
+  // Whether records need only be counted, not looked at.
+  static bool only_counts(const Job& job);
+
+  // Returns whether the record passed the conditions. Errors and warnings carry their place in the input.
+  bool convert(const Record& record);
+
+  // Prints what is readable of a damaged binary message.
+  void convert_salvaged(const Record& record);
+
+  std::vector<Warning> take_warnings() { return warnings_.take(); }
+
+  // Adds the likely reason to an error that the framer threw.
+  void explain(Error& error) const;
+
+ private:
+  bool convert_wire(std::string_view wire);
+  void print_selected(const Value& message);
+  void check_type(const Record& record);
+  void place(Diagnostic& diagnostic, const Record& record) const;
+  std::string explanation(const Record& record) const;
+
+  template <typename Print>
+  void emit(bool is_message, Print print);
+
+  const Job& job_;
+  const MessageType& type_;
+  Buffer& out_;
+  Warnings warnings_;
+  Reader reader_;
+  Buffer wire_;       // a binary message on its way into a frame
+  Buffer projected_;  // a message cut down by several selectors
+  std::unique_ptr<Parser> parser_;
+  std::unique_ptr<Printer> printer_;
+  std::optional<CsvRows> csv_;
+  bool copies_bytes_;
+};
+
+}  // namespace pbtool

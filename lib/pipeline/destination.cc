@@ -1,0 +1,60 @@
+#include "pipeline/destination.h"
+
+#include "base/color.h"
+#include "base/format.h"
+#include "base/quote.h"
+#include "format/highlight.h"
+#include "format/text/splitter.h"
+#include "io/compression.h"
+
+namespace pbtool {
+namespace {
+
+// CSV has no escapes of its own, so on a terminal it gets ours.
+class PrintableSink final : public Sink {
+ public:
+  explicit PrintableSink(Sink& out) : out_(out) {}
+  void write(std::string_view bytes) override { out_.write(printable(bytes)); }
+  void finish() override { out_.finish(); }
+
+ private:
+  Sink& out_;
+};
+
+}  // namespace
+
+Destination::Destination(const ConvertSettings& settings, const Format& to, Progress& progress)
+    : output_(settings.output), separator_(to.separator), progress_(progress) {
+  if (const Compression* compression = compression_by_extension(settings.output)) {
+    stack(compressing_sink(*top_, *compression));
+  }
+  if (settings.count) return;
+  if (to.armor != nullptr) {
+    stack(to.armor->encoder(*top_));
+  } else if (to.is_binary) {
+    if (is_terminal())
+      fail("binary is not written to a terminal", "redirect it, or give -o FILE, or see it with --to hex");
+  } else if (&to == &kCsvFormat) {
+    if (is_terminal()) stack(std::make_unique<PrintableSink>(*top_));
+  } else if (wants_color(settings.color, is_terminal())) {
+    stack(highlighting_sink(*top_));
+  }
+}
+
+void Destination::stack(std::unique_ptr<Sink> sink) { top_ = layers_.emplace_back(std::move(sink)).get(); }
+
+void Destination::write(std::string_view bytes) {
+  if (bytes.empty()) return;
+  if (!started_ && bytes.starts_with(separator_)) bytes.remove_prefix(separator_.size());
+  started_ = true;
+  written_ += bytes.size();
+  progress_.bytes_written = written_;
+  top_->write(bytes);
+}
+
+void Destination::finish() {
+  if (is_stream_ && started_ && written_ == 0) top_->write(kLoneEmptyRecord);
+  top_->finish();
+}
+
+}  // namespace pbtool

@@ -1,0 +1,154 @@
+#include "pipeline/detect.h"
+
+#include <fnmatch.h>
+
+#include <algorithm>
+
+#include "base/ascii.h"
+#include "base/format.h"
+#include "base/source_text.h"
+#include "base/utf8.h"
+#include "wire/cursor.h"
+
+namespace pbtool {
+namespace {
+
+constexpr size_t kSample = size_t{1} << 20;
+
+enum class Verdict : uint8_t { kNo, kYes, kUnsure };
+
+Verdict reads_as_message(std::string_view bytes, bool complete) {
+  Cursor cursor(bytes);
+  WireField field;
+  WireStatus status = WireStatus::kOk;
+  while (status == WireStatus::kOk) status = cursor.next(field);
+  if (complete) return status == WireStatus::kEnd ? Verdict::kYes : Verdict::kNo;
+  const bool may_go_on = status == WireStatus::kEnd || status == WireStatus::kCutTag ||
+                         status == WireStatus::kCutValue || status == WireStatus::kCutPayload ||
+                         status == WireStatus::kUnclosedGroup;
+  return may_go_on ? Verdict::kUnsure : Verdict::kNo;
+}
+
+Verdict reads_as_it_is(const Input& input, const Framing* framing, const Limits& limits) {
+  if (framing == nullptr || !framing->holds_many)
+    return reads_as_message(input.window(), input.is_complete());
+  try {
+    const std::unique_ptr<Framer> framer = framing->framer(limits);
+    const std::optional<Frame> first = framer->next(input.window(), input.is_complete());
+    return first ? reads_as_message(first->payload, true) : Verdict::kUnsure;
+  } catch (const Error&) {
+    return Verdict::kNo;
+  }
+}
+
+// Whether the first bytes decompress without a fault. A few bytes can do so by chance, so they must also end
+// properly.
+bool starts_to_decompress(const Input& input, const Compression& compression) {
+  constexpr size_t kTried = 4096;
+  constexpr size_t kConvincing = 256;
+  std::string_view bytes = input.window().substr(0, kTried);
+  const std::unique_ptr<Transform> transform = compression.decompressor();
+  std::string room(size_t{64} << 10, '\0');
+  try {
+    for (size_t total = 0; !bytes.empty() && total < kSample; total += room.size()) {
+      char* to = room.data();
+      if (transform->run(bytes, to, to + room.size(), Transform::Mode::kMore)) return true;
+    }
+  } catch (const Error&) {
+    return false;
+  }
+  return !input.is_complete() || input.window().size() >= kConvincing;
+}
+
+bool has_control_bytes(std::string_view bytes) {
+  return std::any_of(bytes.begin(), bytes.end(),
+                     [](char c) { return static_cast<uint8_t>(c) < ' ' && !is_space(c); });
+}
+
+std::string_view visible_part(std::string_view text) {
+  return trim(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
+}
+
+// Reads until there is enough to go by: all of a small message, or the start of a stream.
+std::string_view take_sample(Input& input, bool is_stream) {
+  for (; !input.is_complete() && input.window().size() < kSample; input.read_more()) {
+    const std::string_view seen = input.window();
+    if (seen.starts_with('{') || has_control_bytes(seen) || seen.find("\n---") != std::string_view::npos)
+      break;
+    if (is_stream && visible_part(seen).size() > 2 && seen.ends_with('\n')) break;
+  }
+  return input.window().substr(0, kSample);
+}
+
+}  // namespace
+
+const Compression* detect_compression(Input& input, const Framing* framing, const Limits& limits) {
+  while (may_begin_header(input.window()) && !input.is_complete()) input.read_more();
+  const Compression* compression = compression_by_header(input.window());
+  if (compression == nullptr ||
+      framing_by_signature(input.peek(framing == nullptr ? kFramingSignature : 0)) != nullptr) {
+    return nullptr;
+  }
+  for (;; input.read_more()) {
+    const Verdict plain = reads_as_it_is(input, framing, limits);
+    if (plain == Verdict::kYes) return nullptr;
+    // No message starts as gzip does, so a fault further on is damage, to be reported as such.
+    if (compression == &kGzip) return compression;
+    if (!starts_to_decompress(input, *compression)) {
+      return compression == &kZstd && plain == Verdict::kNo ? compression : nullptr;
+    }
+    const bool is_stream = framing != nullptr && compression == &kZstd;
+    if (plain == Verdict::kNo || is_stream || input.window().size() >= kSample) return compression;
+  }
+}
+
+const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
+  const std::string_view sample = take_sample(input, is_stream);
+  if (wide_encoding(sample)) return kTextFormat;  // whose parser names the encoding
+  // Text with a stray control character gets a better error as text.
+  const bool stray = sample.size() > 16 && !has_control_bytes(sample.substr(0, 16)) && sample[0] != '\n' &&
+                     !is_stream && reads_as_message(input.window(), input.is_complete()) == Verdict::kNo;
+  if (has_control_bytes(sample) && !stray) return kBinaryFormat;
+
+  std::vector<const Format*> candidates;
+  for (const Format* row : all_formats()) {
+    if (row == &kBinaryFormat || (row->may_start != nullptr && row->may_start(visible_part(sample)))) {
+      candidates.push_back(row);
+    }
+  }
+  if (sample.starts_with('{') || !input.is_complete() || sample.size() == kSample) return *candidates.front();
+
+  const Format* chosen = nullptr;
+  std::string meaning;
+  for (const Format* row : candidates) {
+    std::optional<std::string> read = trial.read_as(*row, sample);
+    if (!read || (chosen != nullptr && *read == meaning)) continue;
+    if (chosen != nullptr) {
+      fail(format("the input reads both as {} and as {}", chosen->description, row->description),
+           format("say which it is with --from {} or --from {}", chosen->name, row->name));
+    }
+    chosen = row;
+    meaning = std::move(*read);
+  }
+  return chosen != nullptr ? *chosen : *candidates.front();
+}
+
+KnownFile known_file(std::string_view path) {
+  struct Row {
+    const char* pattern;
+    KnownFile holds;
+  };
+  static const Row kRows[] = {
+      {"saved_model.pb*", {"tensorflow.SavedModel"}},
+      {"fingerprint.pb*", {"tensorflow.FingerprintDef"}},
+      {"*tfevents*", {"tensorflow.Event", &kTfRecordFraming}},
+      {"*.tfrecord*", {"tensorflow.Example", &kTfRecordFraming}},
+  };
+  const std::string name = lower_case(path.substr(path.rfind('/') + 1));
+  for (const Row& row : kRows) {
+    if (fnmatch(row.pattern, name.c_str(), 0) == 0) return row.holds;
+  }
+  return {};
+}
+
+}  // namespace pbtool

@@ -1,0 +1,25 @@
+// Works out what an input is when nobody said. None of these consumes any of it, and none waits for more
+// bytes than it needs, so a slow pipe's first record is not held up.
+#pragma once
+
+#include <string_view>
+
+#include "io/compression.h"
+#include "pipeline/trial.h"
+
+namespace pbtool {
+
+// Never claims bytes that read well as they are. `framing` is the one declared, or nullptr.
+const Compression* detect_compression(Input& input, const Framing* framing, const Limits& limits);
+
+// Throws if the content reads well in two formats and means something different in each.
+const Format& detect_format(Input& input, const Trial& trial, bool is_stream);
+
+// What a file of this name holds by convention. Empty, and nullptr, if the name says nothing.
+struct KnownFile {
+  std::string_view type;
+  const Framing* framing = nullptr;
+};
+KnownFile known_file(std::string_view path);
+
+}  // namespace pbtool

@@ -1,0 +1,173 @@
+#include "pipeline/diagnose.h"
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "base/source_text.h"
+#include "base/utf8.h"
+#include "io/compression.h"
+#include "wire/cursor.h"
+
+namespace pbtool {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Evidence {
+  const Trial& trial;
+  std::string_view input;
+  const Framing& tried;
+
+  // Whether these bytes, in place of the input, would have been read.
+  bool would_read(std::string_view repaired) const {
+    return trial.count_records(repaired, tried).has_value();
+  }
+};
+
+std::string encrypted_etcd_value(const Evidence& evidence) {
+  // etcdctl prints the key on a line before the value, unless told not to.
+  const std::string_view input = evidence.input;
+  const std::string_view value = input.starts_with('/') ? input.substr(input.find('\n') + 1) : input;
+  if (!value.starts_with("k8s:enc:")) return {};
+  const std::vector<std::string_view> parts = split(value.substr(0, 100), ':');
+  return format(
+      "this etcd value is encrypted at rest (provider {}); read the object through the API server instead",
+      excerpt(parts[2]));
+}
+
+std::string kubernetes_envelope(const Evidence& evidence) {
+  if (!evidence.input.starts_with("k8s\0"sv)) return {};
+  return "this is a Kubernetes envelope: 4 bytes of magic, then a runtime.Unknown whose `raw` field holds "
+         "the object";
+}
+
+std::string rewritten_as_wide_text(const Evidence& evidence) {
+  const std::optional<std::string_view> encoding = wide_encoding(evidence.input);
+  if (!encoding) return {};
+  return format(
+      "the input is {} text; Windows PowerShell's > rewrites binary output that way, beyond repair, "
+      "so write the file again with the program's own output option",
+      *encoding);
+}
+
+std::string trailing_newline(const Evidence& evidence) {
+  for (const std::string_view ending : {"\r\n"sv, "\n"sv}) {
+    const std::string_view input = evidence.input;
+    if (!input.ends_with(ending) || !evidence.would_read(input.substr(0, input.size() - ending.size())))
+      continue;
+    return format(
+        "the input is valid without its trailing newline, which echo or an editor may have added; "
+        "drop it with: head -c -{}",
+        ending.size());
+  }
+  return {};
+}
+
+std::string crlf_conversion(const Evidence& evidence) {
+  std::string undone;
+  for (size_t at = 0; at < evidence.input.size(); ++at) {
+    if (evidence.input[at] == '\n' && (at == 0 || evidence.input[at - 1] != '\r')) return {};
+    if (!evidence.input.substr(at).starts_with("\r\n")) undone += evidence.input[at];
+  }
+  if (undone.size() == evidence.input.size() || !evidence.would_read(undone)) return {};
+  return "every LF byte has become CRLF, and the input is valid with that undone; copy it in binary mode, "
+         "or mark it `binary` in .gitattributes";
+}
+
+struct Fit {
+  const Framing* framing = nullptr;
+  Trial::Records records;
+};
+
+// The zeros in a fixed-size header also read as empty varint-delimited records, so the fewer of those the
+// better.
+Fit best_framing(const Trial& trial, std::string_view bytes, bool may_be_cut) {
+  Fit best;
+  for (const Framing* framing : all_framings()) {
+    const std::optional<Trial::Records> records = trial.count_records(bytes, *framing, may_be_cut);
+    if (!records || (may_be_cut && records->count - records->empty < 2)) continue;
+    if (best.framing == nullptr || records->empty < best.records.empty) best = {framing, *records};
+  }
+  return best;
+}
+
+std::string other_framing(const Evidence& evidence) {
+  for (const bool cut : {false, true}) {
+    const auto [framing, records] = best_framing(evidence.trial, evidence.input, cut);
+    if (framing == &evidence.tried) break;
+    if (framing == nullptr) continue;
+    const std::string count =
+        format(" ({}{})", count_of(records.count, "record"), cut ? ", then one cut short" : "");
+    return format("the input is {}{}; read it with --framing {}", framing->description,
+                  framing->holds_many ? count : "", framing->name);
+  }
+  return {};
+}
+
+std::string framed_and_spelled(const Evidence& evidence, const Format& row) {
+  try {
+    const Framing* framing = best_framing(evidence.trial, row.armor->decode(evidence.input), false).framing;
+    if (framing == nullptr) return {};
+    return format("the input is {}, not binary; read it with --from {}{}", row.description, row.name,
+                  framing == &evidence.tried ? "" : format(" --framing {}", framing->name));
+  } catch (const Error&) {
+    return {};
+  }
+}
+
+std::string text_given_as_binary(const Evidence& evidence) {
+  if (evidence.input.empty() || !is_plain_text(evidence.input)) return {};
+  for (const Format* row : all_formats()) {
+    if (row->armor != nullptr) {
+      if (std::string found = framed_and_spelled(evidence, *row); !found.empty()) return found;
+    } else if (row->parser != nullptr) {
+      // Of a stream, the first record will do.
+      const std::unique_ptr<Framer> splitter = row->splitter(Limits());
+      const std::optional<Frame> first = splitter->next(trim(evidence.input), true);
+      if (!first || evidence.trial.read_as(*row, first->payload).value_or("").empty()) continue;
+      return format("the input is {}, not binary; read it with --from {}", row->description, row->name);
+    }
+  }
+  if (is_well_formed(evidence.input) || evidence.input[0] == '\n') return {};
+  return format("the input is plain text, not binary: it starts {}; --from names its format",
+                excerpt(evidence.input));
+}
+
+std::string rewritten_as_utf8(const Evidence& evidence) {
+  if (!is_utf8(evidence.input)) return {};
+  if (evidence.input.find("\xEF\xBF\xBD") != std::string_view::npos) {
+    return "the input is all UTF-8 and has U+FFFD in it, as when binary is decoded as text, which loses "
+           "bytes; "
+           "save it again as binary";
+  }
+  std::string undone;
+  const char* end = evidence.input.data() + evidence.input.size();
+  for (const char* at = evidence.input.data(); at < end;) {
+    const Character character = read_character(at, end);
+    if (character.code > 0xFF) return {};
+    undone += static_cast<char>(character.code);
+    at += character.size;
+  }
+  if (undone.size() == evidence.input.size() || !evidence.would_read(undone)) return {};
+  return "the bytes were taken for Latin-1 and saved as UTF-8; undo that with: iconv -f UTF-8 -t LATIN1";
+}
+
+std::string compressed_again(const Evidence& evidence) {
+  const Compression* compression = compression_by_header(evidence.input);
+  constexpr size_t kMost = size_t{64} << 20;
+  if (compression == nullptr || !try_decompress(evidence.input, *compression, kMost)) return {};
+  return format("the message is itself compressed with {}; decompress it first", compression->name);
+}
+
+}  // namespace
+
+std::string explain_failure(const Trial& trial, std::string_view input, const Framing& tried) {
+  const Evidence evidence = {trial, input, tried};
+  for (const auto explain :
+       {encrypted_etcd_value, kubernetes_envelope, rewritten_as_wide_text, trailing_newline, crlf_conversion,
+        other_framing, text_given_as_binary, compressed_again, rewritten_as_utf8}) {
+    if (std::string explanation = explain(evidence); !explanation.empty()) return explanation;
+  }
+  return {};
+}
+
+}  // namespace pbtool

@@ -1,0 +1,29 @@
+#include "pipeline/ledger.h"
+
+namespace pbtool {
+
+bool Ledger::admit() {
+  const bool skipped = is_skipping();
+  ++passed_;
+  return !skipped;
+}
+
+void Ledger::warn(Warning warning, const std::string& input) {
+  const bool has_subject = warning.subject != Subject();
+  if (has_subject && !warned_.insert(warning.subject).second) return;
+  if (settings_.strict) return error(std::move(warning.diagnostic), input);
+  if (warning.diagnostic.input.empty()) warning.diagnostic.input = input;
+  reporter_.report(Severity::kWarning, warning.diagnostic);
+}
+
+void Ledger::warn_all(Warnings& warnings, const std::string& input) {
+  for (Warning& warning : warnings.take()) warn(std::move(warning), input);
+}
+
+void Ledger::error(Diagnostic diagnostic, const std::string& input) {
+  if (diagnostic.input.empty()) diagnostic.input = input;
+  failed_ = true;
+  reporter_.report(Severity::kError, diagnostic);
+}
+
+}  // namespace pbtool

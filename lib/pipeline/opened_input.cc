@@ -1,0 +1,115 @@
+#include "pipeline/opened_input.h"
+
+#include "base/format.h"
+#include "format/text/header.h"
+#include "framing/confluent.h"
+#include "pipeline/detect.h"
+#include "schema/type_indexes.h"
+#include "wire/cursor.h"
+
+namespace pbtool {
+namespace {
+
+class Opener {
+ public:
+  Opener(const std::string& path, const InputSettings& settings, OpenedInput& opened, Warnings& warnings)
+      : path_(path),
+        settings_(settings),
+        opened_(opened),
+        warnings_(warnings),
+        known_(known_file(path)),
+        declared_(settings.framing.empty() ? nullptr : &framing_named(settings.framing)) {}
+
+  void settle() {
+    opened_.format = settings_.from.empty() ? format_by_extension(path_) : &format_named(settings_.from);
+    if (opened_.format == nullptr && settings_.assume_binary) opened_.format = &kBinaryFormat;
+    if (opened_.format != nullptr && !opened_.format->is_readable()) {
+      fail(format("{} is only written, not read", opened_.format->description));
+    }
+    decompress(opened_.format == &kBinaryFormat || opened_.format == nullptr ? declared_ : nullptr);
+
+    const bool may_be_text = opened_.format == nullptr || opened_.format == &kTextFormat;
+    choose_type(may_be_text ? read_header() : TextHeader());
+    if (opened_.format == nullptr) {
+      opened_.format = &detect_format(opened_.input, {*opened_.schema, *opened_.type, settings_.limits},
+                                      declared_ != nullptr);
+    }
+    if (const Armor* armor = opened_.format->armor) {
+      opened_.input = Input::of(armor->decode(opened_.input.read_all(settings_.limits)));
+      decompress(declared_);
+    }
+    opened_.framing = declared_ != nullptr        ? declared_
+                      : opened_.format->is_binary ? &detect_framing()
+                                                  : &kNoFraming;
+    if (opened_.format->is_binary && opened_.framing == &kConfluentFraming) choose_confluent_type();
+  }
+
+ private:
+  void decompress(const Framing* framing) {
+    if (const Compression* compression = detect_compression(opened_.input, framing, settings_.limits)) {
+      opened_.input = decompressed(std::move(opened_.input), *compression);
+    }
+  }
+
+  TextHeader read_header() {
+    constexpr size_t kLongest = size_t{64} << 10;
+    for (Input& input = opened_.input;; input.read_more()) {
+      TextHeader header = read_text_header(input.window().substr(0, kLongest));
+      if (header.is_whole || input.is_complete() || input.window().size() >= kLongest) return header;
+    }
+  }
+
+  void choose_type(const TextHeader& header) {
+    opened_.type = &MessageType::schemaless();
+    if (settings_.raw) return;
+    std::string package;
+    if (!header.files.empty() && settings_.schemas.paths.empty()) {
+      auto own = std::make_shared<Schema>();
+      package = load_named_files(*own, header.files, path_, settings_.schemas, warnings_);
+      opened_.schema = std::move(own);
+    }
+    const Schema& schema = *opened_.schema;
+    if (!settings_.type.empty()) {
+      opened_.type = &schema.message(settings_.type);
+    } else if (!header.message.empty()) {
+      const MessageType* in_package = schema.find_message(qualified(package, header.message));
+      opened_.type = in_package != nullptr ? in_package : &schema.message(header.message);
+    } else if (!known_.type.empty()) {
+      opened_.type = &schema.message(known_.type);
+    }
+  }
+
+  const Framing& detect_framing() {
+    Input& input = opened_.input;
+    const std::string_view start = input.peek(kFramingSignature);
+    if (const Framing* framing = framing_by_signature(start)) return *framing;
+    // A file with such a name and no signature is empty or damaged at its start, unless it is a lone message.
+    const bool is_message = !start.empty() && input.is_complete() && is_well_formed(start);
+    return known_.framing != nullptr && !is_message ? *known_.framing : kNoFraming;
+  }
+
+  void choose_confluent_type() {
+    if (opened_.has_type() || settings_.raw || settings_.schemas.paths.empty()) return;
+    const FrameLabel label = read_confluent_header(opened_.input.read_all(settings_.limits)).label;
+    opened_.type = &type_at_indexes(*opened_.schema, label.type_indexes);
+  }
+
+  const std::string& path_;
+  const InputSettings& settings_;
+  OpenedInput& opened_;
+  Warnings& warnings_;
+  KnownFile known_;
+  const Framing* declared_;
+};
+
+}  // namespace
+
+OpenedInput open_input(const std::string& path, const InputSettings& settings,
+                       std::shared_ptr<const Schema> schema, Warnings& warnings) {
+  OpenedInput opened = {
+      .name = input_name(path), .input = Input::open(path, settings.follow), .schema = std::move(schema)};
+  Opener(path, settings, opened, warnings).settle();
+  return opened;
+}
+
+}  // namespace pbtool

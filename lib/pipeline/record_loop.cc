@@ -1,0 +1,284 @@
+#include "pipeline/record_loop.h"
+
+#include <sched.h>
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <thread>
+
+#include "base/format.h"
+#include "framing/whole.h"
+#include "pipeline/batch.h"
+#include "pipeline/converter.h"
+
+namespace pbtool {
+namespace {
+
+uint64_t usable_cores() {
+#ifdef __linux__
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<uint64_t>(CPU_COUNT(&allowed));
+#endif
+  return std::max(std::thread::hardware_concurrency(), 1U);
+}
+
+bool holds_one_message(const Job& job) {
+  return job.to.is_binary && !job.out_framing.holds_many && !job.settings.count;
+}
+
+std::unique_ptr<Framer> framer_for(const Job& job) {
+  const ConvertSettings& settings = job.settings;
+  const OpenedInput& input = job.input;
+  if (input.format->is_binary) return input.framing->framer(settings.input.limits);
+  // Where only one message is wanted, the parser finds its end, and no pass is spent on looking for it.
+  const bool picks =
+      !settings.where.empty() || settings.skip != 0 || settings.limit != ConvertSettings::kNoLimit;
+  const bool is_empty_message = !job.is_stream() && input.input.is_complete() && input.input.window().empty();
+  if ((holds_one_message(job) && !picks) || is_empty_message)
+    return make_framer<WholeFramer>(settings.input.limits);
+  return input.format->splitter(settings.input.limits);
+}
+
+// What converting one record came to.
+struct Outcome {
+  size_t end = 0;  // of its output
+  bool passed = false;
+  std::vector<Warning> warnings = {};
+  std::unique_ptr<Error> error = nullptr;
+};
+
+class RecordLoop {
+ public:
+  RecordLoop(const Job& job, Input& input, Sink& out, Ledger& ledger)
+      : job_(job),
+        input_(input),
+        out_(out),
+        ledger_(ledger),
+        records_(input, framer_for(job), job.settings.input.limits, !job.input.format->is_binary),
+        batcher_(input, records_, quota(), job.settings.keep_going) {}
+
+  void run() {
+    work();
+    for (std::thread& helper : helpers_) helper.join();
+    if (failure_) std::rethrow_exception(failure_);
+    if (job_.settings.keep_going && damaged_ != 0 && (job_.is_stream() || damaged_ > 1)) report_losses();
+  }
+
+ private:
+  struct Worker {
+    explicit Worker(const Job& job) : converter(job, out) {}
+
+    Buffer out;
+    Converter converter;
+    Batch batch;
+    std::vector<Outcome> outcomes;
+    uint64_t ticket = 0;
+  };
+
+  // With conditions, only converting a record tells whether it counts. With --keep-going, it may yet fail.
+  Batcher::Quota quota() const {
+    if (!job_.conditions.empty()) return {};
+    return {ledger_.left_to_skip(), job_.settings.keep_going ? UINT64_MAX : ledger_.left_to_admit()};
+  }
+
+  void work() {
+    try {
+      Worker worker(job_);
+      for (std::unique_lock reading(reading_); !stopped_ && batcher_.fill(worker.batch);) {
+        worker.ticket = tickets_++;
+        ledger_.progress().bytes_read = input_.file_position();
+        if (worker.ticket == 1 && !worker.batch.is_last) start_helpers();
+        if (!worker.batch.borrows) reading.unlock();
+        process(worker);
+        if (!reading.owns_lock()) reading.lock();
+      }
+    } catch (const Cancelled&) {
+      stop();
+    } catch (...) {
+      const std::lock_guard lock(turn_mutex_);
+      if (!failure_) failure_ = std::current_exception();
+      stop_locked();
+    }
+  }
+
+  void start_helpers() {
+    if (Converter::only_counts(job_)) return;
+    const uint64_t threads = job_.settings.threads != 0 ? job_.settings.threads : usable_cores();
+    try {
+      while (helpers_.size() + 1 < threads) helpers_.emplace_back([this] { work(); });
+    } catch (const std::system_error&) {
+      return;  // fewer threads give the same result
+    }
+  }
+
+  void process(Worker& worker) {
+    const std::vector<Record>& records = worker.batch.records;
+    const bool ends_large = !records.empty() && records.back().payload.size() >= Batcher::kLargeRecord;
+    for (size_t i = 0; i + (ends_large ? 1 : 0) < records.size(); ++i) {
+      if (!convert(worker, records[i]) && !job_.settings.keep_going) break;
+    }
+    if (!wait_for_turn(worker.ticket)) return;
+    ledger_.skipped(worker.batch.skipped);
+    deliver(worker);
+    if (ends_large && !stopped_) {
+      if (!ledger_.is_skipping()) worker.out.spill_to(&out_);
+      convert(worker, records.back());
+      worker.out.spill_to(nullptr);
+      deliver(worker);
+    }
+    if (!stopped_) deliver_end(worker);
+    pass_turn();
+  }
+
+  // Returns whether all went well.
+  bool convert(Worker& worker, const Record& record) {
+    Outcome& outcome = worker.outcomes.emplace_back();
+    const size_t start = worker.out.size();
+    try {
+      outcome.passed = Converter::only_counts(job_) || worker.converter.convert(record);
+    } catch (const Error& error) {
+      if (error.fault() == Fault::kSystem) throw;
+      outcome.error = std::make_unique<Error>(error);
+      if (!worker.out.has_spilled()) {
+        worker.out.truncate(start);
+        outcome.passed = salvage(worker, record, error);
+      }
+    }
+    outcome.end = worker.out.size();
+    outcome.warnings = worker.converter.take_warnings();
+    return outcome.error == nullptr;
+  }
+
+  bool salvage(Worker& worker, const Record& record, const Error& error) {
+    const bool wanted = job_.settings.keep_going && !job_.is_stream() && job_.input.format->is_binary;
+    if (!wanted || error.fault() != Fault::kMalformed) return false;
+    const size_t start = worker.out.size();
+    try {
+      worker.converter.convert_salvaged(record);
+      return true;
+    } catch (const Error& further) {
+      if (further.fault() == Fault::kSystem) throw;
+      if (!worker.out.has_spilled()) worker.out.truncate(start);
+      return false;
+    }
+  }
+
+  // Writes the outcomes so far, with as few calls as their warnings and errors allow.
+  void deliver(Worker& worker) {
+    size_t written = 0;
+    size_t kept = 0;
+    const auto write_kept = [&] {
+      out_.write(worker.out.view().substr(written, kept - written));
+      written = kept;
+    };
+    for (Outcome& outcome : worker.outcomes) {
+      if (stopped_) break;
+      if (!outcome.warnings.empty()) write_kept();
+      for (Warning& warning : outcome.warnings) ledger_.warn(std::move(warning), job_.input.name);
+      if (outcome.passed && admit()) {
+        kept = outcome.end;
+      } else if (outcome.end != kept) {
+        write_kept();
+        written = kept = outcome.end;
+      }
+      if (outcome.error) {
+        write_kept();
+        report_damage(*outcome.error);
+      }
+      if (ledger_.is_full()) stop();
+    }
+    write_kept();
+    ledger_.progress().records += worker.outcomes.size();
+    worker.outcomes.clear();
+    worker.out.clear();
+  }
+
+  bool admit() {
+    const bool admitted = ledger_.admit();
+    if (admitted && ledger_.admitted() > 1 && holds_one_message(job_)) {
+      fail("there are several records, and unframed they would merge into one",
+           "give a --framing such as varint or tfrecord, or pick one record with --skip and --limit");
+    }
+    return admitted;
+  }
+
+  void deliver_end(Worker& worker) {
+    Batch& batch = worker.batch;
+    if (batch.warning) ledger_.warn({{}, std::move(*batch.warning)}, job_.input.name);
+    if (batch.damage) {
+      if (!job_.is_stream() && batch.damage->diagnostic().record == 0)
+        batch.damage->diagnostic().record.reset();
+      if (damaged_ == 0) worker.converter.explain(*batch.damage);
+      report_damage(*batch.damage);
+      gave_up_ = batch.is_last;
+    }
+    if (batch.is_idle) out_.flush();
+    input_.release_before(batch.end);
+  }
+
+  void report_damage(const Error& error) {
+    ++damaged_;
+    ledger_.error(error.diagnostic(), job_.input.name);
+    if (!job_.settings.keep_going) stop();
+  }
+
+  void report_losses() {
+    std::string cause = format("skipped {}", count_of(damaged_, "damaged record"));
+    if (records_.bytes_lost() != 0)
+      cause += format(" ({} without a good frame)", count_of(records_.bytes_lost(), "byte"));
+    if (gave_up_) cause += "; nothing after the last could be read";
+    ledger_.note({.cause = std::move(cause), .input = job_.input.name});
+  }
+
+  bool wait_for_turn(uint64_t ticket) {
+    std::unique_lock lock(turn_mutex_);
+    turn_changed_.wait(lock, [&] { return turn_ == ticket || stopped_; });
+    return !stopped_;
+  }
+
+  void pass_turn() {
+    const std::lock_guard lock(turn_mutex_);
+    ++turn_;
+    turn_changed_.notify_all();
+  }
+
+  void stop() {
+    const std::lock_guard lock(turn_mutex_);
+    stop_locked();
+  }
+
+  void stop_locked() {
+    stopped_ = true;
+    input_.cancel();
+    turn_changed_.notify_all();
+  }
+
+  const Job& job_;
+  Input& input_;
+  Sink& out_;
+  Ledger& ledger_;
+
+  std::mutex reading_;  // guards the members down to the next blank line
+  RecordReader records_;
+  Batcher batcher_;
+  uint64_t tickets_ = 0;
+  std::vector<std::thread> helpers_;
+
+  std::mutex turn_mutex_;
+  std::condition_variable turn_changed_;
+  uint64_t turn_ = 0;
+  std::atomic<bool> stopped_ = false;
+  std::exception_ptr failure_;
+
+  uint64_t damaged_ = 0;  // like the ledger and the output, these belong to whoever has the turn
+  bool gave_up_ = false;
+};
+
+}  // namespace
+
+void convert_records(const Job& job, Input& input, Sink& out, Ledger& ledger) {
+  RecordLoop(job, input, out, ledger).run();
+}
+
+}  // namespace pbtool

@@ -1,0 +1,15 @@
+// Converts all the records of one input, on several threads, and writes them in their order.
+//
+// The threads are alike. Each takes a batch, converts it, waits for its turn, and writes it while it is still
+// in that core's cache. So no more than one batch a thread is ever in memory.
+#pragma once
+
+#include "pipeline/job.h"
+#include "pipeline/ledger.h"
+
+namespace pbtool {
+
+// Trouble with the input goes to the ledger. Trouble with the output is thrown.
+void convert_records(const Job& job, Input& input, Sink& out, Ledger& ledger);
+
+}  // namespace pbtool

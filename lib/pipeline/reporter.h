@@ -1,0 +1,34 @@
+// How the library tells a person what happens, without printing anything itself.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "base/error.h"
+
+namespace pbtool {
+
+enum class Severity : uint8_t { kNote, kWarning, kError };
+
+// Read from another thread while the work goes on.
+struct Progress {
+  std::atomic<uint64_t> bytes_read = 0;
+  std::atomic<uint64_t> bytes_to_read = 0;  // 0 if that is not known
+  std::atomic<uint64_t> records = 0;
+  std::atomic<uint64_t> bytes_written = 0;
+};
+
+class Reporter {
+ public:
+  virtual ~Reporter() = default;
+
+  // Called by one thread at a time.
+  virtual void report(Severity severity, const Diagnostic& diagnostic) = 0;
+
+  Progress& progress() { return progress_; }
+
+ private:
+  Progress progress_;
+};
+
+}  // namespace pbtool

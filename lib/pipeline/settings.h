@@ -1,0 +1,52 @@
+// What a person asked of decode, encode or convert. An empty string is an option that was not given.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/limits.h"
+#include "format/codec.h"
+#include "schema/load.h"
+
+namespace pbtool {
+
+// How to read an input.
+struct InputSettings {
+  SchemaSources schemas;
+  std::string type;
+  std::string from;
+  std::string framing;
+  bool assume_binary =
+      false;  // if neither `from` nor the file's name says otherwise; if not, go by the content
+  bool raw = false;
+  bool follow = false;
+  bool ignore_unknown = false;
+  Limits limits;
+};
+
+struct ConvertSettings {
+  static constexpr uint64_t kNoLimit = UINT64_MAX;
+
+  InputSettings input;
+  std::vector<std::string> files;
+
+  std::string output;
+  std::string to;
+  std::string out_framing;
+  uint64_t schema_id = kNoLimit;  // for Confluent output
+  std::string color = "auto";
+  PrintOptions print;
+
+  std::vector<std::string> select;
+  std::vector<std::string> where;
+  uint64_t skip = 0;
+  uint64_t limit = kNoLimit;
+  bool count = false;
+
+  bool strict = false;
+  bool keep_going = false;
+  uint64_t threads = 0;  // 0 for one on each core
+};
+
+}  // namespace pbtool

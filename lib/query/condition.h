@@ -1,0 +1,34 @@
+// A test on a message, as --where takes it: "PATH OP VALUE", or a path alone for presence.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "query/selector.h"
+
+namespace re2 {
+class RE2;
+}
+
+namespace pbtool {
+
+class Condition {
+ public:
+  Condition(std::string_view text, const MessageType& root, const Schema& schema);
+
+  // True if any value that the path leads to passes.
+  bool holds(Reader& reader, const MessageType& type, const Value& message) const;
+
+ private:
+  enum class Operator : uint8_t { kPresent, kEqual, kNotEqual, kAtMost, kAtLeast, kLess, kGreater, kMatches };
+
+  void parse_comparison(std::string_view rest);
+  bool passes(const Match& match) const;
+
+  Selector selector_;
+  Operator operator_ = Operator::kPresent;
+  Operand operand_{{}};
+  std::shared_ptr<const re2::RE2> pattern_;
+};
+
+}  // namespace pbtool

@@ -1,0 +1,131 @@
+#include "query/csv.h"
+
+#include <algorithm>
+
+#include "format/json/printer.h"
+#include "query/print_match.h"
+
+namespace pbtool {
+namespace {
+
+bool fans_out(const Selector& column) {
+  for (size_t step = 0; step < column.path().steps.size(); ++step) {
+    if (column.fan_out(step) != nullptr) return true;
+  }
+  return false;
+}
+
+bool same_step(const Selector& a, const Selector& b, size_t index) {
+  if (index >= b.path().steps.size()) return false;
+  const Step& x = a.path().steps[index];
+  const Step& y = b.path().steps[index];
+  return to_json_name(x.name) == to_json_name(y.name) && x.subscript == y.subscript && x.member == y.member &&
+         x.literal.text == y.literal.text && a.fan_out(index) == b.fan_out(index);
+}
+
+}  // namespace
+
+void append_csv_cell(Buffer& out, std::string_view cell, bool is_number) {
+  const std::string_view visible = cell.substr(std::min(cell.find_first_not_of(" \n"), cell.size()));
+  const bool formula = !is_number && visible.find_first_of("=+-@\t\r") == 0;
+  const bool quoted = cell.find_first_of(",;\"\r\n\t") != std::string_view::npos;
+  if (quoted) out.push('"');
+  if (formula) out.push('\'');
+  for (const char c : cell) {
+    if (c == '"') out.push('"');
+    out.push(c);
+  }
+  if (quoted) out.push('"');
+}
+
+std::string csv_header(std::span<const std::string> paths) {
+  Buffer out;
+  for (const std::string& path : paths) {
+    append_csv_cell(out, path, false);
+    out.push(&path == &paths.back() ? '\n' : ',');
+  }
+  return std::string(out.view());
+}
+
+CsvRows::CsvRows(Reader& reader, std::span<const Selector> columns, PrintOptions options)
+    : reader_(reader), columns_(columns), cells_(columns.size()) {
+  options.pretty = false;
+  printer_ = make_json_printer(reader, json_, options);
+  find_row_step();
+}
+
+void CsvRows::find_row_step() {
+  const auto first = std::find_if(columns_.begin(), columns_.end(), fans_out);
+  if (first == columns_.end()) return;
+  for (size_t step = 0; step < first->path().steps.size(); ++step) {
+    const auto agrees = [&](const Selector& column) {
+      return !fans_out(column) || same_step(*first, column, step);
+    };
+    if (!std::all_of(columns_.begin(), columns_.end(), agrees)) break;
+    if (first->fan_out(step) == nullptr) continue;
+    row_path_ = &*first;
+    row_steps_ = step + 1;
+  }
+}
+
+void CsvRows::append(Buffer& out, const MessageType& type, const Value& message) {
+  const auto add = [this](const Match& match) { add_to_cell(match); };
+  const auto per_element = [this](size_t i) { return row_path_ != nullptr && fans_out(columns_[i]); };
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    start_cell();
+    if (!per_element(i)) columns_[i].find(reader_, type, message, add);
+    finish_cell(cells_[i]);
+  }
+  bool any = false;
+  const auto append_element = [&](const Match& element) {
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      if (!per_element(i)) continue;
+      start_cell();
+      if (columns_[i].path().steps.size() == row_steps_) {
+        add(element);
+      } else {
+        columns_[i].find(reader_, *element.message, element.value, add, row_steps_);
+      }
+      finish_cell(cells_[i]);
+    }
+    append_row(out);
+    any = true;
+  };
+  if (row_path_ != nullptr) row_path_->find(reader_, type, message, append_element, 0, row_steps_);
+  if (!any) append_row(out);
+}
+
+void CsvRows::append_row(Buffer& out) const {
+  for (const Buffer& cell : cells_) {
+    out.append(cell.view());
+    out.push(&cell == &cells_.back() ? '\n' : ',');
+  }
+}
+
+void CsvRows::start_cell() {
+  json_.clear();
+  values_ = 0;
+}
+
+void CsvRows::add_to_cell(const Match& match) {
+  json_.push(values_++ == 0 ? '[' : ',');
+  print_match(*printer_, match);
+  json_.truncate(json_.size() - 1);
+  is_integer_ = match.field->domain <= Domain::kUint64;
+}
+
+void CsvRows::finish_cell(Buffer& out) {
+  out.clear();
+  if (values_ > 1) json_.push(']');
+  std::string_view cell = json_.view().substr(values_ == 1 ? 1 : 0);
+  const bool is_string = cell.starts_with('"');
+  if (is_string) {
+    lexer_.start(cell);
+    cell = lexer_.string("");
+  }
+  // A row that is one empty cell would otherwise be a blank line, which readers skip.
+  if (cell.empty() && columns_.size() == 1) return out.append("\"\"");
+  append_csv_cell(out, cell, !is_string || is_integer_);
+}
+
+}  // namespace pbtool
