@@ -3,6 +3,7 @@
 // forms.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -22,16 +23,18 @@ static_assert(std::endian::native == std::endian::little,
 using Block = signed char __attribute__((vector_size(16)));
 constexpr size_t kBlockSize = sizeof(Block);
 
-// The bytes at `at`, with zeros in place of those from `readable_end` on.
-inline Block load_block(const char* at, const char* readable_end) {
-  if (readable_end - at >= static_cast<ptrdiff_t>(kBlockSize)) [[likely]] {
-    Block block;
-    std::memcpy(&block, at, kBlockSize);
-    return block;
-  }
+[[gnu::noinline, gnu::cold]] inline Block load_tail(const char* at, const char* end) {
   Block tail = {};
-  std::memcpy(&tail, at, static_cast<size_t>(readable_end - at));
+  std::memcpy(&tail, at, static_cast<size_t>(end - at));
   return tail;
+}
+
+// The bytes at `at`, with zeros in place of those from `readable_end` on.
+[[gnu::always_inline]] inline Block load_block(const char* at, const char* readable_end) {
+  if (readable_end - at < static_cast<ptrdiff_t>(kBlockSize)) return load_tail(at, readable_end);
+  Block block;
+  std::memcpy(&block, at, kBlockSize);
+  return block;
 }
 
 inline void store_block(char* at, Block block) { std::memcpy(at, &block, kBlockSize); }
@@ -55,13 +58,12 @@ inline size_t first_match(Block matches) {
 
 // The first position in [at, end) that `matcher` picks out of its block, or `end`.
 template <typename Matcher>
-const char* find_match(const char* at, const char* end, Matcher matcher) {
-  while (true) {
-    const size_t index = first_match(matcher(load_block(at, end)));
-    if (index >= static_cast<size_t>(end - at)) return end;
-    at += index;
-    if (index < kBlockSize) return at;
+[[gnu::always_inline]] inline const char* find_match(const char* at, const char* end, Matcher matcher) {
+  for (; end - at >= static_cast<ptrdiff_t>(kBlockSize); at += kBlockSize) {
+    if (const uint32_t bits = match_bits(matcher(load_block(at, end))); bits != 0)
+      return at + std::countr_zero(bits);
   }
+  return at + std::min(first_match(matcher(load_tail(at, end))), static_cast<size_t>(end - at));
 }
 
 }  // namespace pbtool

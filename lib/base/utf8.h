@@ -30,7 +30,7 @@ constexpr bool is_control(char32_t code) { return code < 0x20 || (code >= 0x7F &
 size_t find_invalid_utf8(std::string_view text);
 
 // `readable_end` is the end of the memory that `text` lies in; looking past the text makes short ones quick.
-inline bool is_utf8(std::string_view text, const char* readable_end) {
+[[gnu::always_inline]] inline bool is_utf8(std::string_view text, const char* readable_end) {
   const char* end = text.data() + text.size();
   for (const char* at = text.data(); at < end; at += kBlockSize) {
     const size_t ascii = first_match(load_block(at, readable_end));

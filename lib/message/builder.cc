@@ -29,13 +29,20 @@ std::string_view MessageBuilder::finish() {
 }
 
 void MessageBuilder::push(const MessageType& type, size_t tag_at) {
-  frames_.push_back({.type = &type, .tag_at = tag_at, .start = out_.size(), .marks = marks_.size()});
-  for (size_t bits = 0; bits < type.fields.size() + type.oneofs.size(); bits += 64) marks_.push_back(0);
+  Frame& frame = frames_.push();
+  frame.type = &type;
+  frame.tag_at = tag_at;
+  frame.start = out_.size();
+  frame.marks = marks_.size();
+  frame.field = frame.packed = frame.keyed = nullptr;
+  frame.last_number = 0;
+  frame.disordered = frame.spoiled = frame.holds_message = false;
+  for (size_t bits = 0; bits < type.member_count(); bits += 64) marks_.push() = 0;
 }
 
 void MessageBuilder::pop() {
-  marks_.resize(frames_.back().marks);
-  frames_.pop_back();
+  marks_.truncate(frames_.back().marks);
+  frames_.pop();
 }
 
 void MessageBuilder::open(const MessageType& type) {
@@ -57,7 +64,7 @@ void MessageBuilder::close() {
   Frame& frame = frames_.back();
   complete(frame);
   const size_t start = frame.start;
-  Frame& parent = frames_[frames_.size() - 2];
+  Frame& parent = *(&frame - 1);
   const Field& field = *parent.field;
   const size_t size = out_.size() - start;
   if (frame.spoiled || (field.implicit && size == 0)) {

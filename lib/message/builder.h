@@ -8,7 +8,6 @@
 #include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/buffer.h"
 #include "message/canonical.h"
@@ -89,19 +88,20 @@ class MessageBuilder {
     size_t tag_at;  // where the field that holds this message starts
     size_t start;   // where its payload starts
     size_t marks;   // its first word in marks_: a bit for each field, then one for each oneof
-    const Field* field = nullptr;
-    uint32_t last_number = 0;
-    bool disordered = false;
-    bool spoiled = false;
-    bool holds_message = false;  // an Any whose value was given as a message
+    const Field* field;
+    uint32_t last_number;
+    bool disordered;
+    bool spoiled;
+    bool holds_message;  // an Any whose value was given as a message
 
-    const Field* packed = nullptr;  // the field whose packed run is open
-    size_t packed_tag_at = 0;
-    size_t packed_start = 0;
+    const Field* packed;  // the field whose packed run is open; only then are the next two set
+    size_t packed_tag_at;
+    size_t packed_start;
 
-    const Field* keyed = nullptr;  // the map that got the last entry, and that entry's key
-    size_t key_at = 0;
-    uint64_t key_bits = 0;
+    const Field*
+        keyed;  // the map that got the last entry; only then are the next two set, to that entry's key
+    size_t key_at;
+    uint64_t key_bits;
   };
 
   bool is_marked(const Frame& frame, size_t bit) const {
@@ -133,8 +133,8 @@ class MessageBuilder {
   Reader reader_;
   Buffer out_;
   Buffer scratch_;
-  std::vector<Frame> frames_;
-  std::vector<uint64_t> marks_;
+  Stack<Frame> frames_;
+  Stack<uint64_t> marks_;
   bool has_unchecked_bytes_ = false;  // given by number, or as an Any's value
 };
 

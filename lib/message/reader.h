@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "base/stack.h"
 #include "base/warnings.h"
 #include "message/value.h"
 #include "schema/schema.h"
@@ -48,7 +49,7 @@ class Reader {
   struct Level {
     const MessageType* type = nullptr;
     Value message;
-    std::vector<Run> runs;
+    Stack<Run> runs;
     std::vector<Value> merged;  // the later parts of messages that occur more than once
     std::vector<UnknownRun> unknown;
     std::vector<MapItem> map_items;
@@ -86,7 +87,7 @@ class Reader {
       }
       level_ = reader.levels_[reader.depth_++].get();
       level_->type = &type;
-      level_->message = message;
+      level_->message.assign(message);
     }
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;

@@ -22,6 +22,13 @@ struct Value {
 
   static Value of(std::string_view bytes) { return {bytes.empty() ? "" : bytes.data(), bytes.size()}; }
 
+  // Member by member, for the reason given in base/stack.h.
+  void assign(const Value& other) {
+    data = other.data;
+    bits = other.bits;
+    next = other.next;
+  }
+
   std::string_view bytes() const { return {data, bits}; }
   int64_t as_signed() const { return static_cast<int64_t>(bits); }
   int32_t as_int32() const { return static_cast<int32_t>(bits); }

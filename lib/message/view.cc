@@ -10,66 +10,91 @@ namespace {
 
 using Run = Reader::Run;
 
-// Lists the fields of one level. Input in order, the usual case, needs nothing more than that.
+// How far the fields seen so far are from needing anything but a list.
+struct Order {
+  uint32_t last_number = 0;
+  bool regular = true;
+  uint64_t oneofs_seen = 0;
+};
+
+// Lists an occurrence of a field that has its declared wire type, or is packed.
+[[gnu::always_inline]] inline void add_run(const Reader& reader, Stack<Run>& runs, Order& order,
+                                           const Field& field, const WireField& wire) {
+  const Value value = value_of(field, wire);
+  check_utf8(reader, field, value);
+  if (field.number <= order.last_number) {
+    if (field.repeated && !runs.empty() && runs.back().field == &field && runs.back().end == wire.begin) {
+      runs.back().end = wire.end;
+      return;
+    }
+    order.regular = false;
+  }
+  order.last_number = field.number;
+  if (field.oneof != Field::kNoOneof) {
+    const uint64_t bit = uint64_t{1} << (field.oneof % 64);
+    order.regular = order.regular && (order.oneofs_seen & bit) == 0;
+    order.oneofs_seen |= bit;
+  }
+  // While all is regular, a zero has no earlier value to overwrite.
+  if (value.bits == 0 && field.implicit && order.regular) return;
+  Run& run = runs.push();
+  run.field = &field;
+  run.value.assign(value);
+  run.begin = wire.begin;
+  run.end = wire.end;
+}
+
+// Lists fields for as long as nothing about them is unusual. Returns the bytes that are left.
+[[gnu::always_inline]] inline std::string_view add_usual(Reader& reader, Reader::Level& level, Order& order,
+                                                         std::string_view bytes) {
+  const MessageType& type = *level.type;
+  const char* end = bytes.data() + bytes.size();
+  const char* at = bytes.data();
+  uint64_t count = 0;
+  for (WireField wire; at != end && Cursor::read_flat(at, end, wire) == WireStatus::kOk;
+       at = wire.end, ++count) {
+    const Field* field = type.find(wire.number);
+    if (field == nullptr || wire.type != field->wire_type || field->closed_enum) [[unlikely]] {
+      break;
+    }
+    add_run(reader, level.runs, order, *field, wire);
+  }
+  reader.tally().known += count;
+  return {at, end};
+}
+
+// Finishes a level that has more to it than usual fields in order.
 class Indexer {
  public:
-  Indexer(const Reader::Scope& scope, MessageView::Purpose purpose)
+  Indexer(const Reader::Scope& scope, MessageView::Purpose purpose, Order order)
       : reader_(scope.reader()),
         level_(scope.level()),
         type_(*level_.type),
         runs_(level_.runs),
-        purpose_(purpose) {}
+        purpose_(purpose),
+        order_(order) {}
 
-  void index() {
-    runs_.clear();
-    level_.unknown.clear();
-    for (const Value* part = &level_.message; part != nullptr; part = part->next) scan(part->bytes());
-    if (!regular_) settle();
+  // `rest` is what is left of the message's first part.
+  [[gnu::noinline]] void finish(std::string_view rest) {
+    scan(rest);
+    for (const Value* part = level_.message.next; part != nullptr; part = part->next) scan(part->bytes());
+    if (!order_.regular) settle();
     if (type_.has_required) check_required();
   }
 
  private:
-  void scan(std::string_view bytes) {
-    Cursor cursor(bytes, reader_.depth_left());
-    uint64_t known = 0;
-    WireField wire;
-    WireStatus status = WireStatus::kOk;
-    while ((status = cursor.next(wire)) == WireStatus::kOk) {
-      const Field* field = type_.find(wire.number);
-      if (field != nullptr && wire.type == field->wire_type && !field->closed_enum) [[likely]] {
-        add(*field, wire);
-        ++known;
-      } else {
-        add_unusual(field, wire);
-      }
+  void scan(std::string_view rest) {
+    while (!(rest = add_usual(reader_, level_, order_, rest)).empty()) {
+      Cursor cursor(rest, reader_.depth_left());
+      WireField wire;
+      if (const WireStatus status = cursor.next(wire); status != WireStatus::kOk)
+        reader_.fail(cursor, status, wire);
+      add_unusual(type_.find(wire.number), wire);
+      rest = cursor.rest();
     }
-    if (status != WireStatus::kEnd) reader_.fail(Cursor(cursor), status, WireField(wire));
-    reader_.tally().known += known;
   }
 
-  [[gnu::always_inline]] void add(const Field& field, const WireField& wire) {
-    const Value value = value_of(field, wire);
-    check_utf8(reader_, field, value);
-    if (field.number <= last_number_) {
-      if (field.repeated && !runs_.empty() && runs_.back().field == &field &&
-          runs_.back().end == wire.begin) {
-        runs_.back().end = wire.end;
-        return;
-      }
-      regular_ = false;
-    }
-    last_number_ = field.number;
-    if (field.oneof != Field::kNoOneof) {
-      const uint64_t bit = uint64_t{1} << (field.oneof % 64);
-      regular_ = regular_ && (oneofs_seen_ & bit) == 0;
-      oneofs_seen_ |= bit;
-    }
-    // While all is regular, a zero has no earlier value to overwrite.
-    if (field.implicit && value.bits == 0 && regular_) return;
-    runs_.push_back({&field, value, wire.begin, wire.end});
-  }
-
-  [[gnu::noinline]] void add_unusual(const Field* field, WireField wire) {
+  void add_unusual(const Field* field, WireField wire) {
     if (type_.is_message_set && wire.number == kItemNumber) {
       if (const std::optional<WireField> item = read_message_set_item(wire)) {
         field = type_.find(item->number);
@@ -85,11 +110,11 @@ class Indexer {
 
   void add_known(const Field& field, const WireField& wire) {
     ++reader_.tally().known;
-    add(field, wire);
+    add_run(reader_, runs_, order_, field, wire);
   }
 
   bool is_accepted(const Field& field, const WireField& wire) {
-    if (!field.is_map) return is_listed(field, wire.value);
+    if (!field.is_map || !field.closed_enum) return is_listed(field, wire.value);
     const Reader::Quiet quiet(reader_);
     const MessageView entry(reader_, *field.message, {wire.payload, wire.value});
     return field.map_value().enumeration->find(entry.value_at(1).as_int32()) != nullptr;
@@ -131,8 +156,8 @@ class Indexer {
   }
 
   // Applies the rules for fields that are out of order or occur more than once.
-  [[gnu::noinline]] void settle() {
-    if (oneofs_seen_ != 0) drop_cleared_members();
+  void settle() {
+    if (order_.oneofs_seen != 0) drop_cleared_members();
     // Runs lie at rising addresses, so this is a stable sort that needs no extra memory.
     std::sort(runs_.begin(), runs_.end(), [](const Run& a, const Run& b) {
       return a.field != b.field ? a.field < b.field : a.begin < b.begin;
@@ -153,7 +178,7 @@ class Indexer {
         runs_[kept++] = run;
       }
     }
-    runs_.resize(kept);
+    runs_.truncate(kept);
     level_.merged.resize(later_parts.size());
     for (size_t i = later_parts.size(); i-- > 0;) {
       Value& first = runs_[later_parts[i].first].value;
@@ -170,7 +195,8 @@ class Indexer {
       bool broken = false;
     };
     std::vector<Choice> choices(type_.oneofs.size());
-    for (auto run = runs_.rbegin(); run != runs_.rend(); ++run) {
+    for (Run* run = runs_.end(); run != runs_.begin();) {
+      --run;
       if (run->field->oneof == Field::kNoOneof) continue;
       Choice& choice = choices[run->field->oneof];
       if (choice.member == nullptr) choice.member = run->field;
@@ -179,11 +205,13 @@ class Indexer {
       if (run->field->message != nullptr) validate(reader_, *run->field->message, run->value);
       run->field = nullptr;
     }
-    std::erase_if(runs_, [](const Run& run) { return run.field == nullptr; });
+    const Run* end =
+        std::remove_if(runs_.begin(), runs_.end(), [](const Run& run) { return run.field == nullptr; });
+    runs_.truncate(static_cast<size_t>(end - runs_.begin()));
   }
 
-  [[gnu::noinline]] void check_required() {
-    auto run = runs_.begin();
+  void check_required() {
+    const Run* run = runs_.begin();
     for (const Field& field : type_.fields) {
       while (run != runs_.end() && run->field < &field) ++run;
       if (field.required && (run == runs_.end() || run->field != &field))
@@ -194,18 +222,23 @@ class Indexer {
   Reader& reader_;
   Reader::Level& level_;
   const MessageType& type_;
-  std::vector<Run>& runs_;
+  Stack<Run>& runs_;
   MessageView::Purpose purpose_;
-  uint32_t last_number_ = 0;
-  uint64_t oneofs_seen_ = 0;
-  bool regular_ = true;
+  Order order_;
 };
 
 }  // namespace
 
 MessageView::MessageView(Reader& reader, const MessageType& type, const Value& message, Purpose purpose)
     : scope_(reader, type, message) {
-  Indexer(scope_, purpose).index();
+  Reader::Level& level = scope_.level();
+  level.runs.clear();
+  level.unknown.clear();
+  Order order;
+  const std::string_view rest = add_usual(reader, level, order, message.bytes());
+  if (!rest.empty() || message.next != nullptr || !order.regular || type.has_required) [[unlikely]] {
+    Indexer(scope_, purpose, order).finish(rest);
+  }
 }
 
 std::optional<FieldView> MessageView::find(const Field& field) const {
@@ -329,8 +362,8 @@ std::optional<WireField> read_message_set_item(const WireField& group) {
   return item.number != 0 && item.type == WireType::kLen ? std::optional(item) : std::nullopt;
 }
 
-void fail_utf8(const Reader& reader, const Value& text) {
-  reader.fail(text, not_utf8(text.bytes()),
+void fail_utf8(const Reader& reader, std::string_view text) {
+  reader.fail(Value::of(text), not_utf8(text),
               "if it is not meant to be text, the field should be declared as bytes", Fault::kMalformed);
 }
 

@@ -81,8 +81,8 @@ class MessageView {
     const Reader::Run* end_;
   };
 
-  Iterator begin() const { return {scope_, runs().data(), runs().data() + runs().size()}; }
-  Iterator end() const { return {scope_, runs().data() + runs().size(), runs().data() + runs().size()}; }
+  Iterator begin() const { return {scope_, runs().begin(), runs().end()}; }
+  Iterator end() const { return {scope_, runs().end(), runs().end()}; }
   bool empty() const { return runs().empty(); }
   const MessageType& type() const { return *scope_.level().type; }
 
@@ -108,7 +108,7 @@ class MessageView {
   }
 
  private:
-  const std::vector<Reader::Run>& runs() const { return scope_.level().runs; }
+  const Stack<Reader::Run>& runs() const { return scope_.level().runs; }
 
   Reader::Scope scope_;
 };
@@ -143,10 +143,10 @@ std::optional<WireField> read_message_set_item(const WireField& group);
   return cursor.at_end();
 }
 
-[[noreturn]] void fail_utf8(const Reader& reader, const Value& text);
+[[noreturn]] void fail_utf8(const Reader& reader, std::string_view text);
 
-inline void check_utf8(const Reader& reader, const Field& field, const Value& text) {
-  if (field.must_be_utf8 && !is_utf8(text.bytes(), reader.readable_end())) fail_utf8(reader, text);
+[[gnu::always_inline]] inline void check_utf8(const Reader& reader, const Field& field, const Value& text) {
+  if (field.must_be_utf8 && !is_utf8(text.bytes(), reader.readable_end())) fail_utf8(reader, text.bytes());
 }
 
 template <typename Visit>

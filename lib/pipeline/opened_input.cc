@@ -84,8 +84,8 @@ class Opener {
     const std::string_view start = input.peek(kFramingSignature);
     if (const Framing* framing = framing_by_signature(start)) return *framing;
     // A file with such a name and no signature is empty or damaged at its start, unless it is a lone message.
-    const bool is_message = !start.empty() && input.is_complete() && is_well_formed(start);
-    return known_.framing != nullptr && !is_message ? *known_.framing : kNoFraming;
+    if (known_.framing == nullptr) return kNoFraming;
+    return !start.empty() && input.is_complete() && is_well_formed(start) ? kNoFraming : *known_.framing;
   }
 
   void choose_confluent_type() {

@@ -41,44 +41,64 @@ class Name {
 template <typename Thing>
 class NameIndex {
  public:
-  void reserve(size_t count) { slots_.assign(std::bit_ceil(3 * count + 1), {}); }
+  void reserve(size_t count) {
+    slots_.assign(std::bit_ceil(3 * count + 1), {});
+    mask_ = slots_.size() - 1;
+  }
 
   // At most as many as were reserved.
   void add(std::string_view name, const Thing* thing) {
     Slot& slot = slots_[position(name)];
-    if (slot.thing == nullptr) slot = {name, thing};
+    if (slot.thing == nullptr) slot = {ends_of(name), name, thing};
   }
 
-  const Thing* find(std::string_view name) const { return slots_[position(name)].thing; }
+  [[gnu::always_inline]] const Thing* find(std::string_view name) const {
+    return slots_[position(name)].thing;
+  }
 
  private:
+  // The first and last bytes of a name. With its size, they are all of one that has at most 16.
+  struct Ends {
+    uint64_t head = 0;
+    uint64_t tail = 0;
+  };
+
   struct Slot {
+    Ends ends;
     std::string_view name;
     const Thing* thing = nullptr;
   };
 
-  static size_t hash(std::string_view name) {
-    uint64_t mixed = name.size();
-    if (name.size() >= 4) {
-      for (const size_t at : {size_t{0}, name.size() / 2 - 2, name.size() - 4}) {
-        uint32_t word = 0;
-        std::memcpy(&word, name.data() + at, sizeof word);
-        mixed = std::rotl(mixed, 19) ^ word;
-      }
-    } else {
-      for (const char c : name) mixed = mixed << 8 | static_cast<uint8_t>(c);
-    }
-    return static_cast<size_t>(((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15) >> 40);
+  template <typename Word>
+  static Ends words_at_ends(std::string_view name) {
+    Word head = 0;
+    Word tail = 0;
+    std::memcpy(&head, name.data(), sizeof head);
+    std::memcpy(&tail, name.data() + name.size() - sizeof tail, sizeof tail);
+    return {head, tail};
   }
 
-  size_t position(std::string_view name) const {
-    const size_t mask = slots_.size() - 1;
-    size_t at = hash(name) & mask;
-    while (slots_[at].thing != nullptr && slots_[at].name != name) at = (at + 1) & mask;
-    return at;
+  [[gnu::always_inline]] static Ends ends_of(std::string_view name) {
+    if (name.size() >= 8) return words_at_ends<uint64_t>(name);
+    if (name.size() >= 4) return words_at_ends<uint32_t>(name);
+    if (name.size() >= 2) return words_at_ends<uint16_t>(name);
+    return name.empty() ? Ends() : words_at_ends<uint8_t>(name);
+  }
+
+  [[gnu::always_inline]] size_t position(std::string_view name) const {
+    const Ends ends = ends_of(name);
+    const uint64_t mixed = (ends.head + name.size()) ^ std::rotl(ends.tail, 29);
+    for (size_t at = ((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15) >> 40;; ++at) {
+      const Slot& slot = slots_[at & mask_];
+      const bool alike =
+          slot.ends.head == ends.head && slot.ends.tail == ends.tail && slot.name.size() == name.size();
+      if ((alike && (name.size() <= 2 * sizeof(uint64_t) || slot.name == name)) || slot.thing == nullptr)
+        return at & mask_;
+    }
   }
 
   std::vector<Slot> slots_ = std::vector<Slot>(1);
+  size_t mask_ = 0;
 };
 
 }  // namespace pbtool

@@ -88,6 +88,7 @@ void MessageType::index() {
   by_text_name_.reserve(2 * fields.size());
   by_json_name_.reserve(2 * fields.size());
   has_required = false;
+  member_count_ = fields.size() + oneofs.size();
   for (Field& field : fields) {
     field.owner = this;
     field.index = static_cast<uint32_t>(&field - fields.data());

@@ -156,6 +156,9 @@ class MessageType {
     return number < dense_.size() ? dense_[number] : search(number);
   }
 
+  // Of fields and oneofs together.
+  size_t member_count() const { return member_count_; }
+
   // Both accept the declared name too.
   const Field* find_text_name(std::string_view name) const { return by_text_name_.find(name); }
   const Field* find_json_name(std::string_view name) const { return by_json_name_.find(name); }
@@ -166,6 +169,7 @@ class MessageType {
  private:
   const Field* search(uint32_t number) const;
 
+  size_t member_count_ = 0;
   std::vector<const Field*> dense_;
   NameIndex<Field> by_text_name_;
   NameIndex<Field> by_json_name_;

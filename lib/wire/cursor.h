@@ -79,10 +79,8 @@ class Cursor {
   // The cause of a fault that next() just returned, in words.
   std::string describe(WireStatus status, const WireField& field) const;
 
- private:
-  static constexpr ptrdiff_t kLongestTag = 5;
-
-  // Reads any field but a group, whose tags are returned as kUnclosedGroup and kStrayEndGroup.
+  // Reads the field at `at`, which is before `end`. A group's tags are returned as kUnclosedGroup and
+  // kStrayEndGroup.
   [[gnu::always_inline]] static WireStatus read_flat(const char* at, const char* end, WireField& field) {
     field.begin = at;
     field.number = 0;
@@ -115,6 +113,9 @@ class Cursor {
       default: field.number = 0; return WireStatus::kBadWireType;
     }
   }
+
+ private:
+  static constexpr ptrdiff_t kLongestTag = 5;
 
   template <typename Bits>
   static WireStatus read_fixed(const char* at, const char* end, WireField& field) {
