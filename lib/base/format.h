@@ -20,7 +20,11 @@ std::string format_arguments(fmt::string_view pattern, fmt::format_args argument
 inline constexpr struct {
   template <typename... Args>
   std::string operator()(fmt::format_string<const Args&...> pattern, const Args&... arguments) const {
+#if FMT_VERSION >= 100000
+    return format_arguments(pattern.get(), fmt::make_format_args(arguments...));
+#else
     return format_arguments(pattern, fmt::make_format_args(arguments...));
+#endif
   }
 } format;
 

@@ -15,6 +15,7 @@ class Scanner {
   void start(std::string_view input);
 
   bool at_end() const { return at_ == end_; }
+  std::string_view rest() const { return {at_, end_}; }
   void advance() { ++at_; }
 
   // The start of the token that was last looked at. Errors point there.

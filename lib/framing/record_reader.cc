@@ -11,8 +11,15 @@ RecordReader::Status RecordReader::next(Record& record) {
     while (std::optional<Frame> frame = framer_->next(input_.window(), input_.is_complete())) {
       record = {frame->payload,   index_, input_.offset(), static_cast<uint32_t>(frame->header.size()),
                 frame->is_copied, line_,  column_};
+      if (frame->payload.size() > limits_.max_size && !input_.is_stable())
+        throw limits_.too_large("the message");
       if (!frame->warning.empty()) warning_ = {.cause = std::move(frame->warning), .offset = input_.offset()};
-      advance(frame->size);
+      // Nothing follows a payload that is all the rest, so a lone message is spared the count of its lines.
+      if (input_.is_complete() && frame->payload.size() == input_.window().size()) {
+        input_.consume(frame->size);
+      } else {
+        advance(frame->size);
+      }
       if (frame->is_record) {
         ++index_;
         return Status::kRecord;
@@ -31,8 +38,6 @@ void RecordReader::read_more() {
   try {
     if (input_.window().size() > limits_.max_size + kLongestFraming) throw limits_.too_large("the message");
     input_.read_more();
-    const bool over = input_.is_complete() && index_ == 0 && input_.window().size() > limits_.max_size;
-    if (over) throw limits_.too_large("the message");
   } catch (Error& error) {
     input_failed_ = true;
     place(error.diagnostic());
@@ -65,8 +70,7 @@ bool RecordReader::skip_damage() {
 }
 
 void RecordReader::advance(size_t size) {
-  // Nothing follows the last record, so a lone message is spared the count of its lines.
-  if (is_text_ && !(input_.is_complete() && size == input_.window().size())) {
+  if (is_text_) {
     std::string_view passed = input_.window().substr(0, size);
     if (input_.offset() == 0 && passed.starts_with(kByteOrderMark))
       passed.remove_prefix(kByteOrderMark.size());

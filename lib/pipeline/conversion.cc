@@ -72,11 +72,10 @@ class Conversion {
  private:
   bool may_have_header() const {
     const InputSettings& input = settings_.input;
-    return input.schemas.paths.empty() &&
-           std::any_of(settings_.files.begin(), settings_.files.end(), [&](const auto& path) {
-             const Format* from = input.from.empty() ? format_by_extension(path) : &format_named(input.from);
-             return from == &kTextFormat || (from == nullptr && !input.assume_binary);
-           });
+    return std::any_of(settings_.files.begin(), settings_.files.end(), [&](const auto& path) {
+      const Format* from = input.from.empty() ? format_by_extension(path) : &format_named(input.from);
+      return from == &kTextFormat || (from == nullptr && !input.assume_binary);
+    });
   }
 
   void warn_of_misleading_name() {
@@ -133,8 +132,12 @@ class Conversion {
     for (const std::string& test : settings_.where)
       job.conditions.emplace_back(test, *opened.type, *opened.schema);
     if (to_.is_binary && out_framing_ == &kConfluentFraming) job.label = confluent_label(opened);
-    if (!opened.format->is_binary) opened.input.peek(1);  // shows whether it is empty
-    if (opened.input.is_stable()) job.whole_input = opened.input.window();
+    opened.input.peek(1);  // shows whether it is empty
+    if (opened.input.is_stable()) {
+      job.file = opened.input.window();
+    } else if (job.is_stream()) {
+      job.piped_start = opened.input.window();
+    }
     return job;
   }
 

@@ -138,17 +138,16 @@ void Converter::check_type(const Record& record) {
 
 std::string Converter::explanation(const Record& record) const {
   const Trial trial(*job_.input.schema, type_, job_.settings.input.limits);
-  if (job_.is_stream() && record.index == 0) {
-    if (std::string found = explain_failure(trial, job_.whole_input, *job_.input.framing); !found.empty())
-      return found;
-  }
-  return job_.is_stream() ? "" : explain_failure(trial, record.payload, kNoFraming);
+  if (!job_.is_stream()) return explain_failure(trial, record.payload, kNoFraming);
+  // The wrong framing shows within the first few records, some of which it may find empty.
+  constexpr uint64_t kFirstFew = 8;
+  return record.index < kFirstFew ? explain_failure(trial, job_.sample(), *job_.input.framing) : "";
 }
 
 void Converter::explain(Error& error) const {
   if (error.fault() == Fault::kOther || !job_.input.format->is_binary) return;
   const Trial trial(*job_.input.schema, type_, job_.settings.input.limits);
-  if (std::string found = explain_failure(trial, job_.whole_input, *job_.input.framing); !found.empty()) {
+  if (std::string found = explain_failure(trial, job_.sample(), *job_.input.framing); !found.empty()) {
     error.diagnostic().remedy = std::move(found);
   }
 }

@@ -1,9 +1,12 @@
 #include "pipeline/opened_input.h"
 
+#include <algorithm>
+
 #include "base/format.h"
 #include "format/text/header.h"
 #include "framing/confluent.h"
 #include "pipeline/detect.h"
+#include "schema/names.h"
 #include "schema/type_indexes.h"
 #include "wire/cursor.h"
 
@@ -59,18 +62,27 @@ class Opener {
     }
   }
 
+  // What was given with -s comes before what a header names.
+  bool is_loaded(std::string_view type) const {
+    const std::vector<std::string> loaded = opened_.schema->names().message_names(true);
+    return std::any_of(loaded.begin(), loaded.end(),
+                       [&](const std::string& name) { return has_suffix(name, absolute_name(type)); });
+  }
+
   void choose_type(const TextHeader& header) {
     opened_.type = &MessageType::schemaless();
     if (settings_.raw) return;
     std::string package;
-    if (!header.files.empty() && settings_.schemas.paths.empty()) {
+    if (!header.files.empty() && !is_loaded(settings_.type.empty() ? header.message : settings_.type)) {
       auto own = std::make_shared<Schema>();
       package = load_named_files(*own, header.files, path_, settings_.schemas, warnings_);
       opened_.schema = std::move(own);
     }
     const Schema& schema = *opened_.schema;
     if (!settings_.type.empty()) {
-      opened_.type = &schema.message(settings_.type);
+      // Of the several types called Event, an event file holds TensorFlow's.
+      const bool agrees = has_suffix(known_.type, settings_.type) && !is_loaded(settings_.type);
+      opened_.type = &schema.message(agrees ? known_.type : settings_.type);
     } else if (!header.message.empty()) {
       const MessageType* in_package = schema.find_message(qualified(package, header.message));
       opened_.type = in_package != nullptr ? in_package : &schema.message(header.message);

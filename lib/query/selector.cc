@@ -190,8 +190,7 @@ class Selector::Walk {
     const Value url = any.value_at(kAnyUrl);
     const MessageType* type = reader_.packed_type(url.bytes());
     const std::string_view wanted = unbracketed(steps_[index].name);
-    if (type == nullptr || (type->full_name != wanted && !type->full_name.ends_with(format(".{}", wanted))))
-      return;
+    if (type == nullptr || !has_suffix(type->full_name, wanted)) return;
     const Value payload = any.value_at(kAnyValue);
     arrive(
         {&any.type().fields[kAnyValue], payload, type, nullptr, payload.bits != 0 ? payload.data : url.data},

@@ -12,11 +12,6 @@
 namespace pbtool {
 namespace {
 
-bool has_suffix(std::string_view full_name, std::string_view suffix) {
-  return full_name.ends_with(suffix) &&
-         (full_name.size() == suffix.size() || full_name[full_name.size() - suffix.size() - 1] == '.');
-}
-
 bool imports(const SchemaFile& file, const SchemaFile& other) {
   const auto names = file.descriptor.texts(file_tag::kImport);
   return std::find(names.begin(), names.end(), other.name) != names.end();

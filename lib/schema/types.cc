@@ -136,6 +136,11 @@ std::string_view scope_of(std::string_view full_name) {
   return full_name.substr(0, dot == std::string_view::npos ? 0 : dot);
 }
 
+bool has_suffix(std::string_view full_name, std::string_view suffix) {
+  return full_name.ends_with(suffix) &&
+         (full_name.size() == suffix.size() || full_name[full_name.size() - suffix.size() - 1] == '.');
+}
+
 std::string qualified(std::string_view scope, std::string_view name) {
   std::string result;
   result.reserve(scope.size() + 1 + name.size());

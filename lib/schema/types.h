@@ -186,4 +186,7 @@ std::string_view last_part(std::string_view full_name);
 std::string_view scope_of(std::string_view full_name);
 std::string qualified(std::string_view scope, std::string_view name);
 
+// Whether `suffix` is the last whole parts of the name, or all of it.
+bool has_suffix(std::string_view full_name, std::string_view suffix);
+
 }  // namespace pbtool

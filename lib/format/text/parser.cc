@@ -166,6 +166,8 @@ class TextParser final : public Parser {
   [[gnu::noinline]] void parse_numbered() {
     if (!at_numbered_field(lexer_)) {
       const char c = lexer_.peek();
+      if (lexer_.rest().starts_with("---"))
+        fail("a second message follows the first", "several messages need --framing");
       lexer_.fail_expected("a field name",
                            c == '/'   ? "comments start with #"
                            : c == '"' ? "field names take no quotes; if this is JSON, give --from json"

@@ -1,0 +1,156 @@
+"""Runs pbtool beside protoc and buf, checks that they agree, and prints Markdown tables. Start it with bench/run."""
+
+import argparse
+import json
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import workloads
+from measure import Command
+
+TYPES = {
+    "pods": "k8s.io.api.core.v1.PodList",
+    "graph": "tensorflow.GraphDef",
+    "histogram": "tensorflow.HistogramProto",
+}
+OWN_RUNS = 7
+PEER_RUNS = 2
+
+
+@dataclass(frozen=True)
+class Bench:
+    pbtool: Path
+    protoc: Path
+    buf: Path
+    work: Path
+
+
+def require(agree: bool, what: str) -> None:
+    if not agree:
+        raise SystemExit(f"the outputs differ: {what}")
+
+
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def heading(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*("---" for _ in cells))
+
+
+def compare_directions(bench: Bench, name: str) -> None:
+    kind = TYPES[name]
+    binary, text, as_json, schema = (bench.work / f"{name}.{end}" for end in ("binpb", "txtpb", "json", "set.binpb"))
+    Command([bench.pbtool, "schema", "export", kind, "-o", schema]).output()
+    decode, encode = (Command([bench.pbtool, verb, "-t", kind]) for verb in ("decode", "encode"))
+    protoc = [bench.protoc, f"--descriptor_set_in={schema}"]
+    buf = Command([bench.buf, "convert", schema, "--type", kind])
+    directions = {
+        "binary to text": (decode.plus(binary), "protoc", Command([*protoc, f"--decode={kind}"], binary)),
+        "binary to JSON": (decode.plus(binary, "--to=json"), "buf", buf.plus("--from", binary, "--to=-#format=json")),
+        "text to binary": (encode.plus(text), "protoc", Command([*protoc, f"--encode={kind}"], text)),
+        "JSON to binary": (encode.plus(as_json), "buf", buf.plus("--from", as_json, "--to=-#format=binpb")),
+    }
+    for direction, (own, peer_name, peer) in directions.items():
+        ours, theirs = own.output(), peer.output()
+        if direction == "binary to text":
+            text.write_bytes(theirs)
+            require(ours == theirs, f"{name}, {direction}")
+        elif direction == "binary to JSON":
+            as_json.write_bytes(theirs)
+            require(json.loads(ours) == json.loads(theirs), f"{name}, {direction}")
+        else:
+            # The peers write fields and map entries in an order of their own, so theirs is put in ours.
+            (bench.work / "theirs.binpb").write_bytes(theirs)
+            ordered = encode.plus(bench.work / "theirs.binpb").output()
+            require(ours == ordered == binary.read_bytes(), f"{name}, {direction}")
+        peer_time, own_time = peer.seconds(PEER_RUNS), own.seconds(OWN_RUNS)
+        single_time = own.plus("-j1").seconds(OWN_RUNS)
+        row(
+            name,
+            direction,
+            f"{own_time:.3f} s",
+            f"{peer_name} {peer_time:.2f} s",
+            f"**{peer_time / own_time:.1f}x**",
+            f"{peer_time / single_time:.1f}x",
+            f"{own.peak_mib():.0f} MiB",
+            f"{peer.peak_mib():.0f} MiB",
+        )
+
+
+def compare_start_up(bench: Bench) -> None:
+    kind = TYPES["histogram"]
+    sample, schema = Path(__file__).parent.parent / "docs/samples/histogram.pb", bench.work / "small.set.binpb"
+    Command([bench.pbtool, "schema", "export", kind, "-o", schema]).output()
+    own = Command([bench.pbtool, "decode", "-t", kind], sample)
+    peer = Command([bench.protoc, f"--descriptor_set_in={schema}", f"--decode={kind}"], sample)
+    require(own.output() == peer.output(), "start-up")
+    own_time, peer_time = own.seconds(100), peer.seconds(100)
+    heading("start-up", "pbtool", "protoc", "ratio")
+    row("one small message", f"{own_time * 1e3:.1f} ms", f"{peer_time * 1e3:.1f} ms", f"{peer_time / own_time:.1f}x")
+
+
+def measure_streams(bench: Bench) -> None:
+    small, large, tfrecord = (bench.work / name for name in ("examples.varint", "tenfold.varint", "tenfold.tfrecord"))
+    large.write_bytes(small.read_bytes() * 10)
+    read: list[str | Path] = ["-t", "tensorflow.Example", "--framing", "varint"]
+    Command([bench.pbtool, "convert", *read, large, "--out-framing", "tfrecord", "-o", tfrecord]).output()
+    decode: list[str | Path] = [bench.pbtool, "decode", *read, "--to", "json"]
+    lines = Command(decode, small).output()
+    require(lines == Command([*decode, "-j1"], small, piped=True).output(), "one thread and several")
+    count = Command([bench.pbtool, "decode", tfrecord, "--count"])
+    require(int(count.output()) == 10 * lines.count(b"\n"), "--count")
+
+    heading("examples to JSON", "time", "at ten times the size", "ratio", "peak there")
+    for source, piped in (("from a file", False), ("from a pipe", True)):
+        short, long = Command(decode, small, piped), Command(decode, large, piped)
+        short_time, long_time = short.seconds(OWN_RUNS), long.seconds(3)
+        row(
+            source,
+            f"{short_time:.3f} s",
+            f"{long_time:.2f} s",
+            f"{long_time / short_time:.1f}",
+            f"{long.peak_mib():.0f} MiB",
+        )
+
+    heading("at ten times the size", "time", "against", "ratio")
+    one, two = (Command([*decode, f"-j{threads}"], large).seconds(3) for threads in (1, 2))
+    row("to JSON on two threads", f"{two:.2f} s", f"one thread, {one:.2f} s", f"{one / two:.2f}x as fast")
+    counting, copying = count.seconds(OWN_RUNS), Command(["cat", tfrecord]).seconds(OWN_RUNS)
+    row("`--count` on a TFRecord", f"{counting:.3f} s", f"`cat`, {copying:.3f} s", f"{counting / copying:.1f}x as long")
+
+
+def main() -> None:
+    parts = [*TYPES, "start-up", "streams"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pbtool", type=Path, required=True)
+    parser.add_argument("--peers", type=Path, required=True, help="the folder that holds protoc and buf")
+    parser.add_argument("--megabytes", type=float, default=32)
+    parser.add_argument("--only", choices=parts, action="append", help="run only this part; repeatable")
+    options = parser.parse_args()
+    wanted = options.only or parts
+
+    with tempfile.TemporaryDirectory() as work:
+        bench = Bench(options.pbtool, options.peers / "protoc", options.peers / "buf", Path(work))
+        workloads.write_all(bench.work, int(options.megabytes * 1e6))
+        own, protoc, buf = (
+            Command([tool, "--version"]).output().decode().strip() for tool in (bench.pbtool, bench.protoc, bench.buf)
+        )
+        print(f"{own}, {protoc}, buf {buf}; {os.cpu_count()} cores; inputs of {options.megabytes:g} MB as binary")
+        if set(wanted) & set(TYPES):
+            heading("input", "direction", "pbtool", "peer", "ratio", "on one thread", "pbtool's peak", "peer's peak")
+        for name in TYPES:
+            if name in wanted:
+                compare_directions(bench, name)
+        if "start-up" in wanted:
+            compare_start_up(bench)
+        if "streams" in wanted:
+            measure_streams(bench)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""Times whole processes and finds their peak memory."""
+
+import subprocess
+import time
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO
+
+
+@dataclass(frozen=True)
+class Command:
+    words: list[str | Path]
+    stdin: Path | None = None
+    piped: bool = False  # whether stdin comes through a pipe instead of being the file itself
+
+    def plus(self, *words: str | Path) -> "Command":
+        return Command([*self.words, *words], self.stdin, self.piped)
+
+    def run(self, stdout: int, prefix: tuple[str, ...] = ()) -> subprocess.CompletedProcess[bytes]:
+        with ExitStack() as stack:
+            source: IO[bytes] | int | None = subprocess.DEVNULL
+            if self.stdin and self.piped:
+                source = stack.enter_context(subprocess.Popen(["cat", self.stdin], stdout=subprocess.PIPE)).stdout
+            elif self.stdin:
+                source = stack.enter_context(self.stdin.open("rb"))
+            done = subprocess.run([*prefix, *self.words], stdin=source, stdout=stdout, stderr=subprocess.PIPE)
+        if done.returncode != 0:
+            raise SystemExit(f"{self.words} failed: {done.stderr.decode(errors='replace')}")
+        return done
+
+    def output(self) -> bytes:
+        return self.run(subprocess.PIPE).stdout
+
+    def seconds(self, runs: int) -> float:
+        """The best wall time, with the output thrown away."""
+        best = float("inf")
+        for _ in range(runs):
+            start = time.perf_counter()
+            self.run(subprocess.DEVNULL)
+            best = min(best, time.perf_counter() - start)
+        return best
+
+    def peak_mib(self) -> float:
+        """By GNU time, since a child of this process would start out with this one's figure."""
+        return int(self.run(subprocess.DEVNULL, ("/usr/bin/time", "-f", "%M")).stderr.split()[-1]) / 1024

@@ -1,0 +1,173 @@
+// Streams through the commands: order, damage, reframing, and records that arrive slowly.
+#include "base/format.h"
+#include "support/shell.h"
+
+namespace pbtool::test {
+namespace {
+
+std::string lines(int first, int count) {
+  std::string text;
+  for (int i = first; i < first + count; ++i) text += format("{{\"name\":\"item {0}\",\"count\":{0}}}\n", i);
+  return text;
+}
+
+TEST_CASE("a long stream keeps its order through every framing, format and number of threads") {
+  const Shell shell;
+  shell.write("in.jsonl", lines(1, 60000));
+  shell.out(R"(
+    for framing in varint u32be u32le grpc tfrecord; do
+      pbtool encode $ITEM in.jsonl --framing $framing -j 1 -o one
+      pbtool decode $ITEM one --framing $framing -j 3 | pbtool encode $ITEM --framing $framing -j 4 | cmp one
+      cat one | pbtool decode $ITEM --framing $framing --to json --pretty | pbtool convert $ITEM --to json | cmp in.jsonl
+    done
+    for name in out.gz out.zst; do
+      pbtool convert one --to binary -o $name
+      cat $name $name | pbtool decode $ITEM --to json | cmp <(cat in.jsonl in.jsonl)
+    done)");
+}
+
+TEST_CASE("empty records and empty streams survive text") {
+  const Shell shell;
+  for (const char* stream : {"", "00", "00 00", "00 02 10 01 00"}) {
+    CHECK(shell.out("pbtool decode $ITEM --framing varint | pbtool encode $ITEM --framing varint",
+                    wire(stream)) == wire(stream));
+  }
+  CHECK(shell.out("pbtool decode $ITEM --framing varint", wire("02 10 01 02 10 02")) ==
+        "count: 1\n---\ncount: 2\n");
+}
+
+TEST_CASE("several records are not written unframed") {
+  const Shell shell;
+  shell.write("a.json", lines(1, 1));
+  for (const std::string& input : {lines(1, 2), std::string("count: 1\n---\ncount: 2\n")}) {
+    const Ran ran = shell.run("pbtool encode $ITEM", input);
+    CHECK(ran.out == std::string());
+    CHECK(ran.err == Has{"--framing"});
+  }
+  const Ran ran = shell.run("pbtool encode $ITEM a.json a.json");
+  CHECK(ran.out == std::string());
+  CHECK(ran.err == Has{"--framing"});
+  CHECK(shell.out("pbtool encode $ITEM --skip 1 --limit 1 | pbtool decode $ITEM --to json", lines(1, 3)) ==
+        lines(2, 1));
+}
+
+TEST_CASE("reframing needs no type and leaves the bytes alone") {
+  const Shell shell;
+  CHECK(shell.out("pbtool convert --framing varint --out-framing u32be --from binary",
+                  wire("05 10 81 00 0a 00 01 ff")) == wire("00000005 10 81 00 0a 00 00000001 ff"));
+  CHECK(shell.out("pbtool convert $ITEM --framing varint --from binary --to binary",
+                  wire("05 10 81 00 0a 00")) == wire("02 10 01"));
+}
+
+TEST_CASE("known file names give the type and the framing") {
+  const Shell shell;
+  shell.out("pbtool encode -t tensorflow.Event -o events.out.tfevents.1", "{\"step\": 3} {\"step\": 4}");
+  CHECK(shell.out("pbtool decode events.out.tfevents.1 -t Event --select step") == "3\n4\n");
+  CHECK(shell.out("touch empty.tfrecord; pbtool decode empty.tfrecord --count") == "0\n");
+  CHECK(shell.out("pbtool encode -t SavedModel -o saved_model.pb; pbtool decode saved_model.pb",
+                  "saved_model_schema_version: 1") == "saved_model_schema_version: 1\n");
+}
+
+TEST_CASE("Confluent indexes name the type, and are written from it") {
+  const Shell shell;
+  const std::string record = wire("00 00000007 04 02 00 08 05");
+  CHECK(shell.out("pbtool decode -s $SCHEMAS/kinds2.proto --framing confluent", record) == "id: 5\n");
+  CHECK(shell.out("pbtool encode -s $SCHEMAS/kinds2.proto -t Stop --framing confluent --schema-id 7",
+                  "id: 5") == record);
+  CHECK(shell.err("pbtool encode $ITEM --framing confluent", "count: 5") == Has{"--schema-id"});
+}
+
+TEST_CASE("a failed gRPC-Web call is a warning") {
+  const Ran ran = Shell().run("pbtool decode $ITEM --framing grpc",
+                              wire("80 00000023 'grpc-status:5' 0d0a 'grpc-message:no%20it'"));
+  CHECK(ran.status == 0);
+  CHECK(ran.err == Has{"grpc-status 5: \"no it\""});
+}
+
+TEST_CASE("--where, then --skip, then --limit, across files") {
+  const Shell shell;
+  shell.out("pbtool encode $ITEM -o a.tfrecord", lines(1, 30000));
+  const std::string decode = "pbtool decode $ITEM --to json a.tfrecord a.tfrecord ";
+  CHECK(shell.out(decode + "--skip 29999 --limit 2") == lines(30000, 1) + lines(1, 1));
+  CHECK(shell.out(decode + "--where 'count > 20000' --where 'name ~ 0$' --skip 1 --limit 1") ==
+        lines(20020, 1));
+  CHECK(shell.out(decode + "--count") == "60000\n");
+  CHECK(shell.out(decode + "--count --where 'count <= 5' --skip 1") == "9\n");
+  CHECK(shell.out(decode + "--limit 0") == std::string());
+}
+
+TEST_CASE("damage comes after all the good records before it, with record and offset") {
+  const Shell shell;
+  const std::string good = shell.out("pbtool encode $ITEM --framing varint", lines(1, 40000));
+  const std::string damaged = good + wire("04 10 01 0a 05") + good;
+  Ran ran = shell.run("pbtool decode $ITEM --framing varint --to json -j 4", damaged);
+  CHECK(ran.status == 2);
+  CHECK((ran.out == lines(1, 40000)));
+  CHECK(ran.err == Has{format("record 40000, byte {}: name: truncated", good.size() + 3)});
+
+  ran = shell.run("pbtool decode $ITEM --framing varint --to json --keep-going", damaged);
+  CHECK(ran.status == 2);
+  CHECK((ran.out == lines(1, 40000) + lines(1, 40000)));
+  CHECK(ran.err == Has{"skipped 1 damaged record"});
+  CHECK(shell.out("pbtool decode $ITEM --framing varint --where count --limit 40000 --count", damaged) ==
+        "40000\n");
+
+  ran = shell.run("pbtool convert $ITEM --to json --keep-going",
+                  lines(1, 1) + "{\"count\": 1,\n{\"count\": x}\n" + lines(2, 1));
+  CHECK(ran.out == lines(1, 2));
+  CHECK(ran.err == Has{"<stdin>:3:11: record 2: count"});
+}
+
+TEST_CASE("--keep-going repairs into a new file, never over an old one") {
+  const Shell shell;
+  std::string bytes = shell.out("pbtool encode $ITEM --framing tfrecord", lines(1, 3));
+  bytes[bytes.size() / 2] ^= 1;
+  shell.write("bad", bytes);
+  CHECK(shell.err("pbtool convert bad --to binary --keep-going -o bad") == Has{"left as it was"});
+  CHECK(shell.read("bad") == bytes);
+  shell.err("pbtool convert bad --to binary --keep-going -o good");
+  CHECK(shell.out("pbtool decode $ITEM good --to json") == lines(1, 1) + lines(3, 1));
+  CHECK(shell.run("pbtool decode $ITEM --keep-going", wire("10 01 0a 09 'cut'")).out == "count: 1\n");
+}
+
+TEST_CASE("a cut gzip file gives its whole records first") {
+  const Shell shell;
+  shell.out("pbtool encode $ITEM -o a.tfrecord.gz", lines(1, 5000));
+  const Ran ran = shell.run("head -c -2000 a.tfrecord.gz | pbtool decode $ITEM --to json");
+  CHECK(ran.out.size() > 100000);
+  CHECK(lines(1, 5000).starts_with(ran.out));
+  CHECK(ran.err == Has{"truncated: the gzip data ends early"});
+}
+
+// The pipe stays open throughout, so a reader that waited for more would run into the time-out.
+TEST_CASE("each record is printed as soon as it has arrived") {
+  const Shell shell;
+  CHECK(shell.out(R"(
+    mkfifo in out
+    pbtool encode $ITEM --framing grpc < in | pbtool decode $ITEM --framing grpc --to json > out &
+    exec 3> in 4< out
+    for n in 1 2 3; do echo "{\"count\": $n}" >&3; read -r line <&4; echo "$line"; done)") ==
+        "{\"count\":1}\n{\"count\":2}\n{\"count\":3}\n");
+}
+
+TEST_CASE("--limit, and an error, stop reading") {
+  const Shell shell;
+  CHECK(shell.out(R"(mkfifo in; exec 3<> in; printf '\2\20\1\2\20\2' >&3
+                     pbtool decode $ITEM --framing varint --where 'count == 2' --limit 1 -j 2 in)") ==
+        "count: 2\n");
+  CHECK(shell.err(R"(exec 3<> in; printf '\1\17' >&3; pbtool decode $ITEM --framing varint -j 2 in)") ==
+        Has{"wire type 7"});
+}
+
+TEST_CASE("--follow waits out a half-written record") {
+  const Shell shell;
+  shell.out("pbtool encode $ITEM --framing tfrecord -o whole", lines(1, 2));
+  CHECK(shell.out(R"(
+    head -c -5 whole > log; mkfifo out
+    pbtool decode $ITEM log --follow --limit 2 --to json > out &
+    exec 4< out; read -r line <&4; echo "$line"
+    tail -c 5 whole >> log; cat <&4; wait $!)") == lines(1, 2));
+}
+
+}  // namespace
+}  // namespace pbtool::test

@@ -1,0 +1,92 @@
+// Paths, --select, --where and CSV.
+#include "support/shell.h"
+
+namespace pbtool::test {
+namespace {
+
+const std::string kMessage = R"(
+  f_int64: 9007199254740993  f_float: 0.1  mood: CALM
+  children { f_string: "a" f_int32: 1 r_int32: [1, 2] }
+  children { f_string: "=b" child { f_string: "deep" } }
+  labels { key: "app.io/x" value: "web" }
+  nodes { key: -1 value { f_int32: 5 } }
+  known { any { [x/kinds3.Item] { name: "packed" } } })";
+
+Ran query(const std::string& options) {
+  return Shell().run("pbtool convert -s $SCHEMAS/kinds3.proto -t All --from text " + options, kMessage);
+}
+
+std::string selected(const std::string& path) { return query("--to json --select '" + path + "'").out; }
+bool passes(const std::string& test) { return query("--count --where '" + test + "'").out == "1\n"; }
+
+TEST_CASE("each form of path") {
+  CHECK(selected("children.f_string") == "\"a\"\n\"=b\"\n");
+  CHECK(selected("children[*].fString") == "\"a\"\n\"=b\"\n");
+  CHECK(selected(".children[0].r_int32[1]") == "2\n");
+  CHECK(selected(R"(children[f_string="=b"].child)") == "{\"fString\":\"deep\"}\n");
+  CHECK(selected(R"(labels["app.io/x"])") == "\"web\"\n");
+  CHECK(selected("labels") == "{\"app.io/x\":\"web\"}\n");
+  CHECK(selected("nodes[-1].f_int32") == "5\n");
+  CHECK(selected("**.f_string") == "\"a\"\n\"=b\"\n\"deep\"\n");
+  CHECK(selected("known.any.[kinds3.Item].name") == "\"packed\"\n");
+  CHECK(selected("children[7]") == std::string());
+  CHECK(Shell().out("pbtool decode -s $SCHEMAS/kinds2.proto -t All --select '[kinds2.e_int32]'",
+                    wire("a0 06 03")) == "3\n");
+}
+
+TEST_CASE("a field without presence is selected as its zero") {
+  CHECK(selected("children.f_int32") == "1\n0\n");
+  CHECK(selected("maybe") == std::string());
+}
+
+TEST_CASE("a path that fits no field is an error") {
+  const auto error = [](const std::string& path) { return query("--to json --select '" + path + "'").err; };
+  CHECK(error("childs.f_int32") == Has{"kinds3.All has no field \"childs\"\n  hint: did you mean child?"});
+  CHECK(error("**.nothing") == Has{"no message there has a field"});
+  CHECK(error("mood.x") == Has{"mood is not a message"});
+  CHECK(error("child[0]") == Has{"neither a list nor a map"});
+  CHECK(error("nodes[\"a\"]") == Has{"sint64"});
+  CHECK(error("children[0") == Has{"expected \"]\""});
+}
+
+TEST_CASE("several selections cut the message down") {
+  CHECK(
+      query("--to json --select mood --select 'children[1].child' --select nodes.f_int32 --select labels")
+          .out ==
+      R"({"mood":"CALM","children":[{"child":{"fString":"deep"}}],"labels":{"app.io/x":"web"},"nodes":{"-1":{"fInt32":5}}})"
+      "\n");
+}
+
+TEST_CASE("conditions") {
+  for (const char* test :
+       {"f_int64 == 9007199254740993", "f_int64>9007199254740992", "f_float == 0.1", "f_int32 < 0.5",
+        "mood == CALM", "mood >= 1", "children.f_string == \"=b\"", "**.f_string ~ ^d\\w+p$", "labels",
+        "labels == web", "f_bool == false", "f_uint64 > -1"}) {
+    CHECK_MESSAGE(passes(test), std::string(test));
+  }
+  for (const char* test :
+       {"f_int64 == 9007199254740992", "mood != CALM", "f_int32", "child", "maybe == 0", "mood ~ GLUM"}) {
+    CHECK_MESSAGE(query("--count --where '" + std::string(test) + "'").out == "0\n", std::string(test));
+  }
+  CHECK(query("--count --where 'mood == CLAM'").err == Has{"did you mean CALM?"});
+  CHECK(query("--count --where 'f_int32 == x'").err == Has{"holds int32 values"});
+  CHECK(query("--count --where 'f_int32 = 1'").err == Has{"expected one of == !="});
+  CHECK(query("--count --where 'f_string ~ ('").err == Has{"invalid regular expression"});
+}
+
+TEST_CASE("selection does not open what it does not need") {
+  CHECK(Shell().out("pbtool decode -s $SCHEMAS/kinds3.proto -t All --to json --select f_int32",
+                    wire("28 07 5a 01 ff b8 3e 01")) == "7\n");
+}
+
+TEST_CASE("CSV has a row for each element, and text never becomes a formula") {
+  CHECK(query("--to csv --select mood --select children.f_string --select 'children[*].r_int32'").out ==
+        "mood,children.f_string,children[*].r_int32\nCALM,a,\"[1,2]\"\nCALM,'=b,\n");
+  CHECK(Shell().out("pbtool convert $ITEM --to csv --select name --select count",
+                    R"({"name": "a,\"b\"\n", "count": -1} {"name": " @x"} {"name": "-1"})") ==
+        "name,count\n\"a,\"\"b\"\"\n\",-1\n' @x,0\n'-1,0\n");
+  CHECK(query("--to csv").err == Has{"--select"});
+}
+
+}  // namespace
+}  // namespace pbtool::test

@@ -1,0 +1,41 @@
+// Runs the built binary as a person would: from bash, in a folder of its own.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "support/codec.h"
+
+namespace pbtool::test {
+
+struct Ran {
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+// In a script, `pbtool` and `protoc` are the ones that were built and built with, $SCHEMAS is tests/schemas,
+// and $ITEM names the type kinds3.Item with its schema.
+class Shell {
+ public:
+  Shell();
+  Shell(const Shell&) = delete;
+  Shell& operator=(const Shell&) = delete;
+  ~Shell();
+
+  void write(const std::string& name, std::string_view bytes) const;
+  std::string read(const std::string& name) const;
+
+  Ran run(const std::string& script, std::string_view input = {}) const;
+
+  // The output of a script that must succeed with nothing on standard error.
+  std::string out(const std::string& script, std::string_view input = {}) const;
+
+  // The standard error of a script that must exit with 2.
+  std::string err(const std::string& script, std::string_view input = {}) const;
+
+ private:
+  std::string root_;
+};
+
+}  // namespace pbtool::test
