@@ -47,7 +47,7 @@ def compare_directions(bench: Bench, name: str) -> None:
     binary, text, as_json, schema = (bench.work / f"{name}.{end}" for end in ("binpb", "txtpb", "json", "set.binpb"))
     Command([bench.pbtool, "schema", "export", kind, "-o", schema]).output()
     decode, encode = (Command([bench.pbtool, verb, "-t", kind]) for verb in ("decode", "encode"))
-    protoc = [bench.protoc, f"--descriptor_set_in={schema}"]
+    protoc: list[str | Path] = [bench.protoc, f"--descriptor_set_in={schema}"]
     buf = Command([bench.buf, "convert", schema, "--type", kind])
     directions = {
         "binary to text": (decode.plus(binary), "protoc", Command([*protoc, f"--decode={kind}"], binary)),

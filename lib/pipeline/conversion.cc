@@ -60,7 +60,7 @@ class Conversion {
     load_schemas(*schema, settings_.input.schemas, warnings_);
     ledger_.warn_all(warnings_, "");
     // Better said once and at once than for each input, after waiting for it.
-    if (!settings_.input.type.empty() && !may_have_header()) schema->message(settings_.input.type);
+    if (!settings_.input.type.empty() && !may_name_type()) schema->message(settings_.input.type);
     warn_of_misleading_name();
 
     for (const std::string& path : settings_.files) {
@@ -70,11 +70,13 @@ class Conversion {
   }
 
  private:
-  bool may_have_header() const {
+  // Whether a header or a file's name may have a say in what --type means.
+  bool may_name_type() const {
     const InputSettings& input = settings_.input;
-    return std::any_of(settings_.files.begin(), settings_.files.end(), [&](const auto& path) {
+    return std::any_of(settings_.files.begin(), settings_.files.end(), [&](const std::string& path) {
       const Format* from = input.from.empty() ? format_by_extension(path) : &format_named(input.from);
-      return from == &kTextFormat || (from == nullptr && !input.assume_binary);
+      return from == &kTextFormat || (from == nullptr && !input.assume_binary) ||
+             !known_file(path).type.empty();
     });
   }
 
