@@ -15,6 +15,7 @@
 #include "format/text/parser.h"
 #include "format/text/printer.h"
 #include "format/text/splitter.h"
+#include "format/yaml/yaml.h"
 #include "io/compression.h"
 
 namespace pbtool {
@@ -59,7 +60,24 @@ const Format kBase64Format = {.name = "base64",
                               .may_start = may_start_base64,
                               .printer = make_binary_printer};
 
-constexpr std::array kFormats = {&kJsonFormat,   &kTextFormat,   &kHexFormat,
+// It starts with a document marker, or with a key and a colon.
+bool may_start_yaml(std::string_view text) {
+  while (text.starts_with('#')) text = trim(text.substr(std::min(text.find('\n'), text.size())));
+  const std::string_view line = text.substr(0, text.find('\n'));
+  const size_t colon = line.find(':');
+  return text.starts_with("---") || (colon != std::string_view::npos && line.find('{') > colon);
+}
+
+const Format kYamlFormat = {.name = "yaml",
+                            .description = "YAML",
+                            .extensions = ".yaml .yml",
+                            .may_start = may_start_yaml,
+                            .parser = make_yaml_parser,
+                            .printer = make_yaml_printer,
+                            .splitter = make_yaml_splitter,
+                            .separator = kRecordSeparator};
+
+constexpr std::array kFormats = {&kJsonFormat,   &kTextFormat,   &kYamlFormat, &kHexFormat,
                                  &kBase64Format, &kBinaryFormat, &kCsvFormat};
 
 }  // namespace

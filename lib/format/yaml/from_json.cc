@@ -1,0 +1,158 @@
+#include "format/yaml/from_json.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "base/utf8.h"
+#include "format/json/lexer.h"
+
+namespace pbtool {
+namespace {
+
+constexpr size_t kNotFound = std::string_view::npos;
+
+// What JSON lets stand in a string but YAML does not: line breaks of YAML 1.1, and non-characters.
+constexpr std::pair<std::string_view, std::string_view> kYamlEscapes[] = {{"\xE2\x80\xA8", "\\u2028"},
+                                                                          {"\xE2\x80\xA9", "\\u2029"},
+                                                                          {"\xEF\xBB\xBF", "\\ufeff"},
+                                                                          {"\xEF\xBF\xBE", "\\ufffe"},
+                                                                          {"\xEF\xBF\xBF", "\\uffff"}};
+
+bool needs_escapes(std::string_view text) {
+  return !is_plain_text(text) || text.find_first_of("\r\t") != kNotFound ||
+         std::any_of(std::begin(kYamlEscapes), std::end(kYamlEscapes),
+                     [text](const auto& escape) { return text.find(escape.first) != kNotFound; });
+}
+
+// Errs on the side of quoting: numbers in any base, sexagesimals and dates are all spelled with these.
+bool may_be_other_type(std::string_view text) {
+  if (is_digit(text[0])) return text.find_first_not_of("0123456789abcdefABCDEFxXoOtTzZ_.,:+- ") == kNotFound;
+  constexpr std::string_view kWords[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
+  return text.size() <= 5 &&
+         std::find(std::begin(kWords), std::end(kWords), lower_case(text)) != std::end(kWords);
+}
+
+bool can_be_plain(std::string_view text) {
+  if (text.empty() || text.back() == ' ' || text.back() == ':') return false;
+  const bool is_flag = text.size() > 2 && text.starts_with("--") && is_letter(text[2]);
+  const bool starts_well = is_letter(text[0]) || is_digit(text[0]) || text[0] == '/' || is_flag ||
+                           static_cast<signed char>(text[0]) < 0;
+  return starts_well && text.find('\n') == kNotFound && text.find(": ") == kNotFound &&
+         text.find(" #") == kNotFound && !may_be_other_type(text) && !needs_escapes(text);
+}
+
+// Spaces at the end of a line would not survive an editor, and those at the start would pass for indentation.
+bool can_be_block(std::string_view text) {
+  return text.find('\n') != kNotFound && !is_space(text[0]) && !text.ends_with("\n\n") &&
+         !text.ends_with(' ') && text.find(" \n") == kNotFound && !needs_escapes(text);
+}
+
+class YamlWriter {
+ public:
+  YamlWriter(Buffer& out, std::string_view json) : out_(out) { json_.start(json); }
+
+  // Where a value stands: what has been written of its first line.
+  enum class After : uint8_t { kNothing, kKey, kDash };
+
+  // `indent` is that of the lines of a nested mapping.
+  void write_value(After after, size_t indent) {
+    const char c = json_.peek();
+    const std::string_view rest = json_.rest();
+    const bool is_empty = rest.starts_with("{}") || rest.starts_with("[]");
+    if ((c == '{' || c == '[') && !is_empty) return write_collection(c, after, indent);
+    if (after == After::kKey) out_.push(' ');
+    if (is_empty) {
+      out_.append(rest.substr(0, 2));
+      json_.rewind(rest.data() + 2);
+    } else if (c == '"') {
+      const std::string_view text = json_.string("");
+      if (after != After::kNothing && can_be_block(text)) return write_block(text, indent);
+      write_string(text);
+    } else if (json_.at_number()) {
+      write_number(json_.number(""));
+    } else {
+      json_.skip_value(Limits(), 0);
+      out_.append({rest.data(), json_.rest().data()});
+    }
+    out_.push('\n');
+  }
+
+ private:
+  void write_collection(char opening, After after, size_t indent) {
+    if (after == After::kKey) out_.push('\n');
+    if (after == After::kKey && opening == '[') indent -= 2;  // a list stands right under its key
+    bool line_is_started = after == After::kDash;
+    const auto start_line = [&] {
+      if (!std::exchange(line_is_started, false)) write_indent(indent);
+    };
+    if (opening == '[') {
+      return json_.for_each_element([&] {
+        start_line();
+        out_.append("- ");
+        write_value(After::kDash, indent + 2);
+      });
+    }
+    json_.for_each_member([&](std::string_view key) {
+      constexpr size_t kLongestSimpleKey = 128;  // escaped, it stays within YAML's 1,024 characters
+      start_line();
+      if (key.size() > kLongestSimpleKey) out_.append("? ");
+      write_string(key);
+      if (key.size() > kLongestSimpleKey) {
+        out_.push('\n');
+        write_indent(indent);
+      }
+      out_.push(':');
+      write_value(After::kKey, indent + 2);
+    });
+  }
+
+  void write_indent(size_t indent) { out_.commit(std::fill_n(out_.reserve(indent), indent, ' ')); }
+
+  [[gnu::noinline]] void write_string(std::string_view text) {
+    if (can_be_plain(text)) return out_.append(text);
+    quoted_.clear();
+    append_json_string(quoted_, text);
+    for (std::string_view rest = quoted_.view(); !rest.empty();) {
+      const auto* escape = std::find_if(std::begin(kYamlEscapes), std::end(kYamlEscapes),
+                                        [rest](const auto& each) { return rest.starts_with(each.first); });
+      const bool found = escape != std::end(kYamlEscapes);
+      const size_t size =
+          found ? escape->first.size() : std::min(rest.find_first_of("\xE2\xEF", 1), rest.size());
+      out_.append(found ? escape->second : rest.substr(0, size));
+      rest.remove_prefix(size);
+    }
+  }
+
+  [[gnu::noinline]] void write_block(std::string_view text, size_t indent) {
+    out_.append(text.ends_with('\n') ? "|\n" : "|-\n");
+    if (text.ends_with('\n')) text.remove_suffix(1);
+    for (const std::string_view line : split(text, '\n')) {
+      if (!line.empty()) write_indent(indent);
+      out_.append(line);
+      out_.push('\n');
+    }
+  }
+
+  // To YAML 1.1 a real has a point, and -0 without one is the integer 0.
+  void write_number(std::string_view number) {
+    const size_t exponent = std::min(number.find('e'), number.size());
+    out_.append(number.substr(0, exponent));
+    if ((exponent != number.size() || number == "-0") && number.find('.') == kNotFound) out_.append(".0");
+    out_.append(number.substr(exponent));
+  }
+
+  Buffer& out_;
+  JsonLexer json_;
+  Buffer quoted_;
+};
+
+}  // namespace
+
+void append_yaml(Buffer& out, std::string_view json) {
+  YamlWriter(out, json).write_value(YamlWriter::After::kNothing, 0);
+}
+
+}  // namespace pbtool

@@ -1,0 +1,16 @@
+// Lays JSON out as block YAML, the way kubectl does.
+//
+// yaml-cpp's emitter is not used: it leaves "no" and "1e3" unquoted, and its block scalars lose final line
+// feeds.
+#pragma once
+
+#include <string_view>
+
+#include "base/buffer.h"
+
+namespace pbtool {
+
+// `json` is one well-formed value. Every string stays a string for YAML 1.1 and 1.2 readers alike.
+void append_yaml(Buffer& out, std::string_view json);
+
+}  // namespace pbtool

@@ -1,0 +1,23 @@
+// Turns one YAML document into JSON, with aliases and merge keys resolved. yaml-cpp does the parsing.
+//
+// Unquoted scalars are typed by YAML 1.2's core schema, except that digits after a leading zero stay a
+// string: to YAML 1.1 they are octal, so neither reading as a number would be safe.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/limits.h"
+
+namespace pbtool {
+
+struct JsonOfYaml {
+  std::string json;             // with each key and each value starting a line
+  std::vector<size_t> offsets;  // for each of those lines, where its token is in the YAML
+};
+
+// `text` is UTF-8 without a byte order mark. What aliases stand for counts against the size limit.
+JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits);
+
+}  // namespace pbtool

@@ -1,0 +1,113 @@
+#include "format/yaml/yaml.h"
+
+#include "base/source_text.h"
+#include "format/json/parser.h"
+#include "format/json/printer.h"
+#include "format/text/header.h"
+#include "format/text/splitter.h"
+#include "format/yaml/from_json.h"
+#include "format/yaml/to_json.h"
+
+namespace pbtool {
+namespace {
+
+class YamlParser final : public Parser {
+ public:
+  YamlParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
+      : limits_(options.limits),
+        warnings_(warnings),
+        json_(make_json_parser(schema, options, json_warnings_)) {}
+
+  std::string_view parse(const MessageType& type, std::string_view input) override {
+    const std::string_view text = checked_text(input.empty() ? "" : input);
+    const JsonOfYaml converted = yaml_to_json(text, limits_);
+    const auto place_in_yaml = [&](Diagnostic& diagnostic) {
+      if (diagnostic.line == 0) return;
+      set_position(diagnostic, text,
+                   text.data() + std::min(converted.offsets.at(diagnostic.line - 1), text.size()));
+    };
+    const auto pass_on_warnings = [&] {
+      for (Warning& warning : json_warnings_.take()) {
+        place_in_yaml(warning.diagnostic);
+        warnings_.add(warning.subject, std::move(warning.diagnostic));
+      }
+    };
+    try {
+      const std::string_view message = json_->parse(type, converted.json);
+      pass_on_warnings();
+      return message;
+    } catch (Error& error) {
+      pass_on_warnings();
+      Diagnostic& diagnostic = error.diagnostic();
+      place_in_yaml(diagnostic);
+      if (diagnostic.cause.starts_with("expected a string"))
+        diagnostic.remedy = "if it is meant as text, put it in quotes";
+      throw;
+    }
+  }
+
+ private:
+  Limits limits_;
+  Warnings& warnings_;
+  Warnings json_warnings_;
+  std::unique_ptr<Parser> json_;
+};
+
+class YamlPrinter final : public Printer {
+ public:
+  YamlPrinter(Reader& reader, Buffer& out, PrintOptions options) : out_(out) {
+    options.pretty = false;
+    json_ = make_json_printer(reader, text_, options);
+  }
+
+  void print(const MessageType& type, const Value& message) override {
+    by_way_of_json([&] { json_->print(type, message); });
+  }
+  void print_scalar(const Field& field, const Value& value) override {
+    by_way_of_json([&] { json_->print_scalar(field, value); });
+  }
+  void print_entries(const FieldView& map) override {
+    by_way_of_json([&] { json_->print_entries(map); });
+  }
+
+ private:
+  template <typename Print>
+  void by_way_of_json(Print print_json) {
+    text_.clear();
+    print_json();
+    append_yaml(out_, text_.view());
+  }
+
+  Buffer& out_;
+  Buffer text_;
+  std::unique_ptr<Printer> json_;
+};
+
+class YamlSplitter final : public Framer {
+ public:
+  explicit YamlSplitter(const Limits& limits) : parts_(make_text_splitter(limits)) {}
+
+  std::optional<Frame> next(std::string_view window, bool complete) override {
+    std::optional<Frame> frame = parts_->next(window, complete);
+    if (frame) frame->is_record = read_text_header(frame->payload).is_whole;
+    return frame;
+  }
+
+ private:
+  std::unique_ptr<Framer> parts_;
+};
+
+}  // namespace
+
+std::unique_ptr<Parser> make_yaml_parser(const Schema& schema, const ParseOptions& options,
+                                         Warnings& warnings) {
+  return std::make_unique<YamlParser>(schema, options, warnings);
+}
+
+std::unique_ptr<Printer> make_yaml_printer(Reader& reader, Buffer& out, const PrintOptions& options) {
+  return std::make_unique<YamlPrinter>(reader, out, options);
+}
+
+std::unique_ptr<Framer> make_yaml_splitter(const Limits& limits) { return make_framer<YamlSplitter>(limits); }
+
+}  // namespace pbtool
