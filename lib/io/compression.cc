@@ -50,6 +50,7 @@ class DecompressingSource final : public Source {
     if (between_members_ && from.starts_with('\0')) {  // padding, as tape and some archivers add
       return input_.consume(std::min(from.find_first_not_of('\0'), from.size()));
     }
+    if (between_members_ && !may_begin_header(from.substr(0, 1))) fail("something else follows its end");
     between_members_ = transform_->run(from, to, to_end, Transform::Mode::kMore);
     has_more_output_ = to == to_end && !between_members_;
     input_.consume(input_.window().size() - from.size());
@@ -114,10 +115,12 @@ const Compression* compression_by_extension(std::string_view path) {
 }
 
 bool may_begin_header(std::string_view bytes) {
-  if (bytes.size() >= kCompressionHeader) return false;
-  return std::string_view("\x1f\x8b").starts_with(bytes) ||
-         std::string_view("\x28\xb5\x2f").starts_with(bytes) ||
-         (bytes.size() == 1 && (bytes[0] & 0x8F) == 0x08);
+  if (bytes.empty() || bytes.size() >= kCompressionHeader) return bytes.empty();
+  const bool may_be_skippable =
+      (bytes[0] & 0xF0) == 0x50 && std::string_view("\x2a\x4d").starts_with(bytes.substr(1));
+  const bool may_be_zlib = bytes.size() == 1 && (bytes[0] & 0x8F) == 0x08;
+  return may_be_skippable || may_be_zlib || std::string_view("\x1f\x8b").starts_with(bytes) ||
+         std::string_view("\x28\xb5\x2f").starts_with(bytes);
 }
 
 Input decompressed(Input input, const Compression& compression) {

@@ -61,10 +61,12 @@ class Conversion {
     ledger_.warn_all(warnings_, "");
     // Better said once and at once than for each input, after waiting for it.
     if (!settings_.input.type.empty() && !may_name_type()) schema->message(settings_.input.type);
-    warn_of_misleading_name();
+    if (settings_.input.follow && destination_.is_atomic() && settings_.limit == ConvertSettings::kNoLimit) {
+      fail("--follow never ends, and -o appears only at the end", "redirect the output with > instead");
+    }
 
     for (const std::string& path : settings_.files) {
-      if (!ledger_.is_full()) convert_file(path, schema);
+      if (!ledger_.is_full() || &path == settings_.files.data()) convert_file(path, schema);
     }
     return finish();
   }
@@ -80,13 +82,26 @@ class Conversion {
     });
   }
 
-  void warn_of_misleading_name() {
-    const Format* named = format_by_extension(settings_.output);
-    if (named == nullptr || named == &to_ || settings_.count) return;
-    ledger_.note({.cause = format("this is written as {}, although its name says {}", to_.description,
-                                  named->description),
-                  .remedy = format("for {}, give --to {}", named->description, named->name),
-                  .input = settings_.output});
+  // The framing that the name given to -o stands for, as x.tfrecord does but x.tfrecord.json does not.
+  const Framing* framing_by_name() const {
+    return format_by_extension(settings_.output) == nullptr ? known_file(settings_.output).framing : nullptr;
+  }
+
+  void note_misleading_name() {
+    const Framing* framing = framing_by_name();
+    const Format* named = framing != nullptr ? &kBinaryFormat : format_by_extension(settings_.output);
+    if (named == nullptr || settings_.count) return;
+    const auto note = [this](std::string_view written, std::string_view said, const std::string& option) {
+      ledger_.note({.cause = format("this is written as {}, although its name says {}", written, said),
+                    .remedy = format("for that, give {}", option),
+                    .input = settings_.output});
+    };
+    if (named != &to_) return note(to_.description, named->description, format("--to {}", named->name));
+    const bool was_asked_for = !settings_.out_framing.empty() || !settings_.input.framing.empty();
+    if (framing == nullptr && !was_asked_for) framing = &kNoFraming;
+    if (to_.is_binary && framing != nullptr && framing != out_framing_) {
+      note(out_framing_->description, framing->description, format("--out-framing {}", framing->name));
+    }
   }
 
   void convert_file(const std::string& path, const std::shared_ptr<const Schema>& schema) {
@@ -122,13 +137,26 @@ class Conversion {
       fail(format("{} needs field names, and no type is given", to_.description),
            "name the message with --type");
     }
-    if (out_framing_ == nullptr) out_framing_ = &choose_out_framing(opened);
+    if (!opened.has_type() && settings_.input.ignore_unknown) {
+      fail("without a type every field is unknown, so --ignore-unknown would drop them all",
+           "name the message with --type");
+    }
+    if (settings_.input.follow && opened.format->is_binary && !opened.framing->holds_many) {
+      fail("--follow needs records, since one message is not whole until the file ends",
+           "give their --framing");
+    }
+    if (out_framing_ == nullptr) {
+      out_framing_ = &choose_out_framing(opened);
+      note_misleading_name();
+    }
     Job job = {.settings = settings_,
                .input = opened,
                .to = to_,
                .out_framing = *out_framing_,
                .print = settings_.print};
     job.print.pretty = job.print.pretty || destination_.is_terminal();
+    // In a message that is cut down, defaults would stand for fields that are set but not selected.
+    if (settings_.select.size() > 1 && &to_ != &kCsvFormat) job.print.emit_defaults = false;
     for (const std::string& path : settings_.select)
       job.selectors.emplace_back(parse_path(path), *opened.type, *opened.schema);
     for (const std::string& test : settings_.where)
@@ -145,12 +173,14 @@ class Conversion {
 
   const Framing& choose_out_framing(const OpenedInput& opened) const {
     if (!settings_.out_framing.empty()) return framing_named(settings_.out_framing);
-    const Framing* by_name = known_file(settings_.output).framing;
-    const bool unsaid = settings_.input.framing.empty() && opened.framing == &kNoFraming;
-    return unsaid && by_name != nullptr ? *by_name : *opened.framing;
+    const bool is_declared = !settings_.input.framing.empty() && !opened.format->is_binary;
+    return !is_declared && to_.is_binary && framing_by_name() != nullptr ? *framing_by_name()
+                                                                         : *opened.framing;
   }
 
   FrameLabel confluent_label(OpenedInput& opened) const {
+    if (settings_.select.size() == 1)
+      fail("a Confluent header names the whole message, not a part that --select takes out");
     FrameLabel label;
     const bool inherits = opened.format->is_binary && opened.framing == &kConfluentFraming;
     if (inherits) {
@@ -174,6 +204,11 @@ class Conversion {
   }
 
   bool finish() {
+    const bool wants_one =
+        to_.is_binary && !settings_.count && out_framing_ != nullptr && !out_framing_->holds_many;
+    if (wants_one && ledger_.admitted() == 0 && !ledger_.has_failed()) {
+      fail("no record is left, and unframed that would pass for an empty message");
+    }
     const bool failed = ledger_.has_failed();
     if (failed && destination_.is_atomic()) {
       // What --keep-going salvages is worth a new file, but never worth an old one.

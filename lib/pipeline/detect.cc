@@ -133,6 +133,25 @@ const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
   return chosen != nullptr ? *chosen : *candidates.front();
 }
 
+bool has_message_per_line(std::string_view text, const Armor& armor, const MessageType& type) {
+  const std::vector<std::string_view> lines = split(trim(text.substr(0, kSample)), '\n');
+  if (lines.size() < 2) return false;
+  uint32_t number = 0;
+  try {
+    for (const std::string_view line : {lines[0], lines[1]}) {
+      const std::string bytes = armor.decode(line);
+      WireField first;
+      if (!Cursor(bytes).read(first) || !is_well_formed(bytes) || (number != 0 && first.number != number))
+        return false;
+      number = first.number;
+    }
+  } catch (const Error&) {
+    return false;
+  }
+  const Field* field = type.find(number);
+  return field == nullptr || !field->repeated;
+}
+
 KnownFile known_file(std::string_view path) {
   struct Row {
     const char* pattern;

@@ -38,7 +38,14 @@ class Opener {
                                       declared_ != nullptr);
     }
     if (const Armor* armor = opened_.format->armor) {
-      opened_.input = Input::of(armor->decode(opened_.input.read_all(settings_.limits)));
+      const std::string_view text = opened_.input.read_all(settings_.limits);
+      std::string bytes = armor->decode(text);
+      if (declared_ == nullptr && has_message_per_line(text, *armor, *opened_.type)) {
+        warnings_.add({},
+                      {.cause = "each line is a message of its own, but all are read as one, so they merge",
+                       .remedy = "give pbtool one line at a time"});
+      }
+      opened_.input = Input::of(std::move(bytes));
       decompress(declared_);
     }
     opened_.framing = declared_ != nullptr        ? declared_

@@ -34,7 +34,10 @@ std::unique_ptr<Framer> framer_for(const Job& job) {
   // Where only one message is wanted, the parser finds its end, and no pass is spent on looking for it.
   const bool picks =
       !settings.where.empty() || settings.skip != 0 || settings.limit != ConvertSettings::kNoLimit;
-  const bool is_empty_message = !job.is_stream() && input.input.is_complete() && input.input.window().empty();
+  // No bytes at all are an empty message in text format, but no records wherever a stream is meant.
+  const bool is_empty_message = input.format == &kTextFormat && !job.is_stream() &&
+                                !job.out_framing.holds_many && input.input.is_complete() &&
+                                input.input.window().empty();
   if ((holds_one_message(job) && !picks) || is_empty_message)
     return make_framer<WholeFramer>(settings.input.limits);
   return input.format->splitter(settings.input.limits);
@@ -62,7 +65,8 @@ class RecordLoop {
     work();
     for (std::thread& helper : helpers_) helper.join();
     if (failure_) std::rethrow_exception(failure_);
-    if (job_.settings.keep_going && damaged_ != 0 && (job_.is_stream() || damaged_ > 1)) report_losses();
+    if (job_.settings.keep_going && damaged_ != 0 && (job_.is_stream() || !job_.input.format->is_binary))
+      report_losses();
   }
 
  private:
@@ -197,8 +201,11 @@ class RecordLoop {
   bool admit() {
     const bool admitted = ledger_.admit();
     if (admitted && ledger_.admitted() > 1 && holds_one_message(job_)) {
-      fail("there are several records, and unframed they would merge into one",
-           "give a --framing such as varint or tfrecord, or pick one record with --skip and --limit");
+      throw Error({.cause = "there are several records, and unframed they would merge into one",
+                   .remedy = format(
+                       "give {} varint, or another that holds several, or pick one with --skip and --limit",
+                       job_.input.format->is_binary ? "--out-framing" : "--framing"),
+                   .input = job_.input.name});
     }
     return admitted;
   }

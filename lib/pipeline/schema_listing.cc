@@ -28,14 +28,20 @@ fs::path place_under(const fs::path& folder, std::string_view name) {
   return folder / relative;
 }
 
+// Every protoc has its own of these, which should not be hidden by another version's.
+bool comes_with_protoc(const SchemaFile* file) {
+  const std::string_view name = file->name;
+  return name.starts_with("google/protobuf/") &&
+         (Catalog::bundled().find_file(name) != nullptr || name.ends_with("_features.proto"));
+}
+
 void write_sources(const Schema& schema, const std::vector<const SchemaFile*>& files,
                    const fs::path& folder) {
   std::vector<std::pair<fs::path, std::string>> sources;
+  const bool only_those = std::all_of(files.begin(), files.end(), comes_with_protoc);
   for (const SchemaFile* file : files) {
-    // Every protoc has its own, and those must not be replaced by another version's.
-    if (!file->name.starts_with("google/protobuf/") || files.size() == 1) {
+    if (only_those || !comes_with_protoc(file))
       sources.emplace_back(place_under(folder, file->name), file_source(schema, *file));
-    }
   }
   for (const auto& [path, source] : sources) {
     std::error_code ignored;  // writing the file reports it

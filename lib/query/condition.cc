@@ -17,6 +17,17 @@ std::string pattern_text(std::string_view value) {
   return std::string(quoted ? value.substr(1, value.size() - 2) : value);
 }
 
+// An unquoted value may be any text, so the habits of other languages would be compared with in silence.
+void refuse_slips(std::string_view value) {
+  constexpr const char* kOrQuote = "; quote the value if it is meant as text";
+  if (value.find_first_of("=<>~") == 0)
+    fail("there is no such operator", format("they are == != < <= > >= ~{}", kOrQuote));
+  for (const char* joiner : {"&&", "||", " and ", " or "}) {
+    if (lower_case(value).find(joiner) == std::string::npos) continue;
+    fail("a condition is one comparison", format("repeat --where to require several{}", kOrQuote));
+  }
+}
+
 }  // namespace
 
 Condition::Condition(std::string_view text, const MessageType& root, const Schema& schema)
@@ -38,15 +49,15 @@ void Condition::parse_comparison(std::string_view rest) {
   const std::string_view value = trim(rest.substr(sign->size()));
   if (value.empty()) fail(format("expected a value after {}", *sign), R"(the empty string is "")");
 
+  if (value[0] != '"' && value[0] != '\'') refuse_slips(value);
+
   if (operator_ == Operator::kMatches) {
-    pattern_ = std::make_shared<const RE2>(pattern_text(value), RE2::Quiet);
+    RE2::Options options(RE2::Quiet);
+    pattern_ = std::make_shared<const RE2>(pattern_text(value), options);
     if (!pattern_->ok()) fail(format("invalid regular expression: {}", pattern_->error()));
+    options.set_encoding(RE2::Options::EncodingLatin1);
+    byte_pattern_ = std::make_shared<const RE2>(pattern_text(value), options);
   } else {
-    if (value[0] != '"' && value[0] != '\'' &&
-        (value.find(" && ") != std::string_view::npos || value.find(" || ") != std::string_view::npos)) {
-      fail("a condition is one comparison",
-           "repeat --where to require several; quote the value if it is meant as text");
-    }
     operand_ = Operand(parse_literal(value));
   }
   for (const Field* field : selector_.ends()) {
@@ -76,8 +87,10 @@ bool Condition::holds(Reader& reader, const MessageType& type, const Value& mess
 bool Condition::passes(const Match& match) const {
   if (operator_ == Operator::kPresent) return match.anchor != nullptr;
   if (match.field->message != nullptr) return false;
-  if (operator_ == Operator::kMatches)
-    return RE2::PartialMatch(scalar_text(*match.field, match.value), *pattern_);
+  if (operator_ == Operator::kMatches) {
+    const std::string text = scalar_text(*match.field, match.value);
+    return RE2::PartialMatch(text, is_utf8(text) ? *pattern_ : *byte_pattern_);
+  }
   const std::partial_ordering order = operand_.compare(*match.field, match.value);
   switch (operator_) {
     case Operator::kEqual: return std::is_eq(order);

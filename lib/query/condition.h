@@ -29,6 +29,7 @@ class Condition {
   Operator operator_ = Operator::kPresent;
   Operand operand_{{}};
   std::shared_ptr<const re2::RE2> pattern_;
+  std::shared_ptr<const re2::RE2> byte_pattern_;  // the same, for values that are not UTF-8
 };
 
 }  // namespace pbtool

@@ -111,7 +111,8 @@ void CsvRows::add_to_cell(const Match& match) {
   json_.push(values_++ == 0 ? '[' : ',');
   print_match(*printer_, match);
   json_.truncate(json_.size() - 1);
-  is_integer_ = match.field->domain <= Domain::kUint64;
+  const bool wrapped = match.message != nullptr && match.message->well_known == WellKnown::kWrapper;
+  is_integer_ = (wrapped ? match.message->fields.front() : *match.field).domain <= Domain::kUint64;
 }
 
 void CsvRows::finish_cell(Buffer& out) {

@@ -56,7 +56,12 @@ class Projection {
 
   void write_if_kept(const Field& field, const Value& value, const char* anchor) {
     if (anchors_.contains(anchor)) return write_element(out_, reader_, field, value);
-    if (leads_to_anchor(field, value)) write_nested(field, *field.message, value);
+    if (!leads_to_anchor(field, value)) return;
+    // Part of a time would be printed as another time.
+    const WellKnown kind = field.message->well_known;
+    if (kind == WellKnown::kTimestamp || kind == WellKnown::kDuration)
+      return write_element(out_, reader_, field, value);
+    write_nested(field, *field.message, value);
   }
 
   void write_nested(const Field& field, const MessageType& type, const Value& message) {

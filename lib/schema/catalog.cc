@@ -63,9 +63,13 @@ void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, s
   }
 }
 
-const SchemaFile* Catalog::find_file(std::string_view name) const {
+const SchemaFile* Catalog::find_file(std::string_view name, std::string_view origin) const {
   const auto found = files_by_name_.find(name);
-  return found == files_by_name_.end() ? nullptr : found->second.front();
+  if (found == files_by_name_.end()) return nullptr;
+  for (const SchemaFile* file : found->second) {
+    if (file->origin == origin) return file;
+  }
+  return found->second.front();
 }
 
 Catalog::Declarations Catalog::find_types(std::string_view full_name) const {

@@ -46,8 +46,8 @@ class Catalog {
   const std::deque<SchemaFile>& files() const { return files_; }
   const std::deque<Declaration>& declarations() const { return declarations_; }
 
-  // The first of that name.
-  const SchemaFile* find_file(std::string_view name) const;
+  // Of several with that name, one from `origin`, or else the first.
+  const SchemaFile* find_file(std::string_view name, std::string_view origin = {}) const;
 
   // Messages and enums. Files from different sources may each declare the name.
   Declarations find_types(std::string_view full_name) const;

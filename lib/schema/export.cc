@@ -23,7 +23,7 @@ class Closure {
     for (const uint32_t kind : {file_tag::kImport, file_tag::kOptionImport}) {
       for (const std::string_view name : file.descriptor.texts(kind)) {
         if (by_name_.contains(name)) continue;
-        if (const SchemaFile* imported = names_.find_file(name)) {
+        if (const SchemaFile* imported = names_.find_file(name, file.origin)) {
           add(*imported);
         } else {
           warn(file,

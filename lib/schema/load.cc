@@ -121,10 +121,11 @@ class Loader {
     }
     if (bytes.empty()) fail("the file is empty");
     if (!looks_like_text(bytes) && !wide_encoding(bytes)) {
-      fail(
-          "there is no schema in this file: it is not a whole descriptor set, and no descriptor is embedded "
-          "in it",
-          "programs built on the lite runtime, packed or written in Rust keep none");
+      if (bytes.starts_with('\n'))
+        fail("this is not a whole descriptor set: it is cut short, or is some other message");
+      fail("no descriptor is embedded in this file",
+           "a program may keep them in its shared libraries, which ldd lists; one on the lite runtime has "
+           "none");
     }
     source_set_.add_file(path, bytes);
   }
@@ -156,7 +157,8 @@ std::string load_named_files(Schema& schema, const std::vector<std::string>& nam
   for (fs::path& folder : folders_around(naming_file)) roots.push_back(std::move(folder));
   std::string first;
   for (const std::string& name : names) {
-    const std::optional<fs::path> path = find_under(roots, name);
+    std::optional<fs::path> path = find_under(roots, name);
+    if (!path) path = find_under(roots, fs::path(name).relative_path());  // as in Bazel's //pkg/file.proto
     if (path) {
       loader.add(*path);
     } else if (schema.names().find_file(name) == nullptr) {

@@ -78,8 +78,8 @@ std::vector<std::string> types_like(std::string_view name, const std::vector<std
 
 }  // namespace
 
-const SchemaFile* Names::find_file(std::string_view name) const {
-  const SchemaFile* file = loaded_.find_file(name);
+const SchemaFile* Names::find_file(std::string_view name, std::string_view origin) const {
+  const SchemaFile* file = loaded_.find_file(name, origin);
   return file != nullptr ? file : Catalog::bundled().find_file(name);
 }
 
@@ -92,7 +92,7 @@ const Declaration* Names::find_type(std::string_view full_name, const SchemaFile
       if (type->file == from) return type;
     }
     for (const Declaration* type : found) {
-      if (imports(*from, *type->file)) return type;
+      if (imports(*from, *type->file) && find_file(type->file->name, from->origin) == type->file) return type;
     }
   }
   // Google's own types only ever gain fields, and most descriptor sets carry a copy.
@@ -101,7 +101,7 @@ const Declaration* Names::find_type(std::string_view full_name, const SchemaFile
     if (essence(*type) == essence(*found.front())) continue;
     fail(format("{} is declared differently in {} and in {}", full_name, place_of(*found.front()->file),
                 place_of(*type->file)),
-         "give only one of them with -s");
+         "load only one of them, whether with -s or in PBTOOL_SCHEMA");
   }
   return found.front();
 }

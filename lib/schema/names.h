@@ -14,7 +14,7 @@ class Names {
   Catalog& loaded() { return loaded_; }
   const Catalog& loaded() const { return loaded_; }
 
-  const SchemaFile* find_file(std::string_view name) const;
+  const SchemaFile* find_file(std::string_view name, std::string_view origin = {}) const;
 
   // A message or enum, or nullptr. Where loaded files disagree on it, one that `from` is or imports is taken;
   // failing that, this throws.

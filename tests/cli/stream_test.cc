@@ -51,6 +51,39 @@ TEST_CASE("several records are not written unframed") {
         lines(2, 1));
 }
 
+TEST_CASE("no records are not turned into an empty message") {
+  const Shell shell;
+  CHECK(shell.out("pbtool encode $ITEM -o a.tfrecord; pbtool decode a.tfrecord --count") == "0\n");
+  CHECK(shell.out("touch a.jsonl; pbtool decode $ITEM a.jsonl --count") == "0\n");
+  CHECK(shell.err("pbtool encode $ITEM --skip 2", lines(1, 2)) == Has{"no record is left"});
+  CHECK(shell.err("pbtool decode $ITEM missing --limit 0") == Has{"cannot open"});
+}
+
+TEST_CASE("options that would lose everything are refused") {
+  const Shell shell;
+  shell.write("a", wire("10 01"));
+  CHECK(shell.err("pbtool convert a --to binary --ignore-unknown -o a") == Has{"would drop them all"});
+  CHECK(shell.err("pbtool decode $ITEM a --follow --framing varint -o out") == Has{"redirect"});
+  shell.write("b", wire("0a 0c 'long enough!'"));
+  CHECK(shell.err("pbtool decode $ITEM b --follow") == Has{"--framing"});
+}
+
+TEST_CASE("output follows the name given to -o, or says that it does not") {
+  const Shell shell;
+  CHECK(
+      shell.out("pbtool convert --from binary --framing varint -o a.tfrecord; pbtool decode $ITEM a.tfrecord",
+                wire("02 10 01")) == "count: 1\n");
+  CHECK(shell.run("pbtool convert $ITEM a.tfrecord -o a.binpb").err == Has{"give --out-framing none"});
+  CHECK(shell.run("pbtool decode $ITEM a.tfrecord -o b.tfrecord").err == Has{"give --to binary"});
+  CHECK(shell.run("pbtool decode $ITEM a.tfrecord -o b.json").err == Has{"give --to json"});
+}
+
+TEST_CASE("base64 with a message on each line is not merged in silence") {
+  CHECK(Shell().run("pbtool decode $ITEM --from base64", "EAE=\nEAI=\n").err ==
+        Has{"each line is a message"});
+  CHECK(Shell().out("pbtool decode $ITEM --from hex", "0a 01 61\n10 01\n") == "name: \"a\"\ncount: 1\n");
+}
+
 TEST_CASE("reframing needs no type and leaves the bytes alone") {
   const Shell shell;
   CHECK(shell.out("pbtool convert --framing varint --out-framing u32be --from binary",
@@ -137,6 +170,8 @@ TEST_CASE("a cut gzip file gives its whole records first") {
   CHECK(ran.out.size() > 100000);
   CHECK(lines(1, 5000).starts_with(ran.out));
   CHECK(ran.err == Has{"truncated: the gzip data ends early"});
+  CHECK(shell.err("cat a.tfrecord.gz <(echo) | pbtool decode --count") ==
+        Has{"something else follows its end"});
 }
 
 // The pipe stays open throughout, so a reader that waited for more would run into the time-out.

@@ -57,6 +57,15 @@ TEST_CASE("several selections cut the message down") {
       "\n");
 }
 
+TEST_CASE("a message that is cut down shows no value that the whole one lacks") {
+  const std::string convert = "pbtool convert -s $SCHEMAS/kinds3.proto -t Known ";
+  const std::string json = R"({"when": "2020-01-01T00:00:00.5Z", "big": "-5"})";
+  CHECK(Shell().out(convert + "--to json --select when.nanos --select flag", json) ==
+        "{\"when\":\"2020-01-01T00:00:00.500Z\"}\n");
+  CHECK(Shell().out(convert + "--to csv --select big", json) == "big\n-5\n");
+  CHECK(query("--to json --select mood --select maybe --emit-defaults").out == "{\"mood\":\"CALM\"}\n");
+}
+
 TEST_CASE("conditions") {
   for (const char* test :
        {"f_int64 == 9007199254740993", "f_int64>9007199254740992", "f_float == 0.1", "f_int32 < 0.5",
@@ -68,6 +77,11 @@ TEST_CASE("conditions") {
        {"f_int64 == 9007199254740992", "mood != CALM", "f_int32", "child", "maybe == 0", "mood ~ GLUM"}) {
     CHECK_MESSAGE(query("--count --where '" + std::string(test) + "'").out == "0\n", std::string(test));
   }
+  for (const std::string slip : {"=== a", "~= a", "<> a", "== a and mood", "~ a&&mood"}) {
+    CHECK(query("--count --where 'f_string " + slip + "'").err == Has{"quote the value"});
+  }
+  CHECK(Shell().out(R"(pbtool decode -s $SCHEMAS/kinds3.proto -t All --count --where 'f_bytes ~ ^\xff\xd8')",
+                    wire("62 02 ff d8")) == "1\n");
   CHECK(query("--count --where 'mood == CLAM'").err == Has{"did you mean CALM?"});
   CHECK(query("--count --where 'f_int32 == x'").err == Has{"holds int32 values"});
   CHECK(query("--count --where 'f_int32 = 1'").err == Has{"expected one of == !="});

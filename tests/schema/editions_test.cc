@@ -58,6 +58,31 @@ TEST_CASE("faults in editions source have their place") {
         Has{"only for files that declare an edition"});
 }
 
+TEST_CASE("the rules of proto3 and editions are the same with every libprotobuf") {
+  const Shell shell;
+  const auto outcome = [&](const std::string& source) {
+    shell.write("a.proto", source);
+    return shell.run("pbtool schema list -s a.proto").err;
+  };
+  const std::string proto3 = "syntax = 'proto3';\n";
+  const std::string editions = "edition = '2023';\n";
+  CHECK(outcome(proto3 + "message A { int32 foobar = 1; int32 foo_bar = 2; }") == std::string());
+  CHECK(outcome(proto3 + "message A { int32 fooBar = 1; int32 foo_bar = 2; }") ==
+        Has{"a.proto:2:37: fooBar and foo_bar"});
+  CHECK(outcome(proto3 + "message A { required int32 a = 1; }") == Has{"required"});
+  CHECK(outcome(proto3 + "message A { int32 a = 1 [default = 1]; }") == Has{"no default values"});
+  CHECK(outcome(proto3 + "message A { extensions 5; }") == Has{"no extension ranges"});
+  CHECK(outcome(proto3 + "enum E { ONE = 1; }") == Has{"a.proto:2:10: the first value"});
+  CHECK(outcome(editions + "option features.enum_type = CLOSED; enum E { ONE = 1; } message A {}") ==
+        std::string());
+  CHECK(outcome(editions + "message A { repeated int32 a = 1 [packed = false]; }") ==
+        Has{"in place of `packed`"});
+  CHECK(outcome(editions + "message A { option features.field_presence = IMPLICIT; }") ==
+        Has{"on a field or a file"});
+  CHECK(outcome(editions + "message A { int32 a = 1 [features.message_encoding = DELIMITED]; }") ==
+        Has{"only a message"});
+}
+
 TEST_CASE("a type is found by a unique suffix, and loaded ones come first") {
   CHECK(schema().message("HistogramProto").full_name == "tensorflow.HistogramProto");
   CHECK(schema().message(".kinds2.Route.Stop").full_name == "kinds2.Route.Stop");

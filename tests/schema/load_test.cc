@@ -71,6 +71,45 @@ TEST_CASE("a missing import is an error only if a type comes from it") {
   CHECK(shell.err("pbtool decode -s partial.pb -t Order") == Has{"shop/order.proto imports shop/item.proto"});
 }
 
+TEST_CASE("a missing import that could have held a nearer type is not called harmless") {
+  const Shell shell;
+  shell.write("old.proto", "syntax = 'proto3'; package acme; message Money {}");
+  shell.write("a.proto",
+              "syntax = 'proto3'; package acme.v2; import 'old.proto'; import 'new.proto'; message A { Money "
+              "m = 1; }");
+  CHECK(shell.run("pbtool decode -s a.proto -t A").err == Has{"acme.Money is wrongly used in its place"});
+}
+
+TEST_CASE("the root that the package implies comes before the file's own folder") {
+  const Shell shell;
+  shell.write("r/api/v1/a.proto",
+              "syntax = 'proto3'; package api.v1; import 'common.proto'; message A { C c = 1; }");
+  shell.write("r/api/v1/common.proto", "syntax = 'proto3';");
+  shell.write("r/common.proto", "syntax = 'proto3'; message C {}");
+  CHECK(shell.out("pbtool decode -s r/api/v1/a.proto -t A", wire("0a 00")) == "c {\n}\n");
+}
+
+TEST_CASE("a folder of nothing but broken files is an error") {
+  const Shell shell;
+  shell.write("all/a.proto", "message {");
+  shell.write("all/b.proto", "enum {");
+  CHECK(shell.err("pbtool schema list -s all") == Has{"error: all/a.proto:1:9"});
+}
+
+TEST_CASE("export keeps each set's own imports, and option names that still resolve") {
+  const Shell shell;
+  shell.write("a/common.proto", "syntax = 'proto3'; package a;");
+  shell.write("b/common.proto",
+              R"(syntax = "proto3"; package check; import "google/protobuf/descriptor.proto";
+                                   extend google.protobuf.FieldOptions { bool on = 50000; } message C {})");
+  shell.write("b/google/protobuf/mine.proto", R"(syntax = "proto3"; package b.check; import "common.proto";
+                                                 message M { .check.C c = 1 [(.check.on) = true]; })");
+  shell.out(
+      R"(protoc -Ia -o a.set common.proto; protoc -Ib --include_imports -o b.set google/protobuf/mine.proto
+               pbtool schema export -s a.set -s b.set M --proto-dir out
+               protoc -Iout --include_imports -o again.set google/protobuf/mine.proto; cmp b.set again.set)");
+}
+
 TEST_CASE("imports fall back to the bundled files, and loaded types shadow bundled ones everywhere") {
   const Shell shell;
   shell.write("a.proto", R"(syntax = "proto3"; import "xla/tsl/protobuf/histogram.proto";

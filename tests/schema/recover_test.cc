@@ -75,6 +75,7 @@ TEST_CASE("what protoc generates, small and large") {
       CHECK(shell.out("pbtool schema show a.proto -s " + file) == expected);
     }
   }
+  CHECK(shell.err("head -c 9000 a_pb2.py > cut.py; pbtool schema list -s cut.py") == Has{"cut short"});
   CHECK(shell.err("pbtool schema list -s a.pb.h") == Has{"a.pb.h"});
   CHECK(shell.err("echo 'x = 1' > lite.py; pbtool schema list -s lite.py") ==
         Has{"no descriptor in this source file"});
@@ -103,6 +104,7 @@ TEST_CASE("Go in each of its forms, old Python, and compiled code") {
            wire("7f 'ELF' 00 'b.proto'") + file + "Xylophone\"\x02hi",
            wire("7f 'ELF' 00") + gzipped + "rest",
            class_bytes,
+           "#!/bin/sh\nexit\n" + zipped(shell, "p/A.class", class_bytes),
            zipped(shell, "lib/inner.jar", zipped(shell, "p/A.class", class_bytes)),
        }) {
     CHECK(recover_descriptors(holder) == Descriptors{file});

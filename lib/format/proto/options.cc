@@ -35,8 +35,8 @@ std::string on_one_line(std::string_view text) {
   return join(lines, " ");
 }
 
-void add_by_schema(std::vector<std::string>& assignments, const Schema& schema, Site site,
-                   Descriptor options) {
+void add_by_schema(std::vector<std::string>& assignments, const Schema& schema, const TypeNames& names,
+                   Site site, Descriptor options) {
   const MessageType* type = schema.find_message(facts_of(site).options_type);
   if (type == nullptr) return;
   Warnings unread;
@@ -48,7 +48,7 @@ void add_by_schema(std::vector<std::string>& assignments, const Schema& schema, 
     const Field& field = present.field();
     if (is_left_to_others(site, field)) continue;
     const std::string name =
-        field.is_extension ? format("({})", field.name.substr(1, field.name.size() - 2)) : field.name;
+        field.is_extension ? names.of_option(field.name.substr(1, field.name.size() - 2)) : field.name;
     present.for_each([&](const Value& value) {
       text.clear();
       if (field.message == nullptr) {
@@ -64,7 +64,8 @@ void add_by_schema(std::vector<std::string>& assignments, const Schema& schema, 
 
 }  // namespace
 
-std::vector<std::string> option_assignments(const Schema& schema, Site site, Descriptor declaration) {
+std::vector<std::string> option_assignments(const Schema& schema, const TypeNames& names, Site site,
+                                            Descriptor declaration) {
   std::vector<std::string> assignments;
   const Descriptor options = declaration.child(facts_of(site).options_field);
   if (options.bytes().empty()) return assignments;
@@ -74,7 +75,7 @@ std::vector<std::string> option_assignments(const Schema& schema, Site site, Des
   for (const NewerOption& option : plain_newer_options()) {
     if (option.site == site) add_from_table(assignments, option, options, "");
   }
-  add_by_schema(assignments, schema, site, options);
+  add_by_schema(assignments, schema, names, site, options);
   return assignments;
 }
 

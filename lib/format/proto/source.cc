@@ -63,7 +63,7 @@ class SourcePrinter {
     print_options(Site::kEnum, type);
     for (const Descriptor value : type.children(enum_tag::kValue)) {
       line(format("{} = {}{};", value.name(), static_cast<int32_t>(value.number(enum_value_tag::kNumber)),
-                  bracketed(option_assignments(schema_, Site::kEnumValue, value))));
+                  bracketed(option_assignments(schema_, type_names_, Site::kEnumValue, value))));
     }
     print_reserved(type.children(enum_tag::kReservedRange), type.texts(enum_tag::kReservedName), 0,
                    INT32_MAX);
@@ -106,7 +106,7 @@ class SourcePrinter {
   }
 
   void print_options(Site site, Descriptor declaration) {
-    for (const std::string& assignment : option_assignments(schema_, site, declaration))
+    for (const std::string& assignment : option_assignments(schema_, type_names_, site, declaration))
       line(format("option {};", assignment));
     gap();
   }
@@ -228,7 +228,7 @@ class SourcePrinter {
     const int64_t largest = is_message_set ? INT32_MAX - 1 : kLargestFieldNumber;
     for (const Descriptor range : message.children(message_tag::kExtensionRange)) {
       line(format("extensions {}{};", range_text(range, 1, largest),
-                  bracketed(option_assignments(schema_, Site::kExtensionRange, range))));
+                  bracketed(option_assignments(schema_, type_names_, Site::kExtensionRange, range))));
     }
     print_reserved(message.children(message_tag::kReservedRange), message.texts(message_tag::kReservedName),
                    1, largest);
@@ -300,7 +300,7 @@ class SourcePrinter {
     const std::string_view json_name = field.text(field_tag::kJsonName);
     if (field.has(field_tag::kJsonName) && json_name != to_json_name(field.name()))
       options.push_back("json_name = " + quote(json_name));
-    for (std::string& option : option_assignments(schema_, Site::kField, field))
+    for (std::string& option : option_assignments(schema_, type_names_, Site::kField, field))
       options.push_back(std::move(option));
     return bracketed(options);
   }

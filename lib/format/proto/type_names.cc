@@ -1,6 +1,7 @@
 #include "format/proto/type_names.h"
 
 #include "base/ascii.h"
+#include "base/format.h"
 #include "schema/types.h"
 
 namespace pbtool {
@@ -9,6 +10,19 @@ TypeNames::TypeNames(const Names& names, const SchemaFile& file)
     : names_(names), package_(file.descriptor.text(file_tag::kPackage)) {
   std::set<const SchemaFile*> seen;
   add_packages(file, seen);
+  const auto add_inner = [this](std::string_view full_name) {
+    if (!scope_of(full_name).empty()) inner_names_.insert(last_part(full_name));
+  };
+  for (const std::string& package : packages_) add_inner(package);
+  for (const Declaration& declared : names.loaded().declarations()) {
+    if (declared.site != Site::kField && seen.contains(declared.file)) add_inner(declared.full_name);
+  }
+}
+
+std::string TypeNames::of_option(std::string_view full_name) const {
+  const size_t dot = full_name.find('.');
+  const bool is_safe = dot != std::string_view::npos && !inner_names_.contains(full_name.substr(0, dot));
+  return format("({}{})", is_safe ? "" : ".", full_name);
 }
 
 void TypeNames::add_packages(const SchemaFile& file, std::set<const SchemaFile*>& seen) {

@@ -78,7 +78,12 @@ void scan_class_file(std::string_view bytes, Descriptors& found) {
   scan_bytes(joined, found);
 }
 
-bool is_zip(std::string_view bytes) { return bytes.starts_with("PK\x03\x04"); }
+// A jar may have a script in front that launches it.
+bool is_zip(std::string_view bytes) {
+  constexpr std::string_view kEntry = "PK\x03\x04";
+  return bytes.starts_with(kEntry) ||
+         (bytes.starts_with("#!") && bytes.find(kEntry) != std::string_view::npos);
+}
 
 void scan_zip(std::string_view bytes, Descriptors& found, int nesting) {
   // minizip opens files by name, and a jar inside a jar has none.

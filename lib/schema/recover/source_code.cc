@@ -2,6 +2,7 @@
 // bytes in hex, parted by nothing but commas and plus signs. So one scanner serves all the languages.
 #include "base/ascii.h"
 #include "base/base64.h"
+#include "base/error.h"
 #include "base/utf8.h"
 #include "schema/recover/recover.h"
 
@@ -28,7 +29,10 @@ class LiteralScanner {
         rest_.remove_prefix(1);
       }
     }
+    // A descriptor that lost its end would still parse, without its last types and its syntax.
+    const size_t whole = found_.size();
     end_run();
+    if (found_.size() != whole) fail("the source is cut short inside its descriptor");
   }
 
  private:

@@ -71,6 +71,9 @@ Linker::Linker(std::function<const SchemaFile*(std::string_view name)> find)
     : find_(std::move(find)), pool_(std::make_unique<pb::DescriptorPool>()) {}
 
 std::string Linker::link(ParsedFile& file) {
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+  const pb::LogSilencer silencer;  // of complaints about defaults that are not UTF-8, which proto2 allows
+#endif
   try {
     return link_in_pool(file);
   } catch (const Error&) {
@@ -78,17 +81,14 @@ std::string Linker::link(ParsedFile& file) {
   }
   // It may only clash with a file that it does not import. That matters only if the name is asked for.
   pool_ = std::make_unique<pb::DescriptorPool>();
-  lowered_.clear();
   linked_ = 0;
   return link_in_pool(file);
 }
 
 std::string Linker::link_in_pool(ParsedFile& file) {
   std::set<std::string> under_way;
-  // A proto3 file may use an editions enum, which would seem closed once it is proto2.
-  const bool lower = add_imports_of(file.proto, under_way) || file.edition >= Edition::k2023;
-  if (lower && file.was_optional.empty()) file.was_optional = lower_to_proto2(file.proto);
-  if (lower) lowered_.insert(file.proto.name());
+  add_imports_of(file.proto, under_way);
+  if (file.was_optional.empty()) file.was_optional = lower_to_proto2(file.proto);
 
   FirstLinkError error;
   const pb::FileDescriptor* linked = pool_->BuildFileCollectingErrors(file.proto, &error);
@@ -105,7 +105,7 @@ std::string Linker::link_in_pool(ParsedFile& file) {
   for_each_declaration(result, [&]<typename Declaration>(Site /*site*/, Declaration& declaration) {
     const ParsedFile::SetAside& aside = file.set_aside.at(index);
     if constexpr (kIsField<Declaration>) {
-      if (lower && file.was_optional.at(index)) declaration.set_proto3_optional(true);
+      if (file.was_optional.at(index)) declaration.set_proto3_optional(true);
     }
     const bool merged =
         declaration.MergeFromString(aside.declaration) &&
@@ -116,14 +116,8 @@ std::string Linker::link_in_pool(ParsedFile& file) {
   return result.SerializeAsString();
 }
 
-// Returns whether any of them was lowered.
-bool Linker::add_imports_of(const pb::FileDescriptorProto& file, std::set<std::string>& under_way) {
-  bool any_lowered = false;
-  for (const std::string& name : file.dependency()) {
-    add_import(name, under_way);
-    any_lowered = any_lowered || lowered_.contains(name);
-  }
-  return any_lowered;
+void Linker::add_imports_of(const pb::FileDescriptorProto& file, std::set<std::string>& under_way) {
+  for (const std::string& name : file.dependency()) add_import(name, under_way);
 }
 
 void Linker::add_import(const std::string& name, std::set<std::string>& under_way) {
@@ -136,10 +130,8 @@ void Linker::add_import(const std::string& name, std::set<std::string>& under_wa
     strip_newer(file);
     drop_imports(file, [this](const std::string& import) { return find_(import) == nullptr; });
     if (name == "google/protobuf/descriptor.proto") add_feature_set(file);
-    if (add_imports_of(file, under_way) || edition_of(compiled.descriptor) >= Edition::k2023) {
-      lower_to_proto2(file);
-      lowered_.insert(name);
-    }
+    add_imports_of(file, under_way);
+    lower_to_proto2(file);
     if (pool_->BuildFileCollectingErrors(file, &error) != nullptr) return;
   }
   throw Error({.cause = format("the imported file {} does not link: {}", name, error.message),

@@ -1,6 +1,7 @@
 // Resolves the names in parsed files and checks them, with libprotobuf's linker.
 //
-// Editions files are linked as proto2, which allows all that they can say. Their features play no part in it.
+// Every file is linked as proto2, which allows all that proto3 and editions can say. Their own rules, on
+// which the versions of libprotobuf differ, are in rules.h.
 #pragma once
 
 #include <functional>
@@ -24,12 +25,11 @@ class Linker {
 
  private:
   void add_import(const std::string& name, std::set<std::string>& under_way);
-  bool add_imports_of(const pb::FileDescriptorProto& file, std::set<std::string>& under_way);
+  void add_imports_of(const pb::FileDescriptorProto& file, std::set<std::string>& under_way);
   std::string link_in_pool(ParsedFile& file);
 
   std::function<const SchemaFile*(std::string_view name)> find_;
   std::unique_ptr<pb::DescriptorPool> pool_;
-  std::set<std::string> lowered_;  // files that are not proto2 but were linked as such
   size_t linked_ = 0;
 };
 

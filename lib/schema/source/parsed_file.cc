@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "schema/newer_options.h"
 #include "schema/source/edition_text.h"
+#include "schema/source/rules.h"
 #include "wire/writer.h"
 
 namespace pbtool {
@@ -170,6 +171,7 @@ std::unique_ptr<ParsedFile> parse_proto_source(const std::string& path, std::str
 
   file->proto.clear_source_code_info();
   set_aside_newer(*file, rewritten.visibility);
+  check_rules(*file);
   return file;
 }
 

@@ -39,7 +39,7 @@ struct ParsedFile {
   pb::compiler::SourceLocationTable locations;
   std::map<std::string, SourcePosition> import_positions;
   std::vector<SetAside> set_aside;  // in the order of for_each_declaration()
-  std::vector<bool> was_optional;   // likewise, once the linker has had to make the file proto2
+  std::vector<bool> was_optional;   // likewise, once the linker has made the file proto2
 
   SourcePosition position_of(const pb::Message& declaration, Part part) const;
   Diagnostic diagnostic(SourcePosition position, std::string cause, std::string remedy = {}) const;

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "io/input.h"
 #include "schema/source/linker.h"
+#include "schema/types.h"
 
 namespace pbtool {
 namespace {
@@ -23,7 +24,7 @@ struct Unit {
   std::vector<Unit*> imports = {};    // one for each of the file's; nullptr if it is not on disk
   std::optional<fs::path> root = {};  // under which its imports were found, if the file is under it too
   bool is_linking = false;
-  bool is_incomplete = false;  // it, or something that it imports, lacks an import
+  std::string missing_below = {};  // an import that is not found, of this file or of one that it imports
   const SchemaFile* linked = nullptr;
 };
 
@@ -42,6 +43,38 @@ std::string name_under(const fs::path& root, const Unit& unit) {
 // cpp_features.proto and its like hold options for code generators, and come with those.
 bool is_language_features(std::string_view name) {
   return name.starts_with("google/protobuf/") && name.ends_with("_features.proto");
+}
+
+// The file's name under the root that its package implies, as shop/v1/order.proto; empty if it lies
+// elsewhere.
+std::string name_by_package(const Unit& unit) {
+  std::string folder = unit.parsed ? unit.parsed->proto.package() : "";
+  std::replace(folder.begin(), folder.end(), '.', '/');
+  const std::string name = (fs::path(folder) / unit.path.filename()).generic_string();
+  return unit.identity.string().ends_with("/" + name) ? name : "";
+}
+
+// A type that the file names without a package and that was found outside its own. A missing import could
+// hold a nearer one of that name.
+std::string type_from_outer_package(ParsedFile& file, Descriptor linked) {
+  const auto type_names = [](pb::FileDescriptorProto& proto) {
+    std::vector<std::string> names;
+    for_each_declaration(proto, [&]<typename Declaration>(Site /*site*/, const Declaration& declaration) {
+      if constexpr (std::is_same_v<Declaration, pb::FieldDescriptorProto>)
+        names.push_back(declaration.type_name());
+    });
+    return names;
+  };
+  pb::FileDescriptorProto resolved;
+  if (!resolved.ParseFromString(std::string(linked.bytes()))) return {};
+  const std::vector<std::string> written = type_names(file.proto);
+  const std::vector<std::string> found = type_names(resolved);
+  for (size_t i = 0; i < written.size(); ++i) {
+    const std::string_view name = absolute_name(found.at(i));
+    const bool is_short = !written[i].empty() && written[i].find('.') == std::string::npos;
+    if (is_short && scope_of(name).size() < file.proto.package().size()) return std::string(name);
+  }
+  return {};
 }
 
 }  // namespace
@@ -65,16 +98,18 @@ class SourceSet::State {
     for (Unit& unit : units_) {
       if (unit.is_required) link(unit);
     }
-    std::set<std::string> reported;
+    std::map<std::string, Diagnostic> faults;
     for (Unit& unit : units_) {
       try {
         link(unit);
-      } catch (Error& error) {
-        if (names_.loaded().files().empty() && &unit == &units_.back() && reported.empty()) throw;
-        if (!reported.insert(error.diagnostic().summary()).second) continue;
-        error.diagnostic().cause += " (so this file and those that import it are left out)";
-        warnings_.add({}, error.diagnostic());
+      } catch (const Error& error) {
+        faults.try_emplace(error.diagnostic().summary(), error.diagnostic());
       }
+    }
+    if (!faults.empty() && names_.loaded().files().empty()) throw Error(faults.begin()->second);
+    for (auto& [summary, fault] : faults) {
+      fault.cause += " (so this file and those that import it are left out)";
+      warnings_.add({}, std::move(fault));
     }
   }
 
@@ -97,7 +132,11 @@ class SourceSet::State {
     if (unit.root) roots.push_back(*unit.root);
     roots.insert(roots.end(), folders_.begin(), folders_.end());
     if (roots_.empty()) {
-      for (fs::path& folder : folders_around(unit.path)) roots.push_back(std::move(folder));
+      const std::vector<fs::path> around = folders_around(unit.path);
+      const std::string name = name_by_package(unit);
+      const auto levels = static_cast<size_t>(std::count(name.begin(), name.end(), '/'));
+      if (levels < around.size()) roots.push_back(around[levels]);
+      roots.insert(roots.end(), around.begin(), around.end());
     }
     return roots;
   }
@@ -142,10 +181,7 @@ class SourceSet::State {
     for (const fs::path& root : roots_) choices.push_back(name_under(root, unit));
     if (unit.root) choices.push_back(name_under(*unit.root, unit));
     for (const fs::path& root : folders_) choices.push_back(name_under(root, unit));
-    std::string by_package = unit.parsed ? unit.parsed->proto.package() : "";
-    std::replace(by_package.begin(), by_package.end(), '.', '/');
-    by_package = (fs::path(by_package) / unit.path.filename()).generic_string();
-    if (unit.identity.string().ends_with("/" + by_package)) choices.push_back(by_package);
+    choices.push_back(name_by_package(unit));
     choices.push_back(unit.path.filename());
     choices.push_back(unit.identity.relative_path());
     for (const std::string& choice : choices) {
@@ -179,7 +215,7 @@ class SourceSet::State {
             format("the imports form a cycle: {} imports this file in turn", imported->name)));
       }
       link(*imported);
-      unit.is_incomplete = unit.is_incomplete || imported->is_incomplete;
+      if (unit.missing_below.empty()) unit.missing_below = imported->missing_below;
       file.proto.set_dependency(i, imported->name);
     }
   }
@@ -193,8 +229,8 @@ class SourceSet::State {
       if (!is_language_features(name)) missing.insert(missing.begin(), name);
       return true;
     });
-    unit.is_incomplete = unit.is_incomplete || !missing.empty();
-    if (unit.is_incomplete) {
+    if (!missing.empty()) unit.missing_below = missing.front();
+    if (!unit.missing_below.empty()) {
       for_each_declaration(file.proto, [](Site /*site*/, auto& declaration) {
         take_options(declaration,
                      [](const pb::UninterpretedOption& option) { return option.name(0).is_extension(); });
@@ -202,22 +238,41 @@ class SourceSet::State {
     }
     try {
       unit.linked = &names_.loaded().add(linker_.link(file), unit.path);
-    } catch (const Error& error) {
-      const Diagnostic& fault = error.diagnostic();
-      if (missing.empty() || fault.cause.find("is not defined") == std::string::npos) throw;
+    } catch (Error& error) {
+      Diagnostic& fault = error.diagnostic();
+      if (fault.cause.find("is not defined") == std::string::npos) throw;
+      if (missing.empty()) {
+        fault.remedy = import_facts(unit);
+        throw;
+      }
       throw Error(file.diagnostic(file.import_positions[missing.front()],
                                   format("cannot find the import {}; without it, at {}:{}: {}",
                                          join(missing, " or "), fault.line, fault.column, fault.cause),
                                   "give the folder that it is under with -I, or the file itself with -s"));
     }
+    if (missing.empty()) return;
+    const std::string assumed = type_from_outer_package(file, unit.linked->descriptor);
     for (const std::string& name : missing) {
-      if (!warned_.insert(name).second) continue;
-      warnings_.add({},
-                    file.diagnostic(file.import_positions[name],
-                                    format("cannot find the import {}; no type comes from it, so only custom "
-                                           "options are left out",
-                                           name)));
+      if (!warned_.insert(name).second && assumed.empty()) continue;
+      const std::string effect = assumed.empty()
+                                     ? "no type comes from it, so only custom options are left out"
+                                     : format("if it has a {} of its own, {} is wrongly used in its place",
+                                              last_part(assumed), assumed);
+      warnings_.add({}, file.diagnostic(file.import_positions[name],
+                                        format("cannot find the import {}; {}", name, effect)));
     }
+  }
+
+  // What may explain a name that is not defined.
+  static std::string import_facts(const Unit& unit) {
+    if (!unit.missing_below.empty())
+      return format("an import of its imports, {}, is not found", unit.missing_below);
+    std::vector<std::string> paths;
+    for (const Unit* imported : unit.imports) {
+      if (imported != nullptr) paths.push_back(imported->path);
+    }
+    return paths.empty() ? ""
+                         : format("its imports were taken to be {}; -I chooses others", join(paths, ", "));
   }
 
   const SchemaFile* compiled(std::string_view name) const {
