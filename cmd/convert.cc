@@ -64,6 +64,16 @@ std::vector<OptionGroup> conversion_options(Arguments& arguments) {
            {"--enum-numbers", "", "JSON enums as numbers", &all.print.enum_numbers},
            {"--emit-defaults", "", "JSON with zero values and empty lists", &all.print.emit_defaults},
        }},
+      {"Kubernetes and TensorFlow",
+       {
+           {"--dialect",
+            "SHAPE",
+            "The shape of JSON and YAML, if not the data's own",
+            &input.dialect,
+            {"k8s", "proto"}},
+           {"--expand", "", "Show tensor_content as values, and known bytes as messages", &all.expand},
+           {"--as", "PATH=TYPE", "Show these bytes as this message. Repeatable", &all.as},
+       }},
       {"Streams",
        {
            {"--framing", "NAME", "How records lie on the binary side", &input.framing, framing_names()},
@@ -126,6 +136,8 @@ Command decode_command() {
                     {"Your own schema, as JSON",
                      "pbtool decode -s shop.proto -t Order order.binpb --to json"},
                     {"The first records of a stream", "pbtool decode train.tfrecord.gz --to json --limit 5"},
+                    {"An etcd value, as kubectl shows it",
+                     "etcdctl get /registry/leases/a/b | pbtool decode --to yaml"},
                     {"No schema at hand", "pbtool decode --raw body.bin"}}},
       "text", true);
 }

@@ -20,3 +20,17 @@ add_custom_command(
 add_library(pbtool_bundled OBJECT "${source}")
 target_include_directories(pbtool_bundled PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_compile_options(pbtool_bundled PRIVATE -Wno-overlength-strings)
+
+# Kubernetes' tables are embedded as they are.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kubernetes-json.txt kubernetes-versions.txt)
+file(READ kubernetes-json.txt json_table)
+file(READ kubernetes-versions.txt version_table)
+file(CONFIGURE OUTPUT kubernetes.cc CONTENT [[
+#include "dialect/kubernetes/tables.h"
+
+std::string_view pbtool::kubernetes_json_table() { return R"(
+@json_table@)"; }
+
+std::string_view pbtool::kubernetes_version_table() { return R"(@version_table@)"; }
+]] @ONLY)
+target_sources(pbtool_bundled PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/kubernetes.cc")

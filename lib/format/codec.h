@@ -2,6 +2,7 @@
 // Both keep scratch space between messages, so each thread has its own.
 #pragma once
 
+#include <memory>
 #include <string_view>
 
 #include "base/buffer.h"
@@ -10,10 +11,12 @@
 namespace pbtool {
 
 class FieldView;
+class JsonShape;
 
 struct ParseOptions {
   Limits limits;
   bool ignore_unknown = false;
+  const JsonShape* shape = nullptr;
 };
 
 class Parser {
@@ -30,6 +33,9 @@ struct PrintOptions {
   bool proto_names = false;
   bool enum_numbers = false;
   bool emit_defaults = false;
+  const JsonShape* shape = nullptr;
+  bool omit_absent = false;  // for shapes that would print an absent field as its zero
+  bool sort_keys = false;    // a wish, for shapes whose own YAML does so
 };
 
 // Appends to the Buffer that it was made with. Values come from the Reader that it was made with.
@@ -45,6 +51,16 @@ class Printer {
 
   // All the entries of a map, without the message around it.
   virtual void print_entries(const FieldView& map) = 0;
+};
+
+// A JSON form of messages other than ProtoJSON. Given in the options, it takes that one's place in JSON, YAML
+// and CSV.
+class JsonShape {
+ public:
+  virtual ~JsonShape() = default;
+  virtual std::unique_ptr<Parser> parser(const ParseOptions& options, Warnings& warnings) const = 0;
+  virtual std::unique_ptr<Printer> printer(Reader& reader, Buffer& out,
+                                           const PrintOptions& options) const = 0;
 };
 
 }  // namespace pbtool

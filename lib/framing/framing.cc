@@ -9,8 +9,9 @@
 namespace pbtool {
 namespace {
 
-constexpr std::array kFramings = {&kNoFraming,       &kVarintFraming, &kU32BigFraming,   &kU32LittleFraming,
-                                  &kTfRecordFraming, &kGrpcFraming,   &kConfluentFraming};
+constexpr std::array kFramings = {&kNoFraming,        &kVarintFraming,   &kU32BigFraming,
+                                  &kU32LittleFraming, &kTfRecordFraming, &kGrpcFraming,
+                                  &kConfluentFraming, &kEnvelopeFraming, &kWatchFraming};
 
 }  // namespace
 

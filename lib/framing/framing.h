@@ -50,7 +50,9 @@ std::unique_ptr<Framer> make_framer(const Limits& limits) {
 // What a writer may need beyond the payload.
 struct FrameLabel {
   uint32_t schema_id = 0;
-  std::vector<uint32_t> type_indexes;
+  std::vector<uint32_t> type_indexes = {};
+  std::string api_version = {};
+  std::string kind = {};
 };
 
 struct Framing {
@@ -73,6 +75,8 @@ extern const Framing kU32LittleFraming;
 extern const Framing kTfRecordFraming;
 extern const Framing kGrpcFraming;
 extern const Framing kConfluentFraming;
+extern const Framing kEnvelopeFraming;
+extern const Framing kWatchFraming;
 
 std::span<const Framing* const> all_framings();
 const Framing& framing_named(std::string_view name);

@@ -12,7 +12,12 @@ enum class Reach : bool {
   kDeep,      // they are rewritten too, as is the message in an Any whose type is known
 };
 
-void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach);
+// May append fields to a message that is being written. Returns the field that they replace, if any.
+using Amendment = const Field* (*)(Buffer& out, Reader& reader, const MessageView& view);
+
+// With an amendment the result is valid but not canonical, and the messages nested in bytes are amended too.
+void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach,
+                     Amendment amend = nullptr);
 
 // One element of a field, whole and with its tag, whether or not the field is packed.
 void write_element(Buffer& out, Reader& reader, const Field& field, const Value& value);

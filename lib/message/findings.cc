@@ -65,6 +65,14 @@ void warn_missing(Reader& reader, const Field& field, const Value& message) {
   reader.warn(missing_subject(field), std::move(warning));
 }
 
+void warn_not_nested(Reader& reader, const Field& field, const Value& bytes, const MessageType& type) {
+  const Subject subject = {Subject::kOther, &field};
+  if (!reader.should_warn(subject)) return;
+  Diagnostic warning = reader.locate(bytes);
+  warning.cause = format("this is not a valid {}, so it stays as bytes", type.full_name);
+  reader.warn(subject, std::move(warning));
+}
+
 void fail_packed_run(const Reader& reader, const Field& field, const WireField& wire) {
   reader.fail({wire.payload, wire.value},
               format("a packed run of {} does not hold a whole number of {} values",

@@ -15,6 +15,8 @@ Subject missing_subject(const Field& field);
 std::string missing_cause(const Field& field);
 void warn_missing(Reader& reader, const Field& field, const Value& message);
 
+void warn_not_nested(Reader& reader, const Field& field, const Value& bytes, const MessageType& type);
+
 [[noreturn]] void fail_packed_run(const Reader& reader, const Field& field, const WireField& wire);
 
 std::string not_utf8(std::string_view text);

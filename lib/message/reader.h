@@ -12,6 +12,7 @@
 #include "base/limits.h"
 #include "base/stack.h"
 #include "base/warnings.h"
+#include "message/nesting.h"
 #include "message/value.h"
 #include "schema/schema.h"
 
@@ -69,11 +70,16 @@ class Reader {
   // Begins a message and returns it as a Value. Offsets count from its first byte.
   Value start(std::string_view message);
 
+  bool is_reading(std::string_view message) const { return begin_ == message.data(); }
   const char* readable_end() const { return end_; }
   const Limits& limits() const { return limits_; }
   UnknownFields unknown_fields() const { return unknown_fields_; }
   Tally& tally() { return tally_; }
   uint32_t depth_left() const { return limits_.max_depth + 1 - depth_; }
+
+  // The Nesting must outlive the reader.
+  void use(const Nesting& nesting) { nesting_ = &nesting; }
+  const Nesting* nesting() const { return nesting_; }
 
   // The type that an Any's URL names, or nullptr.
   const MessageType* packed_type(std::string_view url);
@@ -143,6 +149,7 @@ class Reader {
   Limits limits_;
   UnknownFields unknown_fields_;
   Warnings* warnings_;
+  const Nesting* nesting_ = nullptr;
   const char* begin_ = nullptr;
   const char* end_ = nullptr;
   Tally tally_;

@@ -21,4 +21,19 @@ std::string key_text(const Field& key_field, const Value& key) {
   }
 }
 
+std::string scalar_text(const Field& field, const Value& value) {
+  char digits[kNumberRoom];
+  switch (field.domain) {
+    case Domain::kString:
+    case Domain::kBytes: return std::string(value.bytes());
+    case Domain::kFloat: return {digits, write_like_protoc(digits, value.as_float())};
+    case Domain::kDouble: return {digits, write_like_protoc(digits, value.as_double())};
+    case Domain::kEnum:
+      if (const EnumValue* named = field.enumeration->find(value.as_int32()))
+        return std::string(named->name.view());
+      return std::to_string(value.as_int32());
+    default: return key_text(field, value);
+  }
+}
+
 }  // namespace pbtool

@@ -118,4 +118,7 @@ inline bool key_less(Domain domain, const Value& a, const Value& b) {
 // A map key as a path shows it: a quoted string, a number, true or false.
 std::string key_text(const Field& key_field, const Value& key);
 
+// A scalar as a person would write it, without quotes.
+std::string scalar_text(const Field& field, const Value& value);
+
 }  // namespace pbtool

@@ -170,11 +170,11 @@ class Indexer {
       const Field& field = *run.field;
       const bool again = kept != 0 && runs_[kept - 1].field == &field;
       const bool overwritten = i + 1 < runs_.size() && runs_[i + 1].field == &field;
-      if (field.repeated || (field.message != nullptr && !again)) {
-        runs_[kept++] = run;
-      } else if (field.message != nullptr) {
+      const bool is_void =
+          field.message == nullptr && (overwritten || (field.implicit && run.value.bits == 0));
+      if (!field.repeated && field.message != nullptr && again) {
         later_parts.emplace_back(kept - 1, run.value);
-      } else if (!overwritten && !(field.implicit && run.value.bits == 0)) {
+      } else if (field.repeated || !is_void) {
         runs_[kept++] = run;
       }
     }
@@ -342,6 +342,18 @@ bool is_valid(Reader& reader, const MessageType& type, const Value& message) {
 const MessageType* readable_packed_type(Reader& reader, const MessageView& any) {
   const MessageType* type = reader.packed_type(any.value_at(kAnyUrl).bytes());
   return type != nullptr && is_valid(reader, *type, any.value_at(kAnyValue)) ? type : nullptr;
+}
+
+const MessageType* find_nested_type(Reader& reader, const Field& field, const Value& value) {
+  const Nesting& nesting = *reader.nesting();
+  const auto marked = nesting.values.find(value.data);
+  const MessageType* type = marked == nesting.values.end() ? nullptr : marked->second;
+  for (const Nesting::Rule& rule : nesting.rules) {
+    if (type == nullptr && rule.is_everywhere && rule.field == &field) type = rule.type;
+  }
+  if (type == nullptr || is_valid(reader, *type, value)) return type;
+  warn_not_nested(reader, field, value, *type);
+  return nullptr;
 }
 
 std::optional<WireField> read_message_set_item(const WireField& group) {

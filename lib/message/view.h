@@ -125,6 +125,16 @@ bool is_valid(Reader& reader, const MessageType& type, const Value& message);
 // The type of the message in an Any, if it is known and the bytes are valid for it.
 const MessageType* readable_packed_type(Reader& reader, const MessageView& any);
 
+// The type that a bytes value is to be read as, or nullptr. One that is not valid for it stays bytes, with a
+// warning.
+const MessageType* find_nested_type(Reader& reader, const Field& field, const Value& value);
+
+inline const MessageType* nested_type(Reader& reader, const Field& field, const Value& value) {
+  return reader.nesting() != nullptr && field.domain == Domain::kBytes
+             ? find_nested_type(reader, field, value)
+             : nullptr;
+}
+
 // A MessageSet holds each extension as a group of these fields.
 constexpr uint32_t kItemNumber = 1, kItemTypeId = 2, kItemPayload = 3;
 

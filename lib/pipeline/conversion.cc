@@ -111,7 +111,7 @@ class Conversion {
     const uint64_t size = settings_.input.follow ? 0 : std::filesystem::file_size(path, unknown_size);
     ledger_.progress().bytes_to_read = unknown_size ? 0 : size;
     try {
-      opened.emplace(open_input(path, settings_.input, schema, warnings_));
+      opened.emplace(open_input(path, settings_.input, to_, schema, warnings_));
       schemas_.push_back(opened->schema);
       job.emplace(plan(*opened));
     } catch (const Error& error) {
@@ -149,18 +149,34 @@ class Conversion {
       out_framing_ = &choose_out_framing(opened);
       note_misleading_name();
     }
-    Job job = {.settings = settings_,
-               .input = opened,
-               .to = to_,
-               .out_framing = *out_framing_,
-               .print = settings_.print};
+    Job job = {
+        .settings = settings_,
+        .input = opened,
+        .to = opened.identity && opened.identity->is_json_only && &to_ == &kTextFormat ? kJsonFormat : to_,
+        .out_framing = *out_framing_,
+        .print = settings_.print};
     job.print.pretty = job.print.pretty || destination_.is_terminal();
+    if (opened.identity) {
+      job.print.shape = opened.identity->shape.get();
+      job.label = opened.identity->label;
+    }
+    if (to_.is_binary && out_framing_ == &kEnvelopeFraming &&
+        (!opened.identity || settings_.select.size() == 1)) {
+      fail("an envelope names the kind of a whole Kubernetes object, and this is none",
+           "give --out-framing none or, for an object without an envelope, --dialect k8s");
+    }
+    if (settings_.expand || !settings_.as.empty())
+      job.expansion.emplace(settings_.expand, settings_.as, *opened.type, *opened.schema);
+    const Nesting nesting = job.expansion ? job.expansion->nesting() : Nesting();
     // In a message that is cut down, defaults would stand for fields that are set but not selected.
-    if (settings_.select.size() > 1 && &to_ != &kCsvFormat) job.print.emit_defaults = false;
+    if (settings_.select.size() > 1 && &to_ != &kCsvFormat) {
+      job.print.emit_defaults = false;
+      job.print.omit_absent = true;
+    }
     for (const std::string& path : settings_.select)
-      job.selectors.emplace_back(parse_path(path), *opened.type, *opened.schema);
+      job.selectors.emplace_back(parse_path(path), *opened.type, *opened.schema, nesting);
     for (const std::string& test : settings_.where)
-      job.conditions.emplace_back(test, *opened.type, *opened.schema);
+      job.conditions.emplace_back(test, *opened.type, *opened.schema, nesting);
     if (to_.is_binary && out_framing_ == &kConfluentFraming) job.label = confluent_label(opened);
     opened.input.peek(1);  // shows whether it is empty
     if (opened.input.is_stable()) {

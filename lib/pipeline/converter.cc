@@ -34,7 +34,12 @@ Converter::Converter(const Job& job, Buffer& out)
       copies_bytes_(copies_bytes(job)) {
   const InputSettings& settings = job.settings.input;
   if (const auto make_parser = job.input.format->parser) {
-    parser_ = make_parser(*job.input.schema, {settings.limits, settings.ignore_unknown}, warnings_);
+    parser_ = make_parser(*job.input.schema, {settings.limits, settings.ignore_unknown, job.print.shape},
+                          warnings_);
+  }
+  if (job.expansion) {
+    nesting_ = job.expansion->nesting();
+    reader_.use(nesting_);
   }
   if (&job.to == &kCsvFormat) csv_.emplace(reader_, job.selectors, job.print);
 }
@@ -78,8 +83,13 @@ void Converter::convert_salvaged(const Record& record) {
   for (Warning& warning : warnings_.pending()) warning.diagnostic.offset.reset();
 }
 
+Value Converter::start(std::string_view wire) {
+  return job_.expansion ? job_.expansion->start(reader_, nesting_, wire) : reader_.start(wire);
+}
+
 bool Converter::convert_wire(std::string_view wire) {
-  const Value message = reader_.start(wire);
+  const Value message =
+      job_.expansion ? job_.expansion->unpack(reader_, nesting_, start(wire), expanded_) : start(wire);
   for (const Condition& condition : job_.conditions) {
     if (!condition.holds(reader_, type_, message)) return false;
   }
@@ -90,7 +100,12 @@ bool Converter::convert_wire(std::string_view wire) {
     if (!parser_ && !job_.is_stream()) open_all(reader_, type_, message);
     job_.out_framing.append(out_, wire, job_.label);
   } else if (job_.selectors.empty()) {
-    emit(true, [&] { printer_->print(type_, message); });
+    emit(true, [&] {
+      const std::optional<Identity>& identity = job_.input.identity;
+      if (identity && &job_.to == &kTextFormat && !job_.print.protoc_style)
+        out_.append(identity->text_header);
+      printer_->print(type_, message);
+    });
   } else {
     print_selected(message);
   }
@@ -112,7 +127,7 @@ void Converter::print_selected(const Value& message) {
   projected_.clear();
   project(projected_, reader_, type_, message, job_.selectors);
   const Reader::Tally tally = reader_.tally();
-  emit(true, [&] { printer_->print(type_, reader_.start(projected_.view())); });
+  emit(true, [&] { printer_->print(type_, start(projected_.view())); });
   reader_.tally() = tally;
 }
 
@@ -155,7 +170,9 @@ void Converter::explain(Error& error) const {
 void Converter::place(Diagnostic& diagnostic, const Record& record) const {
   if (job_.is_stream() || record.index != 0) diagnostic.record = record.index;
   if (!parser_) {
-    const bool exact = diagnostic.offset && !record.is_copied && job_.selectors.size() < 2;
+    const bool is_rewritten = job_.selectors.size() > 1 || job_.settings.expand;
+    const bool exact =
+        diagnostic.offset && !record.is_copied && (!is_rewritten || reader_.is_reading(record.payload));
     if (exact) {
       diagnostic.offset = record.offset + record.header_size + *diagnostic.offset;
     } else {

@@ -32,6 +32,7 @@ class Converter {
 
  private:
   bool convert_wire(std::string_view wire);
+  Value start(std::string_view wire);
   void print_selected(const Value& message);
   void check_type(const Record& record);
   void place(Diagnostic& diagnostic, const Record& record) const;
@@ -47,6 +48,8 @@ class Converter {
   Reader reader_;
   Buffer wire_;       // a binary message on its way into a frame
   Buffer projected_;  // a message cut down by several selectors
+  Buffer expanded_;
+  Nesting nesting_;
   std::unique_ptr<Parser> parser_;
   std::unique_ptr<Printer> printer_;
   std::optional<CsvRows> csv_;

@@ -116,6 +116,10 @@ const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
       candidates.push_back(row);
     }
   }
+  // Without a type nothing with field names parses, so the sign of a manifest has to do.
+  const bool is_manifest = visible_part(sample).starts_with("apiVersion:") ||
+                           sample.find("\napiVersion:") != std::string_view::npos;
+  if (is_manifest && trial.type().fields.empty()) return format_named("yaml");
   if (sample.starts_with('{') || !input.is_complete() || sample.size() == kSample) return *candidates.front();
 
   const Format* chosen = nullptr;

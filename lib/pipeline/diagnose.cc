@@ -4,6 +4,7 @@
 #include "base/quote.h"
 #include "base/source_text.h"
 #include "base/utf8.h"
+#include "framing/k8s.h"
 #include "io/compression.h"
 #include "wire/cursor.h"
 
@@ -24,20 +25,12 @@ struct Evidence {
 };
 
 std::string encrypted_etcd_value(const Evidence& evidence) {
-  // etcdctl prints the key on a line before the value, unless told not to.
-  const std::string_view input = evidence.input;
-  const std::string_view value = input.starts_with('/') ? input.substr(input.find('\n') + 1) : input;
+  const std::string_view value = evidence.input.substr(etcd_key_size(evidence.input));
   if (!value.starts_with("k8s:enc:")) return {};
   const std::vector<std::string_view> parts = split(value.substr(0, 100), ':');
   return format(
       "this etcd value is encrypted at rest (provider {}); read the object through the API server instead",
       excerpt(parts[2]));
-}
-
-std::string kubernetes_envelope(const Evidence& evidence) {
-  if (!evidence.input.starts_with("k8s\0"sv)) return {};
-  return "this is a Kubernetes envelope: 4 bytes of magic, then a runtime.Unknown whose `raw` field holds "
-         "the object";
 }
 
 std::string rewritten_as_wide_text(const Evidence& evidence) {
@@ -162,9 +155,8 @@ std::string compressed_again(const Evidence& evidence) {
 
 std::string explain_failure(const Trial& trial, std::string_view input, const Framing& tried) {
   const Evidence evidence = {trial, input, tried};
-  for (const auto explain :
-       {encrypted_etcd_value, kubernetes_envelope, rewritten_as_wide_text, trailing_newline, crlf_conversion,
-        other_framing, text_given_as_binary, compressed_again, rewritten_as_utf8}) {
+  for (const auto explain : {encrypted_etcd_value, rewritten_as_wide_text, trailing_newline, crlf_conversion,
+                             other_framing, text_given_as_binary, compressed_again, rewritten_as_utf8}) {
     if (std::string explanation = explain(evidence); !explanation.empty()) return explanation;
   }
   return {};

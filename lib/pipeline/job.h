@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pipeline/expansion.h"
 #include "pipeline/opened_input.h"
 #include "query/condition.h"
 
@@ -16,6 +17,7 @@ struct Job {
   const Framing& out_framing;
   PrintOptions print;
   FrameLabel label = {};
+  std::optional<Expansion> expansion = {};
   std::vector<Selector> selectors = {};
   std::vector<Condition> conditions = {};
   std::string piped_start = {};  // what had arrived of a pipe when the job began

@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "base/utf8.h"
 #include "format/text/header.h"
 #include "framing/confluent.h"
+#include "framing/k8s.h"
 #include "pipeline/detect.h"
 #include "schema/names.h"
 #include "schema/type_indexes.h"
@@ -23,7 +25,7 @@ class Opener {
         known_(known_file(path)),
         declared_(settings.framing.empty() ? nullptr : &framing_named(settings.framing)) {}
 
-  void settle() {
+  void settle(const Format& to) {
     opened_.format = settings_.from.empty() ? format_by_extension(path_) : &format_named(settings_.from);
     if (opened_.format == nullptr && settings_.assume_binary) opened_.format = &kBinaryFormat;
     if (opened_.format != nullptr && !opened_.format->is_readable()) {
@@ -32,7 +34,8 @@ class Opener {
     decompress(opened_.format == &kBinaryFormat || opened_.format == nullptr ? declared_ : nullptr);
 
     const bool may_be_text = opened_.format == nullptr || opened_.format == &kTextFormat;
-    choose_type(may_be_text ? read_header() : TextHeader());
+    const TextHeader header = may_be_text ? read_header() : TextHeader();
+    choose_type(header);
     if (opened_.format == nullptr) {
       opened_.format = &detect_format(opened_.input, {*opened_.schema, *opened_.type, settings_.limits},
                                       declared_ != nullptr);
@@ -48,13 +51,51 @@ class Opener {
       opened_.input = Input::of(std::move(bytes));
       decompress(declared_);
     }
+    if (opened_.format->is_binary && !settings_.raw) unwrap_etcd_value();
     opened_.framing = declared_ != nullptr        ? declared_
                       : opened_.format->is_binary ? &detect_framing()
                                                   : &kNoFraming;
     if (opened_.format->is_binary && opened_.framing == &kConfluentFraming) choose_confluent_type();
+    identify(header, to);
   }
 
  private:
+  // Neither a key's line nor a JSON object can be the start of a message or of an envelope.
+  void unwrap_etcd_value() {
+    Input& input = opened_.input;
+    if (declared_ != nullptr && declared_ != &kEnvelopeFraming) return;
+    if (input.peek(1).starts_with('/')) input.consume(etcd_key_size(input.read_all(settings_.limits)));
+    const bool may_be_json = settings_.from.empty() && !opened_.has_type() && input.window().starts_with('{');
+    if (may_be_json && is_plain_text(input.read_all(settings_.limits))) opened_.format = &kJsonFormat;
+  }
+
+  void identify(const TextHeader& header, const Format& to) {
+    for (const Dialect* dialect : all_dialects()) {
+      if (dialect->identify == nullptr) continue;
+      opened_.identity = dialect->identify(
+          {*opened_.schema, settings_.limits, *opened_.format, *opened_.framing, header,
+           opened_.has_type() || settings_.raw ? opened_.type : nullptr, settings_.dialect == dialect->name,
+           to.is_binary, [this] { return first_record(); }});
+      if (!opened_.identity) continue;
+      if (settings_.dialect == "proto" && !opened_.identity->is_json_only) opened_.identity->shape = nullptr;
+      opened_.type = opened_.identity->type;
+      if (declared_ == nullptr) opened_.framing = opened_.identity->framing;
+      return;
+    }
+  }
+
+  std::string_view first_record() {
+    Input& input = opened_.input;
+    if (opened_.format->is_binary) return input.read_all(settings_.limits);
+    const std::unique_ptr<Framer> splitter = opened_.format->splitter(settings_.limits);
+    for (size_t start = 0; input.window().size() <= settings_.limits.max_size || input.is_complete();) {
+      const std::optional<Frame> frame = splitter->next(input.window().substr(start), input.is_complete());
+      if (frame ? frame->is_record : input.is_complete()) return frame ? frame->payload : "";
+      frame ? void(start += frame->size) : input.read_more();
+    }
+    throw settings_.limits.too_large("the message");
+  }
+
   void decompress(const Framing* framing) {
     if (const Compression* compression = detect_compression(opened_.input, framing, settings_.limits)) {
       opened_.input = decompressed(std::move(opened_.input), *compression);
@@ -123,11 +164,11 @@ class Opener {
 
 }  // namespace
 
-OpenedInput open_input(const std::string& path, const InputSettings& settings,
+OpenedInput open_input(const std::string& path, const InputSettings& settings, const Format& to,
                        std::shared_ptr<const Schema> schema, Warnings& warnings) {
   OpenedInput opened = {
       .name = input_name(path), .input = Input::open(path, settings.follow), .schema = std::move(schema)};
-  Opener(path, settings, opened, warnings).settle();
+  Opener(path, settings, opened, warnings).settle(to);
   return opened;
 }
 

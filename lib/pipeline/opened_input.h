@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "format/formats.h"
+#include "dialect/dialect.h"
 #include "io/input.h"
 #include "pipeline/settings.h"
 
@@ -17,13 +17,14 @@ struct OpenedInput {
   const Format* format = nullptr;
   const Framing* framing = &kNoFraming;  // of binary input; for text, the one declared for the binary side
   std::shared_ptr<const Schema> schema = nullptr;
-  const MessageType* type = nullptr;  // schemaless() if nothing names one
+  const MessageType* type = nullptr;      // schemaless() if nothing names one
+  std::optional<Identity> identity = {};  // if a dialect knows the input
 
   bool has_type() const { return type != &MessageType::schemaless(); }
 };
 
 // `schema` has `settings.schemas` loaded. A text header that names files gets a schema of its own.
-OpenedInput open_input(const std::string& path, const InputSettings& settings,
+OpenedInput open_input(const std::string& path, const InputSettings& settings, const Format& to,
                        std::shared_ptr<const Schema> schema, Warnings& warnings);
 
 }  // namespace pbtool

@@ -17,6 +17,7 @@ struct InputSettings {
   std::string type;
   std::string from;
   std::string framing;
+  std::string dialect;  // a name from the table, or "proto" for no shape but ProtoJSON
   bool assume_binary =
       false;  // if neither `from` nor the file's name says otherwise; if not, go by the content
   bool raw = false;
@@ -38,6 +39,8 @@ struct ConvertSettings {
   std::string color = "auto";
   PrintOptions print;
 
+  bool expand = false;
+  std::vector<std::string> as;
   std::vector<std::string> select;
   std::vector<std::string> where;
   uint64_t skip = 0;

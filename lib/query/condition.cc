@@ -30,8 +30,9 @@ void refuse_slips(std::string_view value) {
 
 }  // namespace
 
-Condition::Condition(std::string_view text, const MessageType& root, const Schema& schema)
-    : selector_(take_path(text), root, schema) {
+Condition::Condition(std::string_view text, const MessageType& root, const Schema& schema,
+                     const Nesting& nesting)
+    : selector_(take_path(text), root, schema, nesting) {
   try {
     if (!trim(text).empty()) parse_comparison(trim(text));
   } catch (Error& error) {

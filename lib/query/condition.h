@@ -14,7 +14,7 @@ namespace pbtool {
 
 class Condition {
  public:
-  Condition(std::string_view text, const MessageType& root, const Schema& schema);
+  Condition(std::string_view text, const MessageType& root, const Schema& schema, const Nesting& nesting);
 
   // True if any value that the path leads to passes.
   bool holds(Reader& reader, const MessageType& type, const Value& message) const;

@@ -83,7 +83,7 @@ void CsvRows::append(Buffer& out, const MessageType& type, const Value& message)
       start_cell();
       if (columns_[i].path().steps.size() == row_steps_) {
         add(element);
-      } else {
+      } else if (element.message != nullptr) {
         columns_[i].find(reader_, *element.message, element.value, add, row_steps_);
       }
       finish_cell(cells_[i]);

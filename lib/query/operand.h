@@ -27,7 +27,4 @@ class Operand {
   std::optional<float> float_;
 };
 
-// A scalar as a person would write it, without quotes.
-std::string scalar_text(const Field& field, const Value& value);
-
 }  // namespace pbtool

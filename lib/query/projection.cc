@@ -51,12 +51,16 @@ class Projection {
   }
 
   bool leads_to_anchor(const Field& field, const Value& value) const {
-    return field.message != nullptr && holds_anchor(value);
+    return (field.message != nullptr || field.domain == Domain::kBytes) && holds_anchor(value);
   }
 
   void write_if_kept(const Field& field, const Value& value, const char* anchor) {
     if (anchors_.contains(anchor)) return write_element(out_, reader_, field, value);
     if (!leads_to_anchor(field, value)) return;
+    if (field.message == nullptr) {
+      if (const MessageType* nested = nested_type(reader_, field, value)) write_nested(field, *nested, value);
+      return;
+    }
     // Part of a time would be printed as another time.
     const WellKnown kind = field.message->well_known;
     if (kind == WellKnown::kTimestamp || kind == WellKnown::kDuration)

@@ -31,14 +31,26 @@ bool is_packed_type_step(const MessageType& type, const Step& step) {
 
 std::string_view unbracketed(std::string_view name) { return name.substr(1, name.size() - 2); }
 
-Types with_descendants(Types types) {
+// The messages that the field's values can be.
+Types types_within(const Field& field, const Nesting& nesting) {
+  const Field& element = element_of(field);
+  Types types;
+  if (element.message != nullptr) types.insert(element.message);
+  for (const Nesting::Rule& rule : nesting.rules) {
+    if (rule.field == &element) types.insert(rule.type);
+  }
+  return types;
+}
+
+Types with_descendants(Types types, const Nesting& nesting) {
   std::vector<const MessageType*> pending(types.begin(), types.end());
   while (!pending.empty()) {
     const MessageType* type = pending.back();
     pending.pop_back();
     for (const Field& field : type->fields) {
-      const MessageType* inner = element_of(field).message;
-      if (inner != nullptr && types.insert(inner).second) pending.push_back(inner);
+      for (const MessageType* inner : types_within(field, nesting)) {
+        if (types.insert(inner).second) pending.push_back(inner);
+      }
     }
   }
   return types;
@@ -98,27 +110,27 @@ std::vector<const Field*> fitting_fields(const Types& types, const Step& step, c
 
 }  // namespace
 
-Selector::Selector(Path path, const MessageType& root, const Schema& schema) : path_(std::move(path)) {
+Selector::Selector(Path path, const MessageType& root, const Schema& schema, const Nesting& nesting)
+    : path_(std::move(path)) {
   Types types = {&root};
   bool is_exact = true;
   try {
     for (const Step& step : path_.steps) {
       if (types.empty())
-        fail(format("{} is not a message, so it has no field {}", ends_.front()->name, quote(step.name)));
+        fail(format("{} is not a message, so it has no field {}", ends_.front()->name, quote(step.name)),
+             ends_.front()->domain == Domain::kBytes ? "if its bytes hold one, give --expand or --as" : "");
       operands_.emplace_back(step.literal);
       fan_outs_.push_back(nullptr);
       if (step.is_any_depth()) {
-        types = with_descendants(std::move(types));
+        types = with_descendants(std::move(types), nesting);
         is_exact = false;
         continue;
       }
       ends_ = fitting_fields(types, step, operands_.back());
       types.clear();
       for (const Field* field : ends_) {
-        const bool packed = is_packed_type_step(*field->owner, step);
-        const MessageType* inner =
-            packed ? &schema.message(unbracketed(step.name)) : element_of(*field).message;
-        if (inner != nullptr) types.insert(inner);
+        if (is_packed_type_step(*field->owner, step)) types.insert(&schema.message(unbracketed(step.name)));
+        types.merge(types_within(*field, nesting));
       }
       const bool several = ends_.front()->repeated && step.subscript != Step::Subscript::kLiteral;
       const bool whole_map = ends_.front()->is_map && !step.has_brackets && &step == &path_.steps.back();
@@ -150,14 +162,19 @@ class Selector::Walk {
       if (packed != nullptr) enter(*packed, view.value_at(kAnyValue), index, false);
     }
     for (const FieldView present : view) {
-      const MessageType* inner = element_of(present.field()).message;
-      if (inner == nullptr) continue;
-      for_each_element(present,
-                       [&](const Value&, const Value& element) { enter(*inner, element, index, false); });
+      const Field& field = element_of(present.field());
+      if (field.message == nullptr && field.domain != Domain::kBytes) continue;
+      for_each_element(present, [&](const Value&, const Value& element) {
+        if (const MessageType* inner = type_of(field, element)) enter(*inner, element, index, false);
+      });
     }
   }
 
  private:
+  const MessageType* type_of(const Field& field, const Value& value) {
+    return field.message != nullptr ? field.message : nested_type(reader_, field, value);
+  }
+
   // Calls `visit(key, element)`. In a list, the key is the index.
   template <typename Visitor>
   static void for_each_element(const FieldView& present, Visitor visit) {
@@ -182,7 +199,8 @@ class Selector::Walk {
     const Field& element_field = element_of(*field);
     for_each_element(*present, [&](const Value& key, const Value& element) {
       if (!is_picked(*field, key, element, index)) return;
-      arrive({&element_field, element, element_field.message, nullptr, key.data}, index, with_defaults);
+      arrive({&element_field, element, type_of(element_field, element), nullptr, key.data}, index,
+             with_defaults);
     });
   }
 

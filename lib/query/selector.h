@@ -24,7 +24,7 @@ class Selector {
   using Visit = std::function<void(const Match&)>;
 
   // Throws, with a suggestion, if the path fits no field of `root`.
-  Selector(Path path, const MessageType& root, const Schema& schema);
+  Selector(Path path, const MessageType& root, const Schema& schema, const Nesting& nesting);
 
   const Path& path() const { return path_; }
 

@@ -1,9 +1,7 @@
 #include "format/json/parser.h"
 
-#include "base/base64.h"
 #include "base/format.h"
 #include "base/quote.h"
-#include "base/source_text.h"
 #include "format/json/lexer.h"
 #include "format/json/scalars.h"
 #include "format/json/string_forms.h"
@@ -111,26 +109,13 @@ class JsonParser final : public Parser {
         builder_.open();
         parse_content();
         return builder_.close();
-      case Domain::kBytes: return parse_bytes();
+      case Domain::kBytes: return builder_.add_bytes(read_json_bytes(lexer_, bytes_));
       case Domain::kFloat:
       case Domain::kDouble: return builder_.add_number(read_json_real(lexer_, field));
       case Domain::kBool: return parse_bool();
       case Domain::kEnum: return parse_enum(field);
       default: return builder_.add_number(read_json_integer(lexer_, field));
     }
-  }
-
-  [[gnu::noinline]] void parse_bytes() {
-    const std::string_view text = lexer_.string("a base64 string");
-    bytes_.clear();
-    if (const size_t fault = decode_base64(bytes_, text); fault != std::string_view::npos) {
-      fail(format("{} is not base64: {} at position {}", excerpt(text),
-                  is_base64_digit(text[fault]) ? "a digit is left over"
-                                               : "it has " + describe_character(text.substr(fault)),
-                  fault),
-           "JSON holds a bytes field as base64");
-    }
-    builder_.add_bytes(bytes_.view());
   }
 
   [[gnu::noinline]] void parse_bool() {
@@ -249,6 +234,7 @@ class JsonParser final : public Parser {
 
 std::unique_ptr<Parser> make_json_parser(const Schema& schema, const ParseOptions& options,
                                          Warnings& warnings) {
+  if (options.shape != nullptr) return options.shape->parser(options, warnings);
   return std::make_unique<JsonParser>(schema, options, warnings);
 }
 

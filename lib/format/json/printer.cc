@@ -149,6 +149,8 @@ class JsonPrinter final : public Printer {
         at = value.bits != 0 ? std::copy_n("true", 4, at) : std::copy_n("false", 5, at);
         break;
       default:
+        if (const MessageType* nested = nested_type(reader_, field, value))
+          return print_message(*nested, value);
         out_.push('"');
         append_base64(out_, value.bytes());
         return out_.push('"');
@@ -245,6 +247,7 @@ class JsonPrinter final : public Printer {
 }  // namespace
 
 std::unique_ptr<Printer> make_json_printer(Reader& reader, Buffer& out, const PrintOptions& options) {
+  if (options.shape != nullptr) return options.shape->printer(reader, out, options);
   return std::make_unique<JsonPrinter>(reader, out, options);
 }
 

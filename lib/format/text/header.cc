@@ -21,6 +21,7 @@ TextHeader read_text_header(std::string_view text) {
     if (colon == std::string_view::npos) continue;
     const std::string_view key = trim(line.substr(1, colon - 1));
     const std::string_view value = trim(line.substr(colon + 1));
+    header.others.emplace(key, value);
     if (key == "proto-message") header.message = value;
     if ((key == "proto-file" || key == "proto-import") && !value.empty()) header.files.emplace_back(value);
   }

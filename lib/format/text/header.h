@@ -1,6 +1,7 @@
 // The comments at the top of a text-format file that say what it holds.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,9 +9,10 @@
 namespace pbtool {
 
 struct TextHeader {
-  std::string message;             // # proto-message:
-  std::vector<std::string> files;  // # proto-file: and # proto-import:
-  bool is_whole = false;           // something other than a comment follows, so no more of it can come
+  std::string message;                                     // # proto-message:
+  std::vector<std::string> files;                          // # proto-file: and # proto-import:
+  std::map<std::string, std::string, std::less<>> others;  // every "# key: value"
+  bool is_whole = false;  // something other than a comment follows, so no more of it can come
 };
 
 TextHeader read_text_header(std::string_view text);

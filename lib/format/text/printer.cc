@@ -97,10 +97,12 @@ class TextPrinter final : public Printer {
   }
 
   void print_field(const Field& field, const Value& value) {
+    const MessageType* message =
+        field.message != nullptr ? field.message : nested_type(reader_, field, value);
     char* at = start_field(field);
-    if (field.message != nullptr) {
+    if (message != nullptr) {
       lines_.open(at);
-      print_fields(*field.message, value);
+      print_fields(*message, value);
       lines_.close();
     } else {
       at[0] = ':';

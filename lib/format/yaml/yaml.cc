@@ -57,6 +57,7 @@ class YamlPrinter final : public Printer {
  public:
   YamlPrinter(Reader& reader, Buffer& out, PrintOptions options) : out_(out) {
     options.pretty = false;
+    options.sort_keys = true;
     json_ = make_json_printer(reader, text_, options);
   }
 

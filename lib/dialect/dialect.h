@@ -1,0 +1,63 @@
+// What is particular to one project's data: how it names its own type, its own shape in JSON, and what it
+// hides in bytes. A dialect is its own files and one row of the table in dialect.cc; the codec knows none of
+// them.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "format/formats.h"
+#include "format/text/header.h"
+#include "message/canonical.h"
+
+namespace pbtool {
+
+// What is known of an input before its type is.
+struct Clues {
+  const Schema& schema;
+  const Limits& limits;
+  const Format& format;
+  const Framing& framing;
+  const TextHeader& header;
+  const MessageType* type;  // if something else has named it, or --raw has said that there is none
+  bool is_forced;           // by --dialect
+  bool is_to_binary;
+  std::function<std::string_view()> first_record;  // waits for it; with its frame, and empty if there is none
+};
+
+struct Identity {
+  const MessageType* type;
+  const Framing* framing;  // of the binary side
+  FrameLabel label = {};
+  std::shared_ptr<const JsonShape> shape = nullptr;
+  std::string text_header = {};  // comments that let text format find its way back
+  bool is_json_only = false;     // there is no message behind it, so text output is JSON too
+};
+
+struct NestedField {
+  std::string_view message;
+  std::string_view field;
+  std::string_view holds;
+};
+
+struct Dialect {
+  std::string_view name;
+
+  // Nothing if the input is not of this dialect.
+  std::optional<Identity> (*identify)(const Clues& clues) = nullptr;
+
+  // For --expand: the bytes fields that hold messages, and the bytes that hold other values.
+  std::span<const NestedField> nested_fields = {};
+  Amendment amend = nullptr;
+};
+
+extern const Dialect kKubernetesDialect;
+extern const Dialect kTensorFlowDialect;
+
+std::span<const Dialect* const> all_dialects();
+
+}  // namespace pbtool

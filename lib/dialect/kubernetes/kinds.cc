@@ -1,0 +1,70 @@
+#include "dialect/kubernetes/kinds.h"
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "base/suggest.h"
+#include "dialect/kubernetes/tables.h"
+#include "schema/names.h"
+
+namespace pbtool {
+namespace {
+
+// The other column of the line that has `value` in this one.
+std::string_view look_up(size_t column, std::string_view value) {
+  for (const std::string_view line : split(trim(kubernetes_version_table()), '\n')) {
+    const std::vector<std::string_view> columns = split(line, ' ');
+    if (columns[column] == value) return columns[1 - column];
+  }
+  return {};
+}
+
+}  // namespace
+
+const MessageType* find_kind(const Schema& schema, const FrameLabel& label) {
+  if (const std::string_view package = look_up(0, label.api_version); !package.empty()) {
+    if (const MessageType* own = schema.find_message(qualified(package, label.kind))) return own;
+    return schema.find_message(qualified(look_up(0, "meta.k8s.io/v1"), label.kind));
+  }
+  const std::string suffix =
+      qualified(label.api_version.substr(label.api_version.rfind('/') + 1), label.kind);
+  for (const std::string& name : schema.names().message_names(true)) {
+    if (has_suffix(name, suffix)) return &schema.message(suffix);
+  }
+  return nullptr;
+}
+
+const MessageType& require_kind(const Schema& schema, const FrameLabel& label) {
+  if (label.kind.empty()) fail("the object names no kind", "name its message with --type");
+  if (const MessageType* type = find_kind(schema, label)) return *type;
+  std::vector<std::string> kinds;
+  for (const std::string& name : schema.names().message_names()) {
+    if (scope_of(name) == look_up(0, label.api_version)) kinds.emplace_back(last_part(name));
+  }
+  const std::vector<std::string> nearest = nearest_names(label.kind, kinds);
+  fail(format("the kind {} of {} is not bundled", quote(label.kind), quote(label.api_version)),
+       !nearest.empty() ? format("did you mean {}?", join(nearest, " or "))
+                        : "load its generated.proto with -s, or see its fields with --raw; a custom resource "
+                          "is stored as JSON");
+}
+
+FrameLabel label_of(const MessageType& type) {
+  FrameLabel label;
+  label.api_version = look_up(1, scope_of(type.full_name));
+  if (!label.api_version.empty()) label.kind = last_part(type.full_name);
+  return label;
+}
+
+FrameLabel peek_label(JsonLexer& lexer, const Limits& limits) {
+  FrameLabel label;
+  if (lexer.peek() != '{') return label;
+  const char* start = lexer.token();
+  lexer.for_each_member([&](std::string_view key) {
+    std::string* part = key == "apiVersion" ? &label.api_version : key == "kind" ? &label.kind : nullptr;
+    if (part == nullptr || lexer.peek() != '"') return lexer.skip_value(limits, 2 * limits.max_depth);
+    *part = lexer.string("");
+  });
+  lexer.rewind(start);
+  return label;
+}
+
+}  // namespace pbtool

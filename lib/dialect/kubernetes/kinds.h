@@ -1,0 +1,22 @@
+// From apiVersion and kind to a message type, and back.
+#pragma once
+
+#include "format/json/lexer.h"
+#include "framing/framing.h"
+#include "schema/schema.h"
+
+namespace pbtool {
+
+// A bundled kind, or one of the loaded types by its version and name; nullptr if there is none.
+const MessageType* find_kind(const Schema& schema, const FrameLabel& label);
+
+// The same, but throws, naming the kind.
+const MessageType& require_kind(const Schema& schema, const FrameLabel& label);
+
+// Empty if the type is in no known API group.
+FrameLabel label_of(const MessageType& type);
+
+// The apiVersion and kind of the object that comes next, as far as it has them. The lexer stays where it was.
+FrameLabel peek_label(JsonLexer& lexer, const Limits& limits);
+
+}  // namespace pbtool

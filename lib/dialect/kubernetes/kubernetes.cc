@@ -1,0 +1,99 @@
+// Recognises Kubernetes data: an envelope or a watch, a manifest, or text format that came out of an
+// envelope.
+#include "base/format.h"
+#include "base/quote.h"
+#include "base/source_text.h"
+#include "dialect/dialect.h"
+#include "dialect/kubernetes/kinds.h"
+#include "dialect/kubernetes/layout.h"
+#include "dialect/kubernetes/shape.h"
+#include "format/yaml/to_json.h"
+#include "framing/k8s.h"
+
+namespace pbtool {
+namespace {
+
+constexpr std::string_view kEnvelopeHeader = "k8s-envelope";
+
+Identity identity_of(const Clues& clues, const MessageType& type, const Framing& framing,
+                     const FrameLabel& label) {
+  Identity identity = {&type, &framing, label, std::make_shared<KubernetesShape>(clues.schema, type, label)};
+  if (&framing != &kEnvelopeFraming) return identity;
+  if (!type.full_name.empty()) identity.text_header = format("# proto-message: {}\n", type.full_name);
+  const std::string words = format("{} {}", label.api_version, label.kind);
+  if (printable(words) != words || words.find('\n') != std::string::npos)
+    fail("the envelope's apiVersion or kind is not text");
+  identity.text_header += format("{}\n", trim(format("# {}: {}", kEnvelopeHeader, words)));
+  return identity;
+}
+
+Identity labelled(const Clues& clues, const FrameLabel& label) {
+  const Framing& framing = &clues.framing == &kNoFraming ? kEnvelopeFraming : clues.framing;
+  return identity_of(clues, clues.type != nullptr ? *clues.type : require_kind(clues.schema, label), framing,
+                     label);
+}
+
+Identity watch(const Clues& clues) {
+  const MessageType& type = clues.type != nullptr ? *clues.type : clues.schema.message(kWatchEvent);
+  return identity_of(clues, type, &clues.framing == &kNoFraming ? kWatchFraming : clues.framing, {});
+}
+
+// Custom resources have no message. As a RawExtension, their JSON comes out as it went in.
+Identity stored_as_json(const Clues& clues) {
+  Identity identity = identity_of(clues, clues.schema.message(kRawExtension), kNoFraming, {});
+  identity.is_json_only = true;
+  return identity;
+}
+
+std::optional<Identity> identify_manifest(const Clues& clues) {
+  std::string_view text = clues.first_record();
+  std::string json;
+  FrameLabel label;
+  bool is_event = false;
+  JsonLexer lexer;
+  try {
+    if (&clues.format != &kJsonFormat) text = json = yaml_to_json(checked_text(text), clues.limits).json;
+    lexer.start(text);
+    label = peek_label(lexer, clues.limits);
+    if (label.kind.empty() && lexer.peek() == '{') {
+      lexer.for_each_member([&](std::string_view key) {
+        is_event = is_event || (key == "object" && !peek_label(lexer, clues.limits).kind.empty());
+        lexer.skip_value(clues.limits, 2 * clues.limits.max_depth);
+      });
+    }
+  } catch (const Error&) {
+    // It cannot be read as anything, and the parser will say where.
+    return clues.type == nullptr ? std::optional(stored_as_json(clues)) : std::nullopt;
+  }
+  if (is_event) return watch(clues);
+  if (label.kind.empty() || label.api_version.empty()) return std::nullopt;
+  const bool has_message = clues.type != nullptr || find_kind(clues.schema, label) != nullptr;
+  return has_message || clues.is_to_binary ? labelled(clues, label) : stored_as_json(clues);
+}
+
+std::optional<Identity> identify(const Clues& clues) {
+  if (&clues.framing == &kWatchFraming) return watch(clues);
+  const bool is_enveloped = &clues.framing == &kEnvelopeFraming;
+  if (clues.format.is_binary) {
+    if (is_enveloped && is_envelope(clues.first_record()))
+      return labelled(clues, read_envelope(clues.first_record()).label);
+  } else if (&clues.format == &kTextFormat) {
+    if (const auto words = clues.header.others.find(kEnvelopeHeader); words != clues.header.others.end()) {
+      const size_t space = std::min(words->second.find(' '), words->second.size());
+      return labelled(clues, {.api_version = words->second.substr(0, space),
+                              .kind = std::string(trim(words->second.substr(space)))});
+    }
+  } else if (clues.type == nullptr || clues.is_forced || is_enveloped) {
+    if (std::optional<Identity> identity = identify_manifest(clues)) return identity;
+  }
+  if (clues.type == nullptr || !(is_enveloped || clues.is_forced)) return std::nullopt;
+  const bool is_whole_object = is_enveloped || clues.type->find_text_name("metadata") != nullptr;
+  return identity_of(clues, *clues.type, clues.framing,
+                     is_whole_object ? label_of(*clues.type) : FrameLabel());
+}
+
+}  // namespace
+
+const Dialect kKubernetesDialect = {.name = "k8s", .identify = identify};
+
+}  // namespace pbtool

@@ -1,0 +1,56 @@
+// How Go's encoding/json sees the struct behind a Kubernetes message.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "schema/types.h"
+
+namespace pbtool {
+
+// The flags of schemas/kubernetes-json.txt.
+enum class GoField : char {
+  kAlways = 'a',
+  kOmitEmpty = 'e',
+  kOmitZero = 'z',
+  kPointer = 'p',
+  kNullablePointer = 'n',
+  kInline = 'i',
+};
+
+struct Layout {
+  // The types that marshal themselves.
+  enum class Form : uint8_t { kStruct, kTime, kMicroTime, kQuantity, kIntOrString, kRawJson, kBareList };
+
+  struct Slot {
+    GoField mode = GoField::kPointer;
+    std::string key;
+
+    bool is_pointer() const { return mode == GoField::kPointer || mode == GoField::kNullablePointer; }
+  };
+
+  // A key of the JSON object. `path` goes through the inlined fields, if any, to its own.
+  struct Member {
+    Slot slot;
+    std::vector<const Field*> path;
+  };
+
+  Form form = Form::kStruct;
+  std::vector<Slot> slots;      // by the index of the field
+  std::vector<Member> members;  // in the order of the struct
+  std::vector<Member> sorted_members;
+};
+
+class Layouts {
+ public:
+  const Layout& of(const MessageType& type);
+
+ private:
+  std::map<const MessageType*, Layout> known_;
+};
+
+constexpr std::string_view kWatchEvent = "k8s.io.apimachinery.pkg.apis.meta.v1.WatchEvent";
+constexpr std::string_view kRawExtension = "k8s.io.apimachinery.pkg.runtime.RawExtension";
+
+}  // namespace pbtool

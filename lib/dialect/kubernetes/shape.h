@@ -1,0 +1,31 @@
+// Kubernetes' own JSON, in both directions: what the API server prints, and from that the bytes that it
+// stores.
+#pragma once
+
+#include <memory>
+
+#include "format/codec.h"
+#include "format/json/lexer.h"
+#include "format/json/writer.h"
+#include "framing/framing.h"
+
+namespace pbtool {
+
+class KubernetesShape final : public JsonShape {
+ public:
+  // `label` is that of the whole message, which is a `root`. It is empty if that has no apiVersion and kind.
+  KubernetesShape(const Schema& of_schema, const MessageType& of_root, FrameLabel of_label)
+      : schema(of_schema), root(of_root), label(std::move(of_label)) {}
+
+  std::unique_ptr<Parser> parser(const ParseOptions& options, Warnings& warnings) const override;
+  std::unique_ptr<Printer> printer(Reader& reader, Buffer& out, const PrintOptions& options) const override;
+
+  const Schema& schema;
+  const MessageType& root;
+  const FrameLabel label;
+};
+
+// Copies the JSON value that comes next, with the writer's spacing. Strings and numbers keep their spelling.
+void copy_json(JsonLexer& lexer, JsonWriter& writer, const Limits& limits, uint32_t depth_left);
+
+}  // namespace pbtool

@@ -1,0 +1,210 @@
+// TensorFlow: graphs inside event logs, and the values inside tensor_content.
+#include <algorithm>
+#include <cmath>
+
+#include "dialect/dialect.h"
+#include "wire/writer.h"
+
+namespace pbtool {
+namespace {
+
+constexpr NestedField kNestedFields[] = {
+    {"tensorflow.Event", "graph_def", "tensorflow.GraphDef"},
+    {"tensorflow.Event", "meta_graph_def", "tensorflow.MetaGraphDef"},
+    {"tensorflow.TaggedRunMetadata", "run_metadata", "tensorflow.RunMetadata"},
+};
+
+// A binary floating-point format of fewer than 32 bits.
+struct SmallFloat {
+  enum Specials : uint8_t {
+    kIeee,            // the highest exponent is infinity or NaN
+    kAllOnesIsNan,    // "FN": no infinity
+    kMinusZeroIsNan,  // "FNUZ": no infinity and no negative zero
+  };
+
+  int exponent_bits = 0;
+  int fraction_bits = 0;
+  int bias = 0;
+  Specials specials = kIeee;
+
+  float value_of(uint64_t bits) const {
+    const uint64_t sign = uint64_t{1} << (exponent_bits + fraction_bits);
+    const uint64_t magnitude = bits & (sign - 1);
+    const auto exponent = static_cast<int>(magnitude >> fraction_bits);
+    const auto fraction = static_cast<int>(magnitude & ((1U << fraction_bits) - 1));
+    const bool is_highest = specials == kIeee && exponent == (1 << exponent_bits) - 1;
+    if ((is_highest && fraction != 0) || (specials == kAllOnesIsNan && magnitude == sign - 1) ||
+        (specials == kMinusZeroIsNan && bits == sign)) {
+      return NAN;
+    }
+    const int significand = exponent == 0 ? fraction : fraction + (1 << fraction_bits);
+    const float value = is_highest ? INFINITY
+                                   : std::ldexp(static_cast<float>(significand),
+                                                std::max(exponent, 1) - bias - fraction_bits);
+    return (bits & sign) != 0 ? -value : value;
+  }
+};
+
+struct DataType {
+  std::string_view name;
+  std::string_view field;
+  size_t width;          // in bytes, of one number; 0 for strings
+  int signed_bits = 0;   // if it needs its sign extended
+  size_t numbers = 1;    // in one element
+  SmallFloat real = {};  // if the field holds the bits of one
+};
+
+constexpr DataType kDataTypes[] = {
+    {"DT_FLOAT", "float_val", 4},
+    {"DT_DOUBLE", "double_val", 8},
+    {"DT_INT4", "int_val", 1, 4},
+    {"DT_INT8", "int_val", 1, 8},
+    {"DT_INT16", "int_val", 2, 16},
+    {"DT_INT32", "int_val", 4, 32},
+    {"DT_INT64", "int64_val", 8},
+    {"DT_UINT4", "int_val", 1},
+    {"DT_UINT8", "int_val", 1},
+    {"DT_UINT16", "int_val", 2},
+    {"DT_UINT32", "uint32_val", 4},
+    {"DT_UINT64", "uint64_val", 8},
+    {"DT_QINT8", "int_val", 1, 8},
+    {"DT_QINT16", "int_val", 2, 16},
+    {"DT_QINT32", "int_val", 4, 32},
+    {"DT_QUINT8", "int_val", 1},
+    {"DT_QUINT16", "int_val", 2},
+    {"DT_BOOL", "bool_val", 1},
+    {"DT_STRING", "string_val", 0},
+    {"DT_COMPLEX64", "scomplex_val", 4, 0, 2},
+    {"DT_COMPLEX128", "dcomplex_val", 8, 0, 2},
+    {"DT_HALF", "half_val", 2, 0, 1, {5, 10, 15}},
+    {"DT_BFLOAT16", "half_val", 2, 0, 1, {8, 7, 127}},
+    {"DT_FLOAT8_E5M2", "float8_val", 1, 0, 1, {5, 2, 15}},
+    {"DT_FLOAT8_E4M3FN", "float8_val", 1, 0, 1, {4, 3, 7, SmallFloat::kAllOnesIsNan}},
+    {"DT_FLOAT8_E4M3FNUZ", "float8_val", 1, 0, 1, {4, 3, 8, SmallFloat::kMinusZeroIsNan}},
+    {"DT_FLOAT8_E4M3B11FNUZ", "float8_val", 1, 0, 1, {4, 3, 11, SmallFloat::kMinusZeroIsNan}},
+    {"DT_FLOAT8_E5M2FNUZ", "float8_val", 1, 0, 1, {5, 2, 16, SmallFloat::kMinusZeroIsNan}},
+};
+
+// The schema may be the user's, so nothing about its fields is taken for granted.
+const Field* field_of(const MessageType& type, std::string_view name, Domain domain) {
+  const Field* field = type.find_text_name(name);
+  return field != nullptr && field->domain == domain ? field : nullptr;
+}
+
+const DataType* data_type_of(const MessageView& tensor) {
+  const Field* field = field_of(tensor.type(), "dtype", Domain::kEnum);
+  const EnumValue* value =
+      field == nullptr ? nullptr : field->enumeration->find(tensor.value_at(field->index).as_int32());
+  const auto* found = std::find_if(
+      std::begin(kDataTypes), std::end(kDataTypes),
+      [value](const DataType& type) { return value != nullptr && type.name == value->name.view(); });
+  return found == std::end(kDataTypes) ? nullptr : found;
+}
+
+// By its shape; past any real size if that overflows or is not known.
+uint64_t element_count(Reader& reader, const MessageView& tensor) {
+  const Field* shape = field_of(tensor.type(), "tensor_shape", Domain::kMessage);
+  const Field* dim = shape == nullptr ? nullptr : field_of(*shape->message, "dim", Domain::kMessage);
+  const Field* size = dim == nullptr ? nullptr : field_of(*dim->message, "size", Domain::kInt64);
+  if (size == nullptr) return UINT64_MAX;
+  const Reader::Quiet quiet(reader);
+  const MessageView view(reader, *shape->message, tensor.value_at(shape->index));
+  uint64_t count = 1;
+  if (const std::optional<FieldView> dims = view.find(*dim)) {
+    dims->for_each([&](const Value& each) {
+      const uint64_t extent = MessageView(reader, *dim->message, each).value_at(size->index).bits;
+      if (__builtin_mul_overflow(count, extent, &count)) count = UINT64_MAX;
+    });
+  }
+  return count;
+}
+
+// All their lengths come first, as varints, and then all their bytes.
+bool append_strings(Buffer& out, const Field& field, std::string_view content, uint64_t count) {
+  const char* at = content.data();
+  const char* end = at + content.size();
+  std::vector<uint64_t> lengths;
+  uint64_t total = 0;
+  for (uint64_t length = 0; lengths.size() < count; total += lengths.emplace_back(length)) {
+    at = read_varint(at, end, length);
+    if (at == nullptr || length > content.size()) return false;
+  }
+  if (total != static_cast<uint64_t>(end - at)) return false;
+  for (const uint64_t length : lengths) {
+    append_bytes_field(out, field.number, {at, length});
+    at += length;
+  }
+  return true;
+}
+
+template <typename Visit>
+void for_each_number(const DataType& type, std::string_view content, Visit visit) {
+  for (size_t at = 0; at < content.size(); at += type.width) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, content.data() + at, type.width);
+    const int unused = type.signed_bits == 0 ? 0 : 64 - type.signed_bits;
+    visit(static_cast<uint64_t>(static_cast<int64_t>(bits << unused) >> unused));
+  }
+}
+
+// Appends one packed run of whatever `produce` passes to the function that it is given.
+template <typename Produce>
+void append_packed(Buffer& out, const Field& field, Produce produce) {
+  const size_t start = open_field(out, field.number, WireType::kLen);
+  produce([&](uint64_t bits) { append_scalar(out, field.wire_type, bits); });
+  close_field(out, field.number, WireType::kLen, start);
+}
+
+// half_val and float8_val hold bits, which nobody can read. TensorFlow ignores a float_val beside them.
+void append_readable(Buffer& out, const MessageView& tensor, const DataType& type, const Field& field,
+                     std::string_view content) {
+  const Field* floats = field_of(tensor.type(), "float_val", Domain::kFloat);
+  if (type.real.exponent_bits == 0 || floats == nullptr || tensor.find(*floats)) return;
+  append_packed(out, *floats, [&](auto add) {
+    const auto add_real = [&](uint64_t bits) { add(bits_of(type.real.value_of(bits))); };
+    const std::optional<FieldView> given = tensor.find(field);
+    if (!given) return for_each_number(type, content, add_real);
+    if (!field.packable()) return for_each_number(type, given->value().bytes(), add_real);
+    given->for_each([&](const Value& value) { add_real(value.bits); });
+  });
+}
+
+const Field* expand_tensor(Buffer& out, Reader& reader, const MessageView& tensor) {
+  if (tensor.type().full_name != "tensorflow.TensorProto") return nullptr;
+  const Field* content_field = field_of(tensor.type(), "tensor_content", Domain::kBytes);
+  const DataType* type = data_type_of(tensor);
+  const Field* field = type == nullptr ? nullptr : tensor.type().find_text_name(type->field);
+  if (content_field == nullptr || field == nullptr) return nullptr;
+  const Value content = tensor.value_at(content_field->index);
+  if (content.bits == 0) {
+    append_readable(out, tensor, *type, *field, "");
+    return nullptr;
+  }
+
+  const uint64_t count = element_count(reader, tensor);
+  const size_t element_size = type->width * type->numbers;
+  const bool fits =
+      !tensor.find(*field) &&
+      (element_size == 0 ? append_strings(out, *field, content.bytes(), count)
+                         : content.bits % element_size == 0 && content.bits / element_size == count);
+  if (!fits) {
+    const Subject subject = {Subject::kOther, content_field};
+    if (!reader.should_warn(subject)) return nullptr;
+    Diagnostic warning = reader.locate(content);
+    warning.cause = "this does not fit the tensor's shape, dtype and other values, so it stays as bytes";
+    reader.warn(subject, std::move(warning));
+    return nullptr;
+  }
+  if (field->packable())
+    append_packed(out, *field, [&](auto add) { for_each_number(*type, content.bytes(), add); });
+  if (!field->repeated) append_bytes_field(out, field->number, content.bytes());
+  append_readable(out, tensor, *type, *field, content.bytes());
+  return content_field;
+}
+
+}  // namespace
+
+const Dialect kTensorFlowDialect = {
+    .name = "tensorflow", .nested_fields = kNestedFields, .amend = expand_tensor};
+
+}  // namespace pbtool

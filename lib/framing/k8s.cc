@@ -1,0 +1,119 @@
+#include "framing/k8s.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "base/utf8.h"
+#include "framing/whole.h"
+#include "wire/cursor.h"
+#include "wire/writer.h"
+
+namespace pbtool {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view kMagic = "k8s\0"sv;
+constexpr uint32_t kTypeMeta = 1, kRaw = 2, kContentEncoding = 3, kContentType = 4;
+constexpr uint32_t kApiVersion = 1, kKind = 2;
+
+[[noreturn]] void fail_envelope(const std::string& cause, std::string remedy = {}) {
+  throw Error({.cause = "in the Kubernetes envelope: " + cause, .remedy = std::move(remedy)},
+              Fault::kMalformed);
+}
+
+void read_type_meta(std::string_view bytes, FrameLabel& label) {
+  Cursor cursor(bytes);
+  for (WireField field; cursor.read(field) && field.type == WireType::kLen;) {
+    if (field.number == kApiVersion) label.api_version = field.bytes();
+    if (field.number == kKind) label.kind = field.bytes();
+  }
+  if (!cursor.at_end()) fail_envelope("its apiVersion and kind are damaged");
+}
+
+class EnvelopeFramer final : public WholeFramer {
+ public:
+  using WholeFramer::WholeFramer;
+
+  std::optional<Frame> next(std::string_view window, bool complete) override {
+    std::optional<Frame> frame = WholeFramer::next(window, complete);
+    if (frame) {
+      frame->payload = read_envelope(window).object;
+      frame->header = {window.data(), frame->payload.data()};
+    }
+    return frame;
+  }
+};
+
+void append(Buffer& out, std::string_view payload, const FrameLabel& label) {
+  Buffer type_meta;
+  append_bytes_field(type_meta, kApiVersion, label.api_version);
+  append_bytes_field(type_meta, kKind, label.kind);
+  out.append(kMagic);
+  append_bytes_field(out, kTypeMeta, type_meta.view());
+  append_bytes_field(out, kRaw, payload);
+  append_bytes_field(out, kContentEncoding, "");
+  append_bytes_field(out, kContentType, "");
+}
+
+// A length, then a WatchEvent, which starts with its type.
+bool starts_watch(std::string_view bytes) {
+  if (bytes.size() < kFramingSignature || bytes[0] != 0 || bytes[4] != '\n') return false;
+  constexpr std::string_view kTypes[] = {"ADDED", "MODIFIED", "DELETED", "BOOKMARK", "ERROR"};
+  return std::any_of(std::begin(kTypes), std::end(kTypes), [bytes](std::string_view type) {
+    return static_cast<size_t>(bytes[5]) == type.size() && type.starts_with(bytes.substr(6, 5));
+  });
+}
+
+}  // namespace
+
+bool is_envelope(std::string_view bytes) { return bytes.starts_with(kMagic); }
+
+Envelope read_envelope(std::string_view bytes) {
+  if (!is_envelope(bytes)) fail_envelope(R"(it does not start with "k8s\0")");
+  Envelope envelope = {{}, bytes.substr(kMagic.size(), 0)};
+  Cursor cursor(bytes.substr(kMagic.size()));
+  bool has_object = false;
+  for (WireField field; !cursor.at_end() && cursor.rest() != "\n" && cursor.rest() != "\r\n";) {
+    if (has_object && cursor.rest().starts_with("\n/")) {
+      fail_envelope("another value follows it", "get one key at a time, without --prefix");
+    }
+    if (const WireStatus status = cursor.next(field); status != WireStatus::kOk)
+      fail_envelope(cursor.describe(status, field));
+    if (field.type != WireType::kLen || field.number > kContentType || (has_object && field.number <= kRaw)) {
+      fail_envelope("something else follows the object",
+                    "if these are several values, get one key at a time");
+    }
+    if (field.number == kTypeMeta) read_type_meta(field.bytes(), envelope.label);
+    if (field.number == kRaw) envelope.object = field.bytes();
+    has_object = has_object || field.number == kRaw;
+    if (field.number > kRaw && field.value != 0 && !field.bytes().ends_with("protobuf")) {
+      fail_envelope(format("the object is {}, not protobuf", excerpt(field.bytes())));
+    }
+  }
+  if (!has_object) fail_envelope("truncated: it ends before the object");
+  return envelope;
+}
+
+size_t etcd_key_size(std::string_view bytes) {
+  const size_t end = bytes.substr(0, 2048).find('\n');
+  if (!bytes.starts_with('/') || end == std::string_view::npos || !is_plain_text(bytes.substr(0, end)))
+    return 0;
+  const std::string_view value = bytes.substr(end + 1);
+  return value.starts_with("k8s") || value.starts_with("{\"") ? end + 1 : 0;
+}
+
+const Framing kEnvelopeFraming = {
+    "k8s", "a Kubernetes envelope", false, make_framer<EnvelopeFramer>, append, is_envelope};
+
+const Framing kWatchFraming = {"k8s-watch",
+                               "a Kubernetes watch stream",
+                               true,
+                               [](const Limits& limits) { return kU32BigFraming.framer(limits); },
+                               [](Buffer& out, std::string_view payload, const FrameLabel& label) {
+                                 kU32BigFraming.append(out, payload, label);
+                               },
+                               starts_watch};
+
+}  // namespace pbtool

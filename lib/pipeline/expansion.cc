@@ -1,0 +1,73 @@
+#include "pipeline/expansion.h"
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "dialect/dialect.h"
+
+namespace pbtool {
+namespace {
+
+const Field* amend_by_any_dialect(Buffer& out, Reader& reader, const MessageView& view) {
+  for (const Dialect* dialect : all_dialects()) {
+    if (const Field* replaced = dialect->amend != nullptr ? dialect->amend(out, reader, view) : nullptr)
+      return replaced;
+  }
+  return nullptr;
+}
+
+void add_known_rules(Nesting& nesting, const Schema& schema) {
+  for (const Dialect* dialect : all_dialects()) {
+    for (const NestedField& nested : dialect->nested_fields) {
+      const Field* field = schema.message(nested.message).find_text_name(nested.field);
+      if (field != nullptr && field->domain == Domain::kBytes)
+        nesting.rules.push_back({field, &schema.message(nested.holds), true});
+    }
+  }
+}
+
+}  // namespace
+
+Expansion::Expansion(bool expand, const std::vector<std::string>& assignments, const MessageType& root,
+                     const Schema& schema)
+    : expand_(expand), root_(root) {
+  if (expand) add_known_rules(nesting_, schema);
+  for (const std::string& assignment : assignments) {
+    std::string_view rest = assignment;
+    Selector selector(take_path(rest), root, schema, nesting_);
+    if (!rest.starts_with('=')) fail(format("--as takes PATH=TYPE, not {}", quote(assignment)));
+    const MessageType& type = schema.message(rest.substr(1));
+    const size_t earlier_rules = nesting_.rules.size();
+    for (const Field* field : selector.ends()) {
+      if (field->domain == Domain::kBytes) nesting_.rules.push_back({field, &type, false});
+    }
+    if (nesting_.rules.size() == earlier_rules) {
+      fail(format("--as is for bytes fields, and {} is {}", selector.path().text,
+                  selector.ends().front()->type_text()));
+    }
+    assignments_.emplace_back(std::move(selector), &type);
+  }
+}
+
+Value Expansion::start(Reader& reader, Nesting& marks, std::string_view wire) const {
+  const Value message = reader.start(wire);
+  marks.values.clear();
+  for (const auto& assignment : assignments_) {
+    const auto mark = [&](const Value& value) { marks.values[value.data] = assignment.second; };
+    const Reader::Quiet quiet(reader);
+    assignment.first.find(reader, root_, message, [&](const Match& match) {
+      if (match.map != nullptr)
+        return match.map->for_each_entry([&](const Value&, const Value& value) { mark(value); });
+      if (match.anchor != nullptr) mark(match.value);
+    });
+  }
+  return message;
+}
+
+Value Expansion::unpack(Reader& reader, Nesting& marks, const Value& message, Buffer& scratch) const {
+  if (!expand_) return message;
+  scratch.clear();
+  write_canonical(scratch, reader, MessageView(reader, root_, message), Reach::kDeep, amend_by_any_dialect);
+  return start(reader, marks, scratch.view());
+}
+
+}  // namespace pbtool

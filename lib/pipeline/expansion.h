@@ -1,0 +1,34 @@
+// --expand and --as: shows what hides in bytes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/buffer.h"
+#include "message/nesting.h"
+#include "query/selector.h"
+
+namespace pbtool {
+
+class Expansion {
+ public:
+  // Each of `assignments` is PATH=TYPE. A path may go through the bytes that earlier ones open.
+  Expansion(bool expand, const std::vector<std::string>& assignments, const MessageType& root,
+            const Schema& schema);
+
+  const Nesting& nesting() const { return nesting_; }
+
+  // Starts the reader on `wire`, with the hidden messages marked in `marks`, which the reader must be using.
+  Value start(Reader& reader, Nesting& marks, std::string_view wire) const;
+
+  // With --expand, the message with its hidden values as fields, in `scratch`; otherwise the message itself.
+  Value unpack(Reader& reader, Nesting& marks, const Value& message, Buffer& scratch) const;
+
+ private:
+  bool expand_;
+  const MessageType& root_;
+  Nesting nesting_;
+  std::vector<std::pair<Selector, const MessageType*>> assignments_;
+};
+
+}  // namespace pbtool
