@@ -7,6 +7,7 @@
 #include "framing/confluent.h"
 #include "pipeline/destination.h"
 #include "pipeline/detect.h"
+#include "pipeline/diagnose.h"
 #include "pipeline/record_loop.h"
 #include "query/csv.h"
 #include "schema/type_indexes.h"
@@ -133,9 +134,18 @@ class Conversion {
   }
 
   Job plan(OpenedInput& opened) {
+    // This is what etcdctl prints for a key that does not exist, and what a failed export leaves.
+    if (opened.input.peek(1).empty() && !opened.has_type() && !settings_.input.raw &&
+        !opened.framing->holds_many) {
+      fail("the input is empty, and no type is given");
+    }
     if (!opened.has_type() && !to_.holds_unknown_fields && !settings_.count) {
+      const Trial trial(*opened.schema, *opened.type, settings_.input.limits);
+      const std::string_view start = opened.input.window();
+      const bool is_odd = opened.format->is_binary && opened.framing == &kNoFraming && !is_well_formed(start);
+      const std::string found = is_odd ? explain_failure(trial, start, kNoFraming) : "";
       fail(format("{} needs field names, and no type is given", to_.description),
-           "name the message with --type");
+           found.empty() ? "name the message with --type" : found);
     }
     if (!opened.has_type() && settings_.input.ignore_unknown) {
       fail("without a type every field is unknown, so --ignore-unknown would drop them all",
@@ -178,7 +188,6 @@ class Conversion {
     for (const std::string& test : settings_.where)
       job.conditions.emplace_back(test, *opened.type, *opened.schema, nesting);
     if (to_.is_binary && out_framing_ == &kConfluentFraming) job.label = confluent_label(opened);
-    opened.input.peek(1);  // shows whether it is empty
     if (opened.input.is_stable()) {
       job.file = opened.input.window();
     } else if (job.is_stream()) {

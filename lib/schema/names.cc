@@ -73,7 +73,12 @@ std::vector<std::string> types_like(std::string_view name, const std::vector<std
     }
     if (!found.empty()) return found;
   }
-  return {};
+  std::vector<std::string> containing;
+  std::copy_if(all.begin(), all.end(), std::back_inserter(containing),
+               [part = lower_case(last_part(name))](const std::string& each) {
+                 return lower_case(last_part(each)).find(part) != std::string::npos;
+               });
+  return containing;
 }
 
 }  // namespace

@@ -72,6 +72,9 @@ TEST_CASE("quantities are stored as the API server stores them") {
                                       {"1e4", "10e3"},
                                       {"1000m", "1"},
                                       {"0.0", "0"},
+                                      {"007", "007"},
+                                      {"+3Ki", "+3Ki"},
+                                      {"1.500", "1.500"},
                                       {"-.1", "-100m"},
                                       {"0.1n", "1n"},
                                       {"16Ei", "9223372036854775807"}}) {
@@ -99,6 +102,8 @@ TEST_CASE("what etcdctl prints") {
   CHECK(shell.out("pbtool decode --to json", kLease + "\n") == kLeaseJson);
   CHECK(shell.out("pbtool decode --to json", "/registry/leases/x/a\n" + kLease + "\n") == kLeaseJson);
   CHECK(shell.err("pbtool decode", "/a\n" + kLease + "\n/b\n" + kLease + "\n") == Has{"one key at a time"});
+  CHECK(shell.err("pbtool decode --to yaml") == Has{"the input is empty"});
+  CHECK(shell.err("pbtool decode --to json", "k8s:enc:aescbc:v1:key:\x9f") == Has{"encrypted at rest"});
   CHECK(shell.err("pbtool decode", "/a\nk8s:enc:kms:v2:key:\x9f") ==
         Has{"encrypted at rest (provider \"kms\")"});
   const std::string custom =

@@ -88,6 +88,7 @@ TEST_CASE("errors in YAML have their own line and column") {
         Has{"1:10: f_string: expected a string, found \"1\" | if it is meant as text"});
   CHECK(yaml_error("fInt32: 010") == Has{"expected an integer"});
   CHECK(yaml_error("fInt32: 1\nfInt32: 2") == Has{"2:1: the key \"fInt32\" is given twice"});
+  CHECK(yaml_error("child:\n\tfInt32: 1\nmood: CALM") == Has{"indented with a tab"});
   CHECK(yaml_error("rInt32: [1, 2") == Has{"invalid YAML"});
   CHECK(yaml_error("child: &a {child: *a}") == Has{"refers to something that holds it"});
   CHECK(yaml_error("fInt32: 1\n---\nfInt32: 2") == Has{"--framing"});

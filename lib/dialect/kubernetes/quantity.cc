@@ -20,7 +20,7 @@ constexpr size_t kMostDigits = 20;  // so that even times 2^60 they fit
 
 struct Quantity {
   bool negative = false;
-  std::string digits;  // as written, less the point
+  std::string digits;  // as written, less the point and needless leading zeros
   int exponent = 0;    // of ten
   size_t binary_power = 0;
   bool has_exponent_suffix = false;
@@ -37,7 +37,10 @@ Quantity parse(std::string_view text) {
   const std::string_view number = rest.substr(0, rest.find_first_not_of("0123456789."));
   const size_t point = std::min(number.find('.'), number.size());
   const std::string_view fraction = number.substr(std::min(point + 1, number.size()));
-  quantity.digits = std::string(number.substr(0, point)).append(fraction);
+  const std::string_view whole = number.substr(0, point);
+  const size_t zeros = whole.empty() ? 0 : std::min(whole.find_first_not_of('0'), whole.size() - 1);
+  quantity.digits =
+      std::string(whole.empty() && !fraction.empty() ? "0" : whole.substr(zeros)).append(fraction);
   if (quantity.digits.empty() || quantity.digits.size() > kMostDigits ||
       fraction.find('.') != std::string_view::npos)
     refuse(text);
@@ -60,10 +63,14 @@ Quantity parse(std::string_view text) {
   return quantity;
 }
 
-// The server keeps the spelling of a decimal one whose digits and scale already are what it would write.
+// The server keeps the spelling of one whose digits and scale already are what it would write.
 bool is_kept_as_written(const Quantity& quantity) {
-  return quantity.binary_power == 0 && quantity.digits.size() <= 18 && quantity.exponent >= kNano &&
-         quantity.exponent % 3 == 0 && !quantity.digits.ends_with("000") && quantity.digits[0] != '0';
+  if (quantity.binary_power != 0) {
+    return quantity.exponent == 0 && quantity.digits.size() + 3 * quantity.binary_power < 15 &&
+           std::stoull(quantity.digits) % 8 != 0;
+  }
+  return quantity.digits.size() <= 18 && quantity.exponent >= kNano && quantity.exponent % 3 == 0 &&
+         !quantity.digits.ends_with("000") && quantity.digits[0] != '0';
 }
 
 std::string digits_of(Wide value) {

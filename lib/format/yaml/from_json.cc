@@ -29,7 +29,11 @@ bool needs_escapes(std::string_view text) {
 
 // Errs on the side of quoting: numbers in any base, sexagesimals and dates are all spelled with these.
 bool may_be_other_type(std::string_view text) {
-  if (is_digit(text[0])) return text.find_first_not_of("0123456789abcdefABCDEFxXoOtTzZ_.,:+- ") == kNotFound;
+  if (is_digit(text[0])) {
+    const bool has_base = text.size() > 1 && text[0] == '0' && is_letter(text[1]);
+    const std::string_view spelling = has_base ? "0123456789abcdefABCDEFxXoO_" : "0123456789eEtTzZ_.,:+- ";
+    return text.find_first_not_of(spelling) == kNotFound && std::count(text.begin(), text.end(), '.') < 2;
+  }
   constexpr std::string_view kWords[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
   return text.size() <= 5 &&
          std::find(std::begin(kWords), std::end(kWords), lower_case(text)) != std::end(kWords);
@@ -38,8 +42,8 @@ bool may_be_other_type(std::string_view text) {
 bool can_be_plain(std::string_view text) {
   if (text.empty() || text.back() == ' ' || text.back() == ':') return false;
   const bool is_flag = text.size() > 2 && text.starts_with("--") && is_letter(text[2]);
-  const bool starts_well = is_letter(text[0]) || is_digit(text[0]) || text[0] == '/' || is_flag ||
-                           static_cast<signed char>(text[0]) < 0;
+  const bool starts_well = is_letter(text[0]) || is_digit(text[0]) || text[0] == '/' || text == "." ||
+                           is_flag || static_cast<signed char>(text[0]) < 0;
   return starts_well && text.find('\n') == kNotFound && text.find(": ") == kNotFound &&
          text.find(" #") == kNotFound && !may_be_other_type(text) && !needs_escapes(text);
 }

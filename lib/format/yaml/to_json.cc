@@ -213,6 +213,15 @@ class Document final : public YAML::EventHandler {
   const Node* root_ = nullptr;
 };
 
+// What an editor does not show, and yaml-cpp does not name.
+std::string unseen_cause(std::string_view text) {
+  const auto has = [text](std::string_view part) { return text.find(part) != std::string_view::npos; };
+  if (has("\n\t")) return "a line is indented with a tab, and YAML takes only spaces";
+  if (has(":\xC2\xA0") || has("\n\xC2\xA0"))
+    return "the text has no-break spaces (U+00A0) where YAML takes plain ones";
+  return has("\r") && !has("\n") ? "the lines end in a carriage return alone; save them with line feeds" : "";
+}
+
 void write_json(const Node& node, JsonOfYaml& out, bool is_key = false) {
   if (!out.offsets.empty()) out.json += '\n';
   out.offsets.push_back(node.offset);
@@ -247,7 +256,8 @@ JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits) {
     document.refuse(static_cast<size_t>(error.mark.pos),
                     Error({"the YAML is nested deeper than its parser can follow"}, Fault::kLimit));
   } catch (const YAML::Exception& error) {
-    document.refuse(static_cast<size_t>(error.mark.pos), Error({"invalid YAML: " + error.msg}));
+    document.refuse(static_cast<size_t>(error.mark.pos),
+                    Error({"invalid YAML: " + error.msg, unseen_cause(text)}));
   }
   JsonOfYaml result;
   write_json(document.root() != nullptr ? *document.root() : Node{Node::kMapping}, result);
