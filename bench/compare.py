@@ -69,14 +69,12 @@ def compare_directions(bench: Bench, name: str) -> None:
             ordered = encode.plus(bench.work / "theirs.binpb").output()
             require(ours == ordered == binary.read_bytes(), f"{name}, {direction}")
         peer_time, own_time = peer.seconds(PEER_RUNS), own.seconds(OWN_RUNS)
-        single_time = own.plus("-j1").seconds(OWN_RUNS)
         row(
             name,
             direction,
             f"{own_time:.3f} s",
             f"{peer_name} {peer_time:.2f} s",
             f"**{peer_time / own_time:.1f}x**",
-            f"{peer_time / single_time:.1f}x",
             f"{own.peak_mib():.0f} MiB",
             f"{peer.peak_mib():.0f} MiB",
         )
@@ -142,7 +140,7 @@ def main() -> None:
         )
         print(f"{own}, {protoc}, buf {buf}; {os.cpu_count()} cores; inputs of {options.megabytes:g} MB as binary")
         if set(wanted) & set(TYPES):
-            heading("input", "direction", "pbtool", "peer", "ratio", "on one thread", "pbtool's peak", "peer's peak")
+            heading("input", "direction", "pbtool", "peer", "ratio", "pbtool's peak", "peer's peak")
         for name in TYPES:
             if name in wanted:
                 compare_directions(bench, name)

@@ -35,7 +35,8 @@ struct Identity {
   FrameLabel label = {};
   std::shared_ptr<const JsonShape> shape = nullptr;
   std::string text_header = {};  // comments that let text format find its way back
-  bool is_json_only = false;     // there is no message behind it, so text output is JSON too
+  std::string warning = {};
+  bool is_json_only = false;  // there is no message behind it, so text output is JSON too
 };
 
 struct NestedField {

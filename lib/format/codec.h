@@ -58,6 +58,7 @@ class Printer {
 class JsonShape {
  public:
   virtual ~JsonShape() = default;
+  virtual bool has_yaml_1_1() const = 0;  // whether its own tools read YAML by that version
   virtual std::unique_ptr<Parser> parser(const ParseOptions& options, Warnings& warnings) const = 0;
   virtual std::unique_ptr<Printer> printer(Reader& reader, Buffer& out,
                                            const PrintOptions& options) const = 0;

@@ -96,6 +96,13 @@ Envelope read_envelope(std::string_view bytes) {
   return envelope;
 }
 
+void refuse_encrypted(std::string_view bytes) {
+  if (!bytes.starts_with("k8s:enc:")) return;
+  fail(format("this etcd value is encrypted at rest (provider {})",
+              excerpt(split(bytes.substr(0, 100), ':')[2])),
+       "read the object through the API server instead");
+}
+
 size_t etcd_key_size(std::string_view bytes) {
   const size_t end = bytes.substr(0, 2048).find('\n');
   if (!bytes.starts_with('/') || end == std::string_view::npos || !is_plain_text(bytes.substr(0, end)))

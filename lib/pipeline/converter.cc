@@ -55,6 +55,7 @@ bool Converter::convert(const Record& record) {
       place(warnings_.pending()[i].diagnostic, record);
   };
   try {
+    if (record.index != 0 && !job_.input.header_type.empty()) check_header(record);
     const bool passed = convert_wire(parser_ ? parser_->parse(type_, record.payload) : record.payload);
     if (reader_.tally().is_mostly_unknown()) check_type(record);
     place_warnings();
@@ -137,6 +138,13 @@ void Converter::emit(bool is_message, Print print) {
   wire_.clear();
   print();
   if (job_.to.is_binary) job_.out_framing.append(out_, wire_.view(), job_.label);
+}
+
+void Converter::check_header(const Record& record) const {
+  const std::string named = read_text_header(record.payload).message;
+  if (named.empty() || has_suffix(type_.full_name, named)) return;
+  fail(format("this record's header names {}, but the first named {}", named, job_.input.header_type),
+       "one input holds one type: give the others as files of their own");
 }
 
 void Converter::check_type(const Record& record) {

@@ -34,6 +34,7 @@ class Converter {
   bool convert_wire(std::string_view wire);
   Value start(std::string_view wire);
   void print_selected(const Value& message);
+  void check_header(const Record& record) const;
   void check_type(const Record& record);
   void place(Diagnostic& diagnostic, const Record& record) const;
   std::string explanation(const Record& record) const;

@@ -4,7 +4,6 @@
 #include "base/quote.h"
 #include "base/source_text.h"
 #include "base/utf8.h"
-#include "framing/k8s.h"
 #include "io/compression.h"
 #include "wire/cursor.h"
 
@@ -23,15 +22,6 @@ struct Evidence {
     return trial.count_records(repaired, tried).has_value();
   }
 };
-
-std::string encrypted_etcd_value(const Evidence& evidence) {
-  const std::string_view value = evidence.input.substr(etcd_key_size(evidence.input));
-  if (!value.starts_with("k8s:enc:")) return {};
-  const std::vector<std::string_view> parts = split(value.substr(0, 100), ':');
-  return format(
-      "this etcd value is encrypted at rest (provider {}); read the object through the API server instead",
-      excerpt(parts[2]));
-}
 
 std::string rewritten_as_wide_text(const Evidence& evidence) {
   const std::optional<std::string_view> encoding = wide_encoding(evidence.input);
@@ -155,8 +145,8 @@ std::string compressed_again(const Evidence& evidence) {
 
 std::string explain_failure(const Trial& trial, std::string_view input, const Framing& tried) {
   const Evidence evidence = {trial, input, tried};
-  for (const auto explain : {encrypted_etcd_value, rewritten_as_wide_text, trailing_newline, crlf_conversion,
-                             other_framing, text_given_as_binary, compressed_again, rewritten_as_utf8}) {
+  for (const auto explain : {rewritten_as_wide_text, trailing_newline, crlf_conversion, other_framing,
+                             text_given_as_binary, compressed_again, rewritten_as_utf8}) {
     if (std::string explanation = explain(evidence); !explanation.empty()) return explanation;
   }
   return {};

@@ -51,7 +51,7 @@ class Opener {
       opened_.input = Input::of(std::move(bytes));
       decompress(declared_);
     }
-    if (opened_.format->is_binary && !settings_.raw) unwrap_etcd_value();
+    if (opened_.format->is_binary) unwrap_etcd_value();
     opened_.framing = declared_ != nullptr        ? declared_
                       : opened_.format->is_binary ? &detect_framing()
                                                   : &kNoFraming;
@@ -65,7 +65,9 @@ class Opener {
     Input& input = opened_.input;
     if (declared_ != nullptr && declared_ != &kEnvelopeFraming) return;
     if (input.peek(1).starts_with('/')) input.consume(etcd_key_size(input.read_all(settings_.limits)));
-    const bool may_be_json = settings_.from.empty() && !opened_.has_type() && input.window().starts_with('{');
+    if (input.window().starts_with('k')) refuse_encrypted(input.peek(kFramingSignature));
+    const bool may_be_json =
+        settings_.from.empty() && !settings_.raw && !opened_.has_type() && input.window().starts_with('{');
     if (may_be_json && is_plain_text(input.read_all(settings_.limits))) opened_.format = &kJsonFormat;
   }
 
@@ -78,6 +80,7 @@ class Opener {
            to.is_binary, [this] { return first_record(); }});
       if (!opened_.identity) continue;
       if (settings_.dialect == "proto" && !opened_.identity->is_json_only) opened_.identity->shape = nullptr;
+      if (!opened_.identity->warning.empty()) warnings_.add({}, {.cause = opened_.identity->warning});
       opened_.type = opened_.identity->type;
       if (declared_ == nullptr) opened_.framing = opened_.identity->framing;
       return;
@@ -132,6 +135,7 @@ class Opener {
       const bool agrees = has_suffix(known_.type, settings_.type) && !is_loaded(settings_.type);
       opened_.type = &schema.message(agrees ? known_.type : settings_.type);
     } else if (!header.message.empty()) {
+      opened_.header_type = header.message;
       const MessageType* in_package = schema.find_message(qualified(package, header.message));
       opened_.type = in_package != nullptr ? in_package : &schema.message(header.message);
     } else if (!known_.type.empty()) {

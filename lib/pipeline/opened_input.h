@@ -18,6 +18,7 @@ struct OpenedInput {
   const Framing* framing = &kNoFraming;  // of binary input; for text, the one declared for the binary side
   std::shared_ptr<const Schema> schema = nullptr;
   const MessageType* type = nullptr;      // schemaless() if nothing names one
+  std::string header_type = {};           // if a text header is what named it
   std::optional<Identity> identity = {};  // if a dialect knows the input
 
   bool has_type() const { return type != &MessageType::schemaless(); }

@@ -179,7 +179,8 @@ TEST_CASE("a failed parse gets the explanation that fits its bytes, and no other
   CHECK(hint("CgRib2x0EKwC\n") == Has{"--from base64"});
   CHECK(hint("AAAAAAkKBGJvbHQQrAI=") == Has{"--from base64 --framing grpc"});
   CHECK(hint("<html>502 Bad Gateway") == Has{"plain text"});
-  CHECK(hint("k8s:enc:aescbc:v1:key1:\x9f\x01") == Has{"encrypted at rest (provider \"aescbc\")"});
+  CHECK(shell.err("pbtool decode $ITEM", "k8s:enc:aescbc:v1:key1:\x9f\x01") ==
+        Has{"encrypted at rest (provider \"aescbc\")"});
   CHECK(hint(wire("0a 09 'bolt' 0a")) == std::string());
   CHECK(hint(wire("00 00000009 ff ff")) == std::string());
 }

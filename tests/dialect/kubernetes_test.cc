@@ -97,6 +97,23 @@ TEST_CASE("mistakes in a manifest have their place") {
         Has{"one input holds one kind"});
 }
 
+TEST_CASE("nothing changes its value or its kind in silence") {
+  const Shell shell;
+  CHECK(shell.err("pbtool encode", "apiVersion: v1\nkind: Secret\ndata: {p: hunter2}") == Has{"stringData"});
+  CHECK(shell.err("pbtool encode", "apiVersion: apps/v1\nkind: Deployment\nspec: {replicas: '010'}") ==
+        Has{"expected an integer"});
+  CHECK(shell.err("pbtool encode", "apiVersion: v1\nkind: ConfigMapList\nitems: [{kind: Secret}]") ==
+        Has{"a ConfigMap belongs here"});
+  CHECK(shell.out("pbtool convert --to json",
+                  "apiVersion: v1\nkind: List\nitems: [{a: 0644, b: yes, c: 'yes'}]") ==
+        Has{R"({"a":420,"b":true,"c":"yes"})"});
+  CHECK(shell.run("pbtool decode -t core.v1.ConfigMap", kLease).err ==
+        Has{"the data says that it is a \"Lease\""});
+  shell.write("lease", kLease);
+  CHECK(shell.err("pbtool encode -o pod; pbtool decode lease pod | pbtool encode --skip 1", kManifest) ==
+        Has{"this record's header names k8s.io.api.core.v1.Pod"});
+}
+
 TEST_CASE("what etcdctl prints") {
   const Shell shell;
   CHECK(shell.out("pbtool decode --to json", kLease + "\n") == kLeaseJson);
@@ -137,6 +154,7 @@ TEST_CASE("a watch stream holds whole objects of any kind") {
   const std::string stream = shell.out("pbtool encode", events);
   CHECK(stream.starts_with(wire("00000057 0a 05 'ADDED' 12 4e 0a 4c") + kLease));
   CHECK(shell.out("pbtool decode --to json", stream) == events);
+  CHECK(shell.out("pbtool decode | pbtool encode", stream) == stream);
 }
 
 TEST_CASE("--dialect forces either shape") {

@@ -71,6 +71,7 @@ TEST_CASE("any string survives YAML, as a key and as a value") {
 }
 
 TEST_CASE("YAML as people write it") {
+  CHECK(as_json("labels: {Null: a, ~: b}") == R"({"labels":{"Null":"a","~":"b"}})");
   CHECK(as_json("\xEF\xBB\xBF---\r\n# note\r\nf_int32: 0x10  # more\r\nrDouble: [.5, +1., -.inf, "
                 "1e3]\r\nfString: 007\r\nchild:\r\n") ==
         R"({"fInt32":16,"fString":"007","rDouble":[0.5,1,"-Infinity",1000]})");
@@ -89,6 +90,10 @@ TEST_CASE("errors in YAML have their own line and column") {
   CHECK(yaml_error("fInt32: 010") == Has{"expected an integer"});
   CHECK(yaml_error("fInt32: 1\nfInt32: 2") == Has{"2:1: the key \"fInt32\" is given twice"});
   CHECK(yaml_error("child:\n\tfInt32: 1\nmood: CALM") == Has{"indented with a tab"});
+  CHECK(yaml_error("{fInt32: 1},\n") == Has{"1:12: invalid YAML: unexpected \",\""});
+  CHECK(yaml_error("fString: \"a\\\"\nfBool: true\n") ==
+        Has{"1:10: the string that opens here is never closed"});
+  CHECK(yaml_error("fString: &a 'it''s\nfBool: true\n") == Has{"never closed"});
   CHECK(yaml_error("rInt32: [1, 2") == Has{"invalid YAML"});
   CHECK(yaml_error("child: &a {child: *a}") == Has{"refers to something that holds it"});
   CHECK(yaml_error("fInt32: 1\n---\nfInt32: 2") == Has{"--framing"});
@@ -111,7 +116,7 @@ TEST_CASE("a YAML stream keeps its empty records, and has none for a leading or 
   const std::string stream = wire("00 02 10 01 00");
   CHECK(shell.out("pbtool decode $ITEM --framing varint --to yaml", stream) ==
         "{}\n---\ncount: 1\n---\n{}\n");
-  shell.write("a.YML", "# two\n---\n{}\n---\ncount: 1\n---\n{}\n---\n");
+  shell.write("a.YML", "# three\n%YAML 1.2\n---\n{}\n--- # next\ncount: 1\n---\n{}\n---\n");
   CHECK(shell.out("pbtool encode $ITEM --framing varint a.YML") == stream);
 }
 

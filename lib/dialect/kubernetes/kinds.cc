@@ -44,7 +44,7 @@ const MessageType& require_kind(const Schema& schema, const FrameLabel& label) {
   fail(format("the kind {} of {} is not bundled", quote(label.kind), quote(label.api_version)),
        !nearest.empty() ? format("did you mean {}?", join(nearest, " or "))
                         : "load its generated.proto with -s, or see its fields with --raw; a custom resource "
-                          "is stored as JSON");
+                          "is stored as JSON, which convert --to json writes");
 }
 
 FrameLabel label_of(const MessageType& type) {

@@ -18,7 +18,12 @@ constexpr std::string_view kEnvelopeHeader = "k8s-envelope";
 Identity identity_of(const Clues& clues, const MessageType& type, const Framing& framing,
                      const FrameLabel& label) {
   Identity identity = {&type, &framing, label, std::make_shared<KubernetesShape>(clues.schema, type, label)};
+  if (&framing == &kWatchFraming) identity.text_header = format("# {}: watch\n", kEnvelopeHeader);
   if (&framing != &kEnvelopeFraming) return identity;
+  if (!type.full_name.empty() && !label.kind.empty() && last_part(type.full_name) != label.kind) {
+    identity.warning =
+        format("the data says that it is a {}, but it is read as {}", quote(label.kind), type.full_name);
+  }
   if (!type.full_name.empty()) identity.text_header = format("# proto-message: {}\n", type.full_name);
   const std::string words = format("{} {}", label.api_version, label.kind);
   if (printable(words) != words || words.find('\n') != std::string::npos)
@@ -50,6 +55,7 @@ std::optional<Identity> identify_manifest(const Clues& clues) {
   std::string json;
   FrameLabel label;
   bool is_event = false;
+  bool is_etcd_listing = false;
   JsonLexer lexer;
   try {
     if (&clues.format != &kJsonFormat) text = json = yaml_to_json(checked_text(text), clues.limits).json;
@@ -57,6 +63,7 @@ std::optional<Identity> identify_manifest(const Clues& clues) {
     label = peek_label(lexer, clues.limits);
     if (label.kind.empty() && lexer.peek() == '{') {
       lexer.for_each_member([&](std::string_view key) {
+        is_etcd_listing = is_etcd_listing || key == "kvs";
         is_event = is_event || (key == "object" && !peek_label(lexer, clues.limits).kind.empty());
         lexer.skip_value(clues.limits, 2 * clues.limits.max_depth);
       });
@@ -66,6 +73,10 @@ std::optional<Identity> identify_manifest(const Clues& clues) {
     return clues.type == nullptr ? std::optional(stored_as_json(clues)) : std::nullopt;
   }
   if (is_event) return watch(clues);
+  if (is_etcd_listing && clues.type == nullptr) {
+    fail("this is etcdctl's JSON, which holds each value as base64",
+         "leave out -w json, or pass it through: jq -r '.kvs[0].value' | pbtool decode --from base64");
+  }
   if (label.kind.empty() || label.api_version.empty()) return std::nullopt;
   const bool has_message = clues.type != nullptr || find_kind(clues.schema, label) != nullptr;
   return has_message || clues.is_to_binary ? labelled(clues, label) : stored_as_json(clues);
@@ -79,6 +90,7 @@ std::optional<Identity> identify(const Clues& clues) {
       return labelled(clues, read_envelope(clues.first_record()).label);
   } else if (&clues.format == &kTextFormat) {
     if (const auto words = clues.header.others.find(kEnvelopeHeader); words != clues.header.others.end()) {
+      if (words->second == "watch") return watch(clues);
       const size_t space = std::min(words->second.find(' '), words->second.size());
       return labelled(clues, {.api_version = words->second.substr(0, space),
                               .kind = std::string(trim(words->second.substr(space)))});

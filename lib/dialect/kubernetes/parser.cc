@@ -92,12 +92,25 @@ class KubernetesParser final : public Parser {
         Entry& entry = entries.emplace_back(Entry{std::string(key), nullptr});
         lexer_.peek();
         entry.value = lexer_.token();
+        if (entry.key == "kind") check_kind();
         lexer_.skip_value(options_.limits, 2 * builder_->depth_left());
       });
     }
     const char* end = lexer_.rest().data();
     fill_fields(entries);
     lexer_.rewind(end);
+  }
+
+  // A kind that is not stored must be that of the type, or the object would change kinds in silence.
+  void check_kind() {
+    const MessageType& type = builder_->type();
+    if (type.find_text_name("kind") != nullptr || lexer_.peek() != '"') return;
+    const char* start = lexer_.token();
+    const std::string_view kind = lexer_.string("");
+    if (kind != last_part(type.full_name) && kind != shape_.label.kind && !options_.ignore_unknown) {
+      fail(format("the kind is {}, but a {} belongs here", excerpt(kind), last_part(type.full_name)));
+    }
+    lexer_.rewind(start);
   }
 
   // An embedded object, such as a template or an item, may have an apiVersion and a kind that are not stored.
@@ -173,7 +186,7 @@ class KubernetesParser final : public Parser {
       return field.wire_type == WireType::kLen ? builder_->add_bytes("") : builder_->add_number(0);
     switch (field.domain) {
       case Domain::kString: return builder_->add_bytes(lexer_.string("a string"));
-      case Domain::kBytes: return builder_->add_bytes(read_json_bytes(lexer_, scratch_));
+      case Domain::kBytes: return builder_->add_bytes(read_bytes());
       case Domain::kBool: return builder_->add_number(read_bool() ? 1 : 0);
       case Domain::kFloat:
       case Domain::kDouble: return builder_->add_number(read_json_real(lexer_, field));
@@ -181,24 +194,26 @@ class KubernetesParser final : public Parser {
     }
   }
 
-  // Manifests are YAML 1.1, whose yes and off, and whose octal file modes, arrive here as strings.
   bool read_bool() {
-    if (lexer_.take_word("true")) return true;
-    if (lexer_.take_word("false")) return false;
-    const std::string word = lower_case(lexer_.string("true or false"));
-    if (word == "yes" || word == "on" || word == "y") return true;
-    if (word != "no" && word != "off" && word != "n")
-      fail(format("expected true or false, found the string {}", excerpt(word)));
-    return false;
+    const bool value = lexer_.take_word("true");
+    if (!value && !lexer_.take_word("false")) lexer_.fail_token("true or false");
+    return value;
   }
 
-  uint64_t read_integer(const Field& field) {
-    const std::string_view rest = lexer_.peek() == '"' ? lexer_.rest().substr(1, 12) : "";
-    const size_t digits = rest.find_first_not_of("01234567");
-    if (!rest.starts_with('0') || digits == std::string_view::npos || rest[digits] != '"')
-      return read_json_integer(lexer_, field);
-    return parse_json_integer(field, std::to_string(std::stoull(std::string(lexer_.string("")), nullptr, 8)));
+  // Unlike ProtoJSON, Go takes only padded standard base64. That is what catches a Secret's value given as it
+  // is.
+  std::string_view read_bytes() {
+    lexer_.peek();
+    const char* start = lexer_.token();
+    const std::string_view text = lexer_.string("a base64 string");
+    if (text.size() % 4 != 0 || text.find_first_of("-_") != std::string_view::npos) {
+      fail("the value is not padded base64", "encode it or, in a Secret, put it under stringData");
+    }
+    lexer_.rewind(start);
+    return read_json_bytes(lexer_, scratch_);
   }
+
+  uint64_t read_integer(const Field& field) { return parse_json_integer(field, lexer_.number("an integer")); }
 
   std::string_view string_or_number(std::string_view what) {
     return lexer_.at_number() ? lexer_.number(what) : lexer_.string(what);

@@ -17,6 +17,7 @@ class KubernetesShape final : public JsonShape {
   KubernetesShape(const Schema& of_schema, const MessageType& of_root, FrameLabel of_label)
       : schema(of_schema), root(of_root), label(std::move(of_label)) {}
 
+  bool has_yaml_1_1() const override { return true; }
   std::unique_ptr<Parser> parser(const ParseOptions& options, Warnings& warnings) const override;
   std::unique_ptr<Printer> printer(Reader& reader, Buffer& out, const PrintOptions& options) const override;
 

@@ -18,7 +18,8 @@ class TextSplitter final : public Framer {
         scanned_ = at;
         return std::nullopt;
       }
-      if (trim(window.substr(at, line_end - at)) != kDashes) continue;
+      const std::string_view line = window.substr(at, line_end - at);
+      if (trim(line.substr(0, line.find(" #"))) != kDashes) continue;
       scanned_ = 0;
       after_separator_ = true;
       return Frame{.size = std::min(line_end, window.size() - 1) + 1, .payload = window.substr(0, at)};

@@ -1,4 +1,5 @@
-// Finds the records of a text stream: what lies before, between and after lines that hold only "---".
+// Finds the records of a text stream: what lies before, between and after lines that hold only "---"
+// and perhaps a comment.
 #pragma once
 
 #include <memory>

@@ -10,6 +10,7 @@
 #include <map>
 #include <set>
 #include <sstream>
+#include <utility>
 
 #include "base/format.h"
 #include "base/number_text.h"
@@ -28,7 +29,18 @@ std::string json_string(std::string_view text) {
 }
 
 // The JSON for an unquoted scalar.
-std::string typed(const std::string& text) {
+std::string typed(const std::string& text, YamlVersion version) {
+  if (version == YamlVersion::k11) {
+    const auto is_among = [&text](std::string_view words) {
+      return words.find(format(" {} ", text)) != std::string_view::npos;
+    };
+    const bool is_word = text.size() <= 3 && text.find(' ') == std::string::npos;
+    if (is_word && is_among(" y Y yes Yes YES on On ON ")) return "true";
+    if (is_word && is_among(" n N no No NO off Off OFF ")) return "false";
+    const bool is_octal =
+        text.size() > 1 && text[0] == '0' && text.find_first_not_of("01234567") == std::string::npos;
+    if (is_octal && text.size() < 22) return typed("0o" + text, YamlVersion::k12);
+  }
   if (text == "true" || text == "True" || text == "TRUE") return "true";
   if (text == "false" || text == "False" || text == "FALSE") return "false";
   if (text == ".nan" || text == ".NaN" || text == ".NAN") return "\"NaN\"";
@@ -65,7 +77,8 @@ struct Node {
 
 class Document final : public YAML::EventHandler {
  public:
-  Document(std::string_view text, const Limits& limits) : text_(text), limits_(limits) {}
+  Document(std::string_view text, const Limits& limits, YamlVersion version)
+      : text_(text), limits_(limits), version_(version) {}
 
   const Node* root() const { return root_; }
 
@@ -74,14 +87,21 @@ class Document final : public YAML::EventHandler {
     throw Error(error);
   }
 
-  void OnDocumentStart(const YAML::Mark& /*mark*/) override {}
+  // At a token that can start nothing, yaml-cpp reports empty documents without end.
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(document_start_, offset_of(mark)) != offset_of(mark)) return;
+    refuse(offset_of(mark), Error({"invalid YAML: unexpected " + describe_character(text_from(mark))}));
+  }
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    // As a key, it keeps its spelling.
+    std::string_view spelled;
+    for (const std::string_view word : {"null", "Null", "NULL", "~"}) {
+      if (text_from(mark).starts_with(word)) spelled = word;
+    }
     // A document with nothing in it, as after a closing ---, is no message.
-    if (open_.empty() && text_.substr(std::min(offset_of(mark), text_.size())).find_first_of("nN~") != 0)
-      return;
-    add_scalar(mark, anchor, "null", "null");
+    if (!open_.empty() || !spelled.empty()) add_scalar(mark, anchor, std::string(spelled), "null");
   }
 
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
@@ -89,8 +109,9 @@ class Document final : public YAML::EventHandler {
     constexpr std::string_view kStandard = "tag:yaml.org,2002:";
     const std::string kind = tag.starts_with(kStandard) ? tag.substr(kStandard.size()) : tag;
     if (kind == "?" || kind == "int" || kind == "float" || kind == "bool") {
-      add_scalar(mark, anchor, value, typed(value)).is_merge_key = value == "<<";
+      add_scalar(mark, anchor, value, typed(value, version_)).is_merge_key = value == "<<";
     } else if (kind == "!" || kind == "str" || kind == "timestamp") {
+      require_closed_quote(mark);
       add_scalar(mark, anchor, value, json_string(as_utf8(value, mark)));
     } else if (kind == "binary") {
       std::string digits = value;
@@ -122,6 +143,24 @@ class Document final : public YAML::EventHandler {
 
  private:
   static size_t offset_of(const YAML::Mark& mark) { return static_cast<size_t>(std::max(mark.pos, 0)); }
+
+  std::string_view text_from(const YAML::Mark& mark) const {
+    return text_.substr(std::min(offset_of(mark), text_.size()));
+  }
+
+  // yaml-cpp lets the end of the input close a quoted scalar, which so swallows all that follows it.
+  void require_closed_quote(const YAML::Mark& mark) const {
+    std::string_view rest = text_from(mark);
+    while (rest.starts_with('&') || rest.starts_with('!'))
+      rest = trim(rest.substr(std::min(rest.find_first_of(" \n"), rest.size())));
+    if (!rest.starts_with('"') && !rest.starts_with('\'')) return;
+    for (size_t at = 1; at < rest.size(); ++at) {
+      const bool is_escape = rest[0] == '"' ? rest[at] == '\\' : rest.substr(at).starts_with("''");
+      if (!is_escape && rest[at] == rest[0]) return;
+      at += is_escape ? 1 : 0;
+    }
+    refuse(offset_of(mark), Error({"the string that opens here is never closed"}));
+  }
 
   // yaml-cpp gives the escapes \N and \_ as single bytes, which are no UTF-8.
   const std::string& as_utf8(const std::string& value, const YAML::Mark& mark) const {
@@ -161,7 +200,8 @@ class Document final : public YAML::EventHandler {
     if (open_.empty()) {
       if (root_ != nullptr)
         refuse(node.offset,
-               Error({"a second document follows the first", "several messages need --framing"}));
+               Error({"a second document follows the first",
+                      "several need a --framing that holds a stream; --skip and --limit pick one"}));
       root_ = &node;
       return;
     }
@@ -207,6 +247,8 @@ class Document final : public YAML::EventHandler {
 
   std::string_view text_;
   const Limits& limits_;
+  YamlVersion version_;
+  size_t document_start_ = std::string_view::npos;
   std::deque<Node> nodes_;
   std::vector<std::pair<Node*, YAML::anchor_t>> open_;
   std::map<YAML::anchor_t, const Node*> anchors_;
@@ -241,8 +283,8 @@ void write_json(const Node& node, JsonOfYaml& out, bool is_key = false) {
 
 }  // namespace
 
-JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits) {
-  Document document(text, limits);
+JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits, YamlVersion version) {
+  Document document(text, limits, version);
   // yaml-cpp takes the one for the end of the input and the other for the start of an escape.
   if (const size_t at = text.find_first_of(std::string_view("\0\x04", 2)); at != std::string_view::npos) {
     document.refuse(at, Error({describe_character(text.substr(at)) + " cannot stand in YAML"}));

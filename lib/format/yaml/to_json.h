@@ -12,12 +12,15 @@
 
 namespace pbtool {
 
+// 1.1 adds yes, no, on and off as booleans, and reads digits after a leading zero as octal.
+enum class YamlVersion : bool { k11, k12 };
+
 struct JsonOfYaml {
   std::string json;             // with each key and each value starting a line
   std::vector<size_t> offsets;  // for each of those lines, where its token is in the YAML
 };
 
 // `text` is UTF-8 without a byte order mark. What aliases stand for counts against the size limit.
-JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits);
+JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits, YamlVersion version = YamlVersion::k12);
 
 }  // namespace pbtool

@@ -1,9 +1,12 @@
 #include "format/yaml/yaml.h"
 
+#include <algorithm>
+
+#include "base/format.h"
 #include "base/source_text.h"
+#include "base/utf8.h"
 #include "format/json/parser.h"
 #include "format/json/printer.h"
-#include "format/text/header.h"
 #include "format/text/splitter.h"
 #include "format/yaml/from_json.h"
 #include "format/yaml/to_json.h"
@@ -15,12 +18,14 @@ class YamlParser final : public Parser {
  public:
   YamlParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
       : limits_(options.limits),
+        version_(options.shape != nullptr && options.shape->has_yaml_1_1() ? YamlVersion::k11
+                                                                           : YamlVersion::k12),
         warnings_(warnings),
         json_(make_json_parser(schema, options, json_warnings_)) {}
 
   std::string_view parse(const MessageType& type, std::string_view input) override {
     const std::string_view text = checked_text(input.empty() ? "" : input);
-    const JsonOfYaml converted = yaml_to_json(text, limits_);
+    const JsonOfYaml converted = yaml_to_json(text, limits_, version_);
     const auto place_in_yaml = [&](Diagnostic& diagnostic) {
       if (diagnostic.line == 0) return;
       set_position(diagnostic, text,
@@ -48,6 +53,7 @@ class YamlParser final : public Parser {
 
  private:
   Limits limits_;
+  YamlVersion version_;
   Warnings& warnings_;
   Warnings json_warnings_;
   std::unique_ptr<Parser> json_;
@@ -84,13 +90,22 @@ class YamlPrinter final : public Printer {
   std::unique_ptr<Printer> json_;
 };
 
+// Whether there is more than comments, directives and the marker that ends a document.
+bool has_content(std::string_view document) {
+  if (document.starts_with(kByteOrderMark)) document.remove_prefix(kByteOrderMark.size());
+  for (document = trim(document); document.starts_with('#') || document.starts_with('%');) {
+    document = trim(document.substr(std::min(document.find_first_of("\r\n"), document.size())));
+  }
+  return !document.empty() && document != "...";
+}
+
 class YamlSplitter final : public Framer {
  public:
   explicit YamlSplitter(const Limits& limits) : parts_(make_text_splitter(limits)) {}
 
   std::optional<Frame> next(std::string_view window, bool complete) override {
     std::optional<Frame> frame = parts_->next(window, complete);
-    if (frame) frame->is_record = read_text_header(frame->payload).is_whole;
+    if (frame) frame->is_record = has_content(frame->payload);
     return frame;
   }
 
