@@ -116,7 +116,9 @@ def measure_streams(bench: Bench) -> None:
         )
 
     heading("at ten times the size", "time", "against", "ratio")
-    one, two = (Command([*decode, f"-j{threads}"], large).seconds(3) for threads in (1, 2))
+    # In turns, so that a change in the machine's speed touches both alike.
+    rounds = [[Command([*decode, f"-j{threads}"], large).seconds(1) for threads in (1, 2)] for _ in range(5)]
+    one, two = (min(times) for times in zip(*rounds, strict=True))
     row("to JSON on two threads", f"{two:.2f} s", f"one thread, {one:.2f} s", f"{one / two:.2f}x as fast")
     counting, copying = count.seconds(OWN_RUNS), Command(["cat", tfrecord]).seconds(OWN_RUNS)
     row("`--count` on a TFRecord", f"{counting:.3f} s", f"`cat`, {copying:.3f} s", f"{counting / copying:.1f}x as long")

@@ -4,6 +4,8 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <deque>
+#include <map>
 #include <mutex>
 #include <thread>
 
@@ -77,7 +79,6 @@ class RecordLoop {
     Converter converter;
     Batch batch;
     std::vector<Outcome> outcomes;
-    uint64_t ticket = 0;
   };
 
   // With conditions, only converting a record tells whether it counts. With --keep-going, it may yet fail.
@@ -88,14 +89,17 @@ class RecordLoop {
 
   void work() {
     try {
-      Worker worker(job_);
-      for (std::unique_lock reading(reading_); !stopped_ && batcher_.fill(worker.batch);) {
-        worker.ticket = tickets_++;
+      while (Worker* worker = take_idle_worker()) {
+        std::unique_lock reading(reading_);
+        if (stopped_ || !batcher_.fill(worker->batch)) return;
+        const uint64_t ticket = tickets_++;
+        const bool borrows = worker->batch.borrows;
         ledger_.progress().bytes_read = input_.file_position();
-        if (worker.ticket == 1 && !worker.batch.is_last) start_helpers();
-        if (!worker.batch.borrows) reading.unlock();
-        process(worker);
-        if (!reading.owns_lock()) reading.lock();
+        if (ticket == 1 && !worker->batch.is_last) start_helpers();
+        if (!borrows) reading.unlock();
+        convert_batch(*worker);
+        hand_in(ticket, *worker);
+        if (borrows) wait_until_delivered(ticket);
       }
     } catch (const Cancelled&) {
       stop();
@@ -108,31 +112,36 @@ class RecordLoop {
 
   void start_helpers() {
     if (Converter::only_counts(job_)) return;
-    const uint64_t threads = job_.settings.threads != 0 ? job_.settings.threads : usable_cores();
     try {
-      while (helpers_.size() + 1 < threads) helpers_.emplace_back([this] { work(); });
+      while (helpers_.size() + 1 < threads_) helpers_.emplace_back([this] { work(); });
     } catch (const std::system_error&) {
       return;  // fewer threads give the same result
     }
   }
 
-  void process(Worker& worker) {
+  // Its output is written as it is made, so it has to wait for its turn.
+  static bool ends_with_large_record(const Batch& batch) {
+    return !batch.records.empty() && batch.records.back().payload.size() >= Batcher::kLargeRecord;
+  }
+
+  void convert_batch(Worker& worker) {
     const std::vector<Record>& records = worker.batch.records;
-    const bool ends_large = !records.empty() && records.back().payload.size() >= Batcher::kLargeRecord;
-    for (size_t i = 0; i + (ends_large ? 1 : 0) < records.size(); ++i) {
+    const size_t count = records.size() - (ends_with_large_record(worker.batch) ? 1 : 0);
+    for (size_t i = 0; i < count; ++i) {
       if (!convert(worker, records[i]) && !job_.settings.keep_going) break;
     }
-    if (!wait_for_turn(worker.ticket)) return;
+  }
+
+  void deliver_batch(Worker& worker) {
     ledger_.skipped(worker.batch.skipped);
     deliver(worker);
-    if (ends_large && !stopped_) {
+    if (ends_with_large_record(worker.batch) && !stopped_) {
       if (!ledger_.is_skipping()) worker.out.spill_to(&out_);
-      convert(worker, records.back());
+      convert(worker, worker.batch.records.back());
       worker.out.spill_to(nullptr);
       deliver(worker);
     }
     if (!stopped_) deliver_end(worker);
-    pass_turn();
   }
 
   // Returns whether all went well.
@@ -238,16 +247,36 @@ class RecordLoop {
     ledger_.note({.cause = std::move(cause), .input = job_.input.name});
   }
 
-  bool wait_for_turn(uint64_t ticket) {
+  // With some to spare, a thread that is ahead goes on to another batch instead of waiting for its turn.
+  Worker* take_idle_worker() {
+    constexpr size_t kWorkersPerThread = 3;
     std::unique_lock lock(turn_mutex_);
-    turn_changed_.wait(lock, [&] { return turn_ == ticket || stopped_; });
-    return !stopped_;
+    if (idle_.empty() && workers_.size() < kWorkersPerThread * threads_) return &workers_.emplace_back(job_);
+    turn_changed_.wait(lock, [this] { return !idle_.empty() || stopped_; });
+    if (stopped_) return nullptr;
+    Worker* worker = idle_.back();
+    idle_.pop_back();
+    return worker;
   }
 
-  void pass_turn() {
-    const std::lock_guard lock(turn_mutex_);
-    ++turn_;
-    turn_changed_.notify_all();
+  // Whoever finds that the next batch in order is done delivers it.
+  void hand_in(uint64_t ticket, Worker& worker) {
+    std::unique_lock lock(turn_mutex_);
+    done_.emplace(ticket, &worker);
+    while (!stopped_ && done_.contains(turn_)) {
+      Worker* next = done_.extract(turn_).mapped();
+      lock.unlock();
+      deliver_batch(*next);
+      lock.lock();
+      ++turn_;
+      idle_.push_back(next);
+      turn_changed_.notify_all();
+    }
+  }
+
+  void wait_until_delivered(uint64_t ticket) {
+    std::unique_lock lock(turn_mutex_);
+    turn_changed_.wait(lock, [&] { return turn_ > ticket || stopped_; });
   }
 
   void stop() {
@@ -265,6 +294,7 @@ class RecordLoop {
   Input& input_;
   Sink& out_;
   Ledger& ledger_;
+  const uint64_t threads_ = job_.settings.threads != 0 ? job_.settings.threads : usable_cores();
 
   std::mutex reading_;  // guards the members down to the next blank line
   RecordReader records_;
@@ -275,6 +305,9 @@ class RecordLoop {
   std::mutex turn_mutex_;
   std::condition_variable turn_changed_;
   uint64_t turn_ = 0;
+  std::deque<Worker> workers_;
+  std::vector<Worker*> idle_;
+  std::map<uint64_t, Worker*> done_;  // by ticket
   std::atomic<bool> stopped_ = false;
   std::exception_ptr failure_;
 

@@ -1,7 +1,7 @@
 // Converts all the records of one input, on several threads, and writes them in their order.
 //
-// The threads are alike. Each takes a batch, converts it, waits for its turn, and writes it while it is still
-// in that core's cache. So no more than one batch a thread is ever in memory.
+// The threads are alike. Each takes a batch, converts it and hands it in; whoever completes the next one in
+// order writes it. No more than three batches a thread are ever in memory.
 #pragma once
 
 #include "pipeline/job.h"

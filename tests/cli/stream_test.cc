@@ -26,6 +26,15 @@ TEST_CASE("a long stream keeps its order through every framing, format and numbe
     done)");
 }
 
+TEST_CASE("records too large to copy keep their place among small ones") {
+  const Shell shell;
+  const std::string large = "{\"name\":\"" + std::string(5000000, 'x') + "\"}\n";
+  shell.write("in.jsonl", lines(1, 20000) + large + lines(1, 20000) + large + large + lines(1, 1));
+  shell.out(
+      "cat in.jsonl | pbtool encode $ITEM --framing varint -j 3 |"
+      "pbtool decode $ITEM --framing varint --to json -j 3 | cmp in.jsonl");
+}
+
 TEST_CASE("empty records and empty streams survive text") {
   const Shell shell;
   for (const char* stream : {"", "00", "00 00", "00 02 10 01 00"}) {
