@@ -62,7 +62,7 @@ class Scientific {
 // Whole numbers with no more digits than the type always holds print the same in every style.
 template <typename Real>
 bool is_small_whole(Real value) {
-  constexpr Real kBound = sizeof(Real) == 4 ? 1e6 : 1e15;
+  constexpr auto kBound = static_cast<Real>(sizeof(Real) == 4 ? 1e6 : 1e15);
   return std::abs(value) < kBound && value != 0 && static_cast<Real>(static_cast<int64_t>(value)) == value;
 }
 

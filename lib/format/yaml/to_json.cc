@@ -62,16 +62,16 @@ std::string typed(const std::string& text, YamlVersion version) {
   return !digits.starts_with('-') && is_json_number(digits) ? sign + digits : json_string(text);
 }
 
-struct Node {
+struct YamlNode {
   enum Shape : uint8_t { kScalar, kSequence, kMapping };
 
   Shape shape = kScalar;
   size_t offset = 0;
-  std::string text = {};                   // of a scalar, as written
-  std::string json = {};                   // of a scalar
-  bool is_merge_key = false;               // an unquoted <<
-  std::vector<const Node*> children = {};  // of a mapping: key, value, key, value
-  uint64_t size = 0;                       // of its JSON, roughly
+  std::string text = {};                       // of a scalar, as written
+  std::string json = {};                       // of a scalar
+  bool is_merge_key = false;                   // an unquoted <<
+  std::vector<const YamlNode*> children = {};  // of a mapping: key, value, key, value
+  uint64_t size = 0;                           // of its JSON, roughly
   uint32_t depth = 0;
 };
 
@@ -80,7 +80,7 @@ class Document final : public YAML::EventHandler {
   Document(std::string_view text, const Limits& limits, YamlVersion version)
       : text_(text), limits_(limits), version_(version) {}
 
-  const Node* root() const { return root_; }
+  const YamlNode* root() const { return root_; }
 
   [[noreturn]] void refuse(size_t offset, Error error) const {
     set_position(error.diagnostic(), text_, text_.data() + std::min(offset, text_.size()));
@@ -132,11 +132,11 @@ class Document final : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open(Node::kSequence, mark, anchor);
+    open(YamlNode::kSequence, mark, anchor);
   }
   void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open(Node::kMapping, mark, anchor);
+    open(YamlNode::kMapping, mark, anchor);
   }
   void OnSequenceEnd() override { close(); }
   void OnMapEnd() override { close(); }
@@ -174,28 +174,29 @@ class Document final : public YAML::EventHandler {
     if (depth > 2 * (size_t{limits_.max_depth} + 1)) refuse(offset, limits_.too_deep());
   }
 
-  Node& add_scalar(const YAML::Mark& mark, YAML::anchor_t anchor, std::string text, std::string json) {
-    Node& node = nodes_.emplace_back(Node{Node::kScalar, offset_of(mark), std::move(text), std::move(json)});
+  YamlNode& add_scalar(const YAML::Mark& mark, YAML::anchor_t anchor, std::string text, std::string json) {
+    YamlNode& node =
+        nodes_.emplace_back(YamlNode{YamlNode::kScalar, offset_of(mark), std::move(text), std::move(json)});
     node.size = node.json.size() + sizeof(size_t);
     attach(node, anchor);
     return node;
   }
 
-  void open(Node::Shape shape, const YAML::Mark& mark, YAML::anchor_t anchor) {
+  void open(YamlNode::Shape shape, const YAML::Mark& mark, YAML::anchor_t anchor) {
     check_depth(open_.size() + 1, offset_of(mark));
     open_.emplace_back(
-        &nodes_.emplace_back(Node{.shape = shape, .offset = offset_of(mark), .size = sizeof(size_t)}),
+        &nodes_.emplace_back(YamlNode{.shape = shape, .offset = offset_of(mark), .size = sizeof(size_t)}),
         anchor);
   }
 
   void close() {
     const auto [node, anchor] = open_.back();
     open_.pop_back();
-    if (node->shape == Node::kMapping) apply_merges(*node);
+    if (node->shape == YamlNode::kMapping) apply_merges(*node);
     attach(*node, anchor);
   }
 
-  void attach(const Node& node, YAML::anchor_t anchor) {
+  void attach(const YamlNode& node, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) anchors_[anchor] = &node;
     if (open_.empty()) {
       if (root_ != nullptr)
@@ -205,8 +206,9 @@ class Document final : public YAML::EventHandler {
       root_ = &node;
       return;
     }
-    Node& parent = *open_.back().first;
-    if (parent.shape == Node::kMapping && parent.children.size() % 2 == 0 && node.shape != Node::kScalar) {
+    YamlNode& parent = *open_.back().first;
+    if (parent.shape == YamlNode::kMapping && parent.children.size() % 2 == 0 &&
+        node.shape != YamlNode::kScalar) {
       refuse(node.offset, Error({"a key is not a plain value", "if this is a template, fill it in first"}));
     }
     parent.children.push_back(&node);
@@ -218,25 +220,25 @@ class Document final : public YAML::EventHandler {
   }
 
   // A mapping's own keys win over merged ones, and earlier merged ones over later.
-  void apply_merges(Node& mapping) const {
-    std::vector<const Node*> own;
-    std::vector<const Node*> sources;
+  void apply_merges(YamlNode& mapping) const {
+    std::vector<const YamlNode*> own;
+    std::vector<const YamlNode*> sources;
     std::set<std::string_view> keys;
     for (size_t i = 0; i + 1 < mapping.children.size(); i += 2) {
-      const Node* key = mapping.children[i];
-      const Node* value = mapping.children[i + 1];
+      const YamlNode* key = mapping.children[i];
+      const YamlNode* value = mapping.children[i + 1];
       if (!key->is_merge_key) {
         if (!keys.insert(key->text).second)
           refuse(key->offset, Error({format("the key {} is given twice", excerpt(key->text))}));
         own.insert(own.end(), {key, value});
-      } else if (value->shape == Node::kSequence) {
+      } else if (value->shape == YamlNode::kSequence) {
         sources.insert(sources.end(), value->children.begin(), value->children.end());
       } else {
         sources.push_back(value);
       }
     }
-    for (const Node* source : sources) {
-      if (source->shape != Node::kMapping) refuse(source->offset, Error({"<< merges only mappings"}));
+    for (const YamlNode* source : sources) {
+      if (source->shape != YamlNode::kMapping) refuse(source->offset, Error({"<< merges only mappings"}));
       for (size_t i = 0; i + 1 < source->children.size(); i += 2) {
         if (keys.insert(source->children[i]->text).second)
           own.insert(own.end(), {source->children[i], source->children[i + 1]});
@@ -249,10 +251,10 @@ class Document final : public YAML::EventHandler {
   const Limits& limits_;
   YamlVersion version_;
   size_t document_start_ = std::string_view::npos;
-  std::deque<Node> nodes_;
-  std::vector<std::pair<Node*, YAML::anchor_t>> open_;
-  std::map<YAML::anchor_t, const Node*> anchors_;
-  const Node* root_ = nullptr;
+  std::deque<YamlNode> nodes_;
+  std::vector<std::pair<YamlNode*, YAML::anchor_t>> open_;
+  std::map<YAML::anchor_t, const YamlNode*> anchors_;
+  const YamlNode* root_ = nullptr;
 };
 
 // What an editor does not show, and yaml-cpp does not name.
@@ -264,14 +266,14 @@ std::string unseen_cause(std::string_view text) {
   return has("\r") && !has("\n") ? "the lines end in a carriage return alone; save them with line feeds" : "";
 }
 
-void write_json(const Node& node, JsonOfYaml& out, bool is_key = false) {
+void write_json(const YamlNode& node, JsonOfYaml& out, bool is_key = false) {
   if (!out.offsets.empty()) out.json += '\n';
   out.offsets.push_back(node.offset);
-  if (node.shape == Node::kScalar) {
+  if (node.shape == YamlNode::kScalar) {
     out.json += is_key ? json_string(node.text) + ':' : node.json;
     return;
   }
-  const bool is_mapping = node.shape == Node::kMapping;
+  const bool is_mapping = node.shape == YamlNode::kMapping;
   out.json += is_mapping ? '{' : '[';
   for (size_t i = 0; i < node.children.size(); ++i) {
     const bool at_key = is_mapping && i % 2 == 0;
@@ -302,7 +304,7 @@ JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits, YamlVersion
                     Error({"invalid YAML: " + error.msg, unseen_cause(text)}));
   }
   JsonOfYaml result;
-  write_json(document.root() != nullptr ? *document.root() : Node{Node::kMapping}, result);
+  write_json(document.root() != nullptr ? *document.root() : YamlNode{YamlNode::kMapping}, result);
   return result;
 }
 
