@@ -50,6 +50,11 @@ std::vector<std::string_view> table_entries(const MessageType& type) {
 
 }  // namespace
 
+bool Layouts::is_slice(const Field& field) {
+  return field.repeated || field.domain == Domain::kBytes ||
+         (field.message != nullptr && of(*field.message).form == Form::kBareList);
+}
+
 const Layout& Layouts::of(const MessageType& type) {
   const auto [known, is_new] = known_.try_emplace(&type);
   Layout& layout = known->second;

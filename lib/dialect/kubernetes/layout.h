@@ -46,6 +46,9 @@ class Layouts {
  public:
   const Layout& of(const MessageType& type);
 
+  // What Go holds as a slice or a map, which can be nil.
+  bool is_slice(const Field& field);
+
  private:
   std::map<const MessageType*, Layout> known_;
 };

@@ -153,10 +153,7 @@ class KubernetesParser final : public Parser {
                                       [&](const Entry& each) { return each.key == slot.key; });
       if (entry != entries.end()) lexer_.rewind(entry->value);
       const bool has_value = entry != entries.end() && !lexer_.take_word("null");
-      const bool can_be_nil =
-          slot.is_pointer() || field.repeated || field.domain == Domain::kBytes ||
-          (field.message != nullptr && layouts_.of(*field.message).form == Form::kBareList);
-      if (!has_value && can_be_nil) continue;
+      if (!has_value && (slot.is_pointer() || layouts_.is_slice(field))) continue;
       builder_->select(field);
       field.repeated ? parse_repeated(field) : parse_value(field, has_value);
     }
@@ -187,17 +184,11 @@ class KubernetesParser final : public Parser {
     switch (field.domain) {
       case Domain::kString: return builder_->add_bytes(lexer_.string("a string"));
       case Domain::kBytes: return builder_->add_bytes(read_bytes());
-      case Domain::kBool: return builder_->add_number(read_bool() ? 1 : 0);
+      case Domain::kBool: return builder_->add_number(read_json_bool(lexer_) ? 1 : 0);
       case Domain::kFloat:
       case Domain::kDouble: return builder_->add_number(read_json_real(lexer_, field));
       default: return builder_->add_number(read_integer(field));
     }
-  }
-
-  bool read_bool() {
-    const bool value = lexer_.take_word("true");
-    if (!value && !lexer_.take_word("false")) lexer_.fail_token("true or false");
-    return value;
   }
 
   // Unlike ProtoJSON, Go takes only padded standard base64. That is what catches a Secret's value given as it

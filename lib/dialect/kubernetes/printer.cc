@@ -99,23 +99,17 @@ class KubernetesPrinter final : public Printer {
       print_repeated(*present,
                      labelled ? FrameLabel{.api_version = label.api_version, .kind = "PartialObjectMetadata"}
                               : FrameLabel());
-    } else if (present || !(member.slot.is_pointer() || is_slice(field))) {
+    } else if (present || !(member.slot.is_pointer() || layouts_.is_slice(field))) {
       print_value(field, present ? present->value() : Value());
     } else {
       out_.append(is_items ? "[]" : "null");
     }
   }
 
-  // What Go holds as a slice or a map, which can be nil.
-  bool is_slice(const Field& field) {
-    return field.repeated || field.domain == Domain::kBytes ||
-           (field.message != nullptr && layouts_.of(*field.message).form == Form::kBareList);
-  }
-
   bool is_omitted(const Field& field, GoField mode, const std::optional<FieldView>& present) {
     if (mode == GoField::kPointer || omits_absent_) return !present;
     if (mode != GoField::kOmitEmpty && mode != GoField::kOmitZero) return false;
-    if (mode == GoField::kOmitEmpty && field.message != nullptr && !is_slice(field)) return false;
+    if (mode == GoField::kOmitEmpty && field.message != nullptr && !layouts_.is_slice(field)) return false;
     return !present || (!field.repeated && present->value().bits == 0 && present->value().next == nullptr);
   }
 

@@ -112,16 +112,10 @@ class JsonParser final : public Parser {
       case Domain::kBytes: return builder_.add_bytes(read_json_bytes(lexer_, bytes_));
       case Domain::kFloat:
       case Domain::kDouble: return builder_.add_number(read_json_real(lexer_, field));
-      case Domain::kBool: return parse_bool();
+      case Domain::kBool: return builder_.add_number(read_json_bool(lexer_) ? 1 : 0);
       case Domain::kEnum: return parse_enum(field);
       default: return builder_.add_number(read_json_integer(lexer_, field));
     }
-  }
-
-  [[gnu::noinline]] void parse_bool() {
-    const bool value = lexer_.take_word("true");
-    if (!value && !lexer_.take_word("false")) lexer_.fail_token("true or false");
-    builder_.add_number(value ? 1 : 0);
   }
 
   [[gnu::noinline]] void parse_enum(const Field& field) {

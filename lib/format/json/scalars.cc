@@ -51,6 +51,12 @@ uint64_t read_json_integer(JsonLexer& lexer, const Field& field) {
       field, lexer.peek() == '"' ? checked_number(lexer.string(kWhat), kWhat) : lexer.number(kWhat));
 }
 
+bool read_json_bool(JsonLexer& lexer) {
+  const bool value = lexer.take_word("true");
+  if (!value && !lexer.take_word("false")) lexer.fail_token("true or false");
+  return value;
+}
+
 uint64_t read_json_real(JsonLexer& lexer, const Field& field) {
   return field.domain == Domain::kFloat ? read_real<float>(lexer, field) : read_real<double>(lexer, field);
 }

@@ -1,4 +1,4 @@
-// Reads ProtoJSON's bytes, and its numbers, which may be bare or quoted, as the bits of a Value.
+// Reads ProtoJSON's bytes and booleans, and its numbers, which may be bare or quoted, as the bits of a Value.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,8 @@ namespace pbtool {
 
 // For a field of an integer domain or an enum.
 uint64_t read_json_integer(JsonLexer& lexer, const Field& field);
+
+bool read_json_bool(JsonLexer& lexer);
 
 // For a float or a double.
 uint64_t read_json_real(JsonLexer& lexer, const Field& field);
