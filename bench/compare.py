@@ -124,8 +124,37 @@ def measure_streams(bench: Bench) -> None:
     row("`--count` on a TFRecord", f"{counting:.3f} s", f"`cat`, {copying:.3f} s", f"{counting / copying:.1f}x as long")
 
 
+def compare_diff(bench: Bench) -> None:
+    kind, schema = TYPES["graph"], bench.work / "diff.set.binpb"
+    Command([bench.pbtool, "schema", "export", kind, "-o", schema]).output()
+    size = (bench.work / "graph.binpb").stat().st_size
+
+    def diff(files: tuple[Path, ...], *names: int) -> Command:
+        return Command([bench.pbtool, "diff", "-t", kind, *(files[name] for name in names)], status=1)
+
+    full, tenth = (workloads.write_graph_versions(bench.work, size // part) for part in (1, 10))
+    own = diff(full, 0, 1)
+    found = [json.loads(line)["op"] for line in own.plus("--to=json").output().splitlines()]
+    require(found == ["added", "changed"], "diff")
+    decode = f"{bench.protoc} --descriptor_set_in={schema} --decode={kind}"
+    peer = Command(["bash", "-c", f"diff <({decode} <{full[0]}) <({decode} <{full[1]})"], status=1)
+    own_time, peer_time = own.seconds(OWN_RUNS), peer.seconds(PEER_RUNS)
+    heading("diff of two graphs", "pbtool", "`diff` of protoc's text", "ratio", "pbtool's peak")
+    row(
+        "an insertion and a change",
+        f"{own_time:.3f} s",
+        f"{peer_time:.2f} s",
+        f"**{peer_time / own_time:.1f}x**",
+        f"{own.peak_mib():.0f} MiB",
+    )
+    heading("diff of two graphs", "at a tenth of the size", "at full size", "ratio")
+    for what, other in (("an insertion and a change", 1), ("wholly different", 2)):
+        short, long = diff(tenth, 0, other).seconds(3), diff(full, 0, other).seconds(2)
+        row(what, f"{short:.3f} s", f"{long:.3f} s", f"{long / short:.1f}")
+
+
 def main() -> None:
-    parts = [*TYPES, "start-up", "streams"]
+    parts = [*TYPES, "start-up", "streams", "diff"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pbtool", type=Path, required=True)
     parser.add_argument("--peers", type=Path, required=True, help="the folder that holds protoc and buf")
@@ -150,6 +179,8 @@ def main() -> None:
             compare_start_up(bench)
         if "streams" in wanted:
             measure_streams(bench)
+        if "diff" in wanted:
+            compare_diff(bench)
 
 
 if __name__ == "__main__":

@@ -13,9 +13,10 @@ class Command:
     words: list[str | Path]
     stdin: Path | None = None
     piped: bool = False  # whether stdin comes through a pipe instead of being the file itself
+    status: int = 0  # that it is to exit with
 
     def plus(self, *words: str | Path) -> "Command":
-        return Command([*self.words, *words], self.stdin, self.piped)
+        return Command([*self.words, *words], self.stdin, self.piped, self.status)
 
     def run(self, stdout: int, prefix: tuple[str, ...] = ()) -> subprocess.CompletedProcess[bytes]:
         with ExitStack() as stack:
@@ -25,7 +26,7 @@ class Command:
             elif self.stdin:
                 source = stack.enter_context(self.stdin.open("rb"))
             done = subprocess.run([*prefix, *self.words], stdin=source, stdout=stdout, stderr=subprocess.PIPE)
-        if done.returncode != 0:
+        if done.returncode != self.status:
             raise SystemExit(f"{self.words} failed: {done.stderr.decode(errors='replace')}")
         return done
 

@@ -112,3 +112,15 @@ def write_all(out: Path, size: int, seed: int = 1) -> None:
     limits = fill(lambda r: struct.pack("<d", r.gauss(0, 100)), rng, size // 2)
     counts = fill(lambda r: struct.pack("<d", r.randint(0, 5000)), rng, size // 2)
     (out / "histogram.binpb").write_bytes(sub(6, limits) + sub(7, counts))
+
+
+def write_graph_versions(out: Path, size: int) -> tuple[Path, ...]:
+    """A graph; the same with a node inserted at the start and its last op changed; and a wholly different one."""
+    nodes, others = (fill(node, random.Random(seed), size) for seed in (2, 3))
+    first, old, new = (
+        sub(1, sub(1, name), sub(2, op)) for name, op in (("first", "Abs"), ("last", "Relu"), ("last", "Tanh"))
+    )
+    paths = tuple(out / f"graph-{size}-{version}.binpb" for version in range(3))
+    for path, content in zip(paths, (nodes + old, first + nodes + new, others), strict=True):
+        path.write_bytes(content)
+    return paths

@@ -10,16 +10,18 @@
 namespace pbtool {
 
 constexpr int kExitFine = 0;
+constexpr int kExitDifferent = 1;
 constexpr int kExitTrouble = 2;
 
 struct Option {
   struct Count {
-    uint64_t* target;
+    std::variant<uint64_t*, uint32_t*> target;
     uint64_t least = 0;
     uint64_t most = UINT64_MAX - 1;
     bool takes_units = false;  // as in 64M or 2GiB
   };
-  using Target = std::variant<bool*, std::string*, std::vector<std::string>*, Count>;
+  using Target = std::variant<bool*, std::string*, std::vector<std::string>*, Count, double*>;
+  enum Holds : uint8_t { kText, kFile, kFolder, kTypeName };
 
   std::string names;       // "-t,--type"; without a dash, a positional argument
   std::string value_name;  // empty for a flag
@@ -27,11 +29,24 @@ struct Option {
   Target target;
   std::vector<std::string> choices = {};
   bool is_required = false;
+  Holds holds = kText;
 };
+
+// "--type" for "-t,--type".
+std::string long_name(const Option& option);
+
+inline bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
+inline bool is_repeatable(const Option& option) {
+  return std::holds_alternative<std::vector<std::string>*>(option.target);
+}
+
+// Checks one value and stores it. Not for flags.
+void assign(const Option& option, const std::string& text);
 
 struct OptionGroup {
   std::string title;
   std::vector<Option> options;
+  bool is_configurable = false;  // whether a config file may set them
 };
 
 struct Example {
@@ -46,6 +61,8 @@ struct Command {
   std::vector<Example> examples = {};
   std::vector<Command> subcommands = {};
 
+  const std::string* config = nullptr;  // the target of its --config option
+
   // Owns what the options point to, and returns the exit status.
   std::function<int()> run = {};
 };
@@ -53,6 +70,8 @@ struct Command {
 Command decode_command();
 Command encode_command();
 Command convert_command();
+Command diff_command();
+Command check_command();
 Command schema_command();
 
 // Fills in the options' targets and runs the command that the arguments name.

@@ -1,7 +1,6 @@
 // The one user of CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <charconv>
 #include <cstdio>
 
 #include "base/error.h"
@@ -9,68 +8,25 @@
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "command.h"
+#include "config.h"
 #include "help.h"
 #include "io/output.h"
 
 namespace pbtool {
 namespace {
 
-std::string long_name(const Option& option) {
-  const std::vector<std::string_view> names = split(option.names, ',');
-  const auto found =
-      std::find_if(names.begin(), names.end(), [](auto name) { return name.starts_with("--"); });
-  return std::string(found != names.end() ? *found : names.front());
-}
-
-uint64_t parse_count(const Option& option, const Option::Count& count, const std::string& text) {
-  uint64_t value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  const std::string unit = lower_case(trim({stop, end}));
-  const size_t power = unit.empty() ? std::string::npos : std::string_view("kmgt").find(unit[0]);
-  const bool scaled = count.takes_units && power != std::string::npos &&
-                      (unit.size() == 1 || unit.substr(1) == "b" || unit.substr(1) == "ib");
-  const bool overflows = scaled && __builtin_mul_overflow(value, uint64_t{1} << (10 * (power + 1)), &value);
-  if (error == std::errc() && (unit.empty() || scaled) && !overflows && value >= count.least &&
-      value <= count.most)
-    return value;
-  std::string wanted =
-      count.takes_units ? "a size such as 4096, 64M or 8GiB" : format("a whole number from {}", count.least);
-  if (!count.takes_units && count.most != Option::Count{}.most) wanted += format(" to {}", count.most);
-  fail(format("{} takes {}, not {}", long_name(option), wanted, quote(text)));
-}
-
-std::string checked_choice(const Option& option, const std::string& text) {
-  std::string choice = lower_case(text);
-  if (std::find(option.choices.begin(), option.choices.end(), choice) != option.choices.end()) return choice;
-  fail(format("{} does not take {}", long_name(option), quote(text)),
-       suggestion(text, option.choices, "choices"));
-}
-
 CLI::Option* bind_option(CLI::App& app, const Option& option) {
   if (bool* const* flag = std::get_if<bool*>(&option.target)) return app.add_flag(option.names, **flag);
-  if (const auto* list = std::get_if<std::vector<std::string>*>(&option.target)) {
-    // Unparsed, so that CLI11 does not take a value in brackets for a list.
-    const auto store = [target = *list](const CLI::results_t& values) {
-      *target = values;
-      return true;
-    };
-    const bool positional = !option.names.starts_with('-');
-    return app.add_option(option.names, store, "")
-        ->expected(1, positional ? -1 : 1)
-        ->allow_extra_args(positional)
-        ->take_all();
-  }
+  // Unparsed, so that CLI11 does not take a value in brackets for a list.
   const auto store = [&option](const CLI::results_t& values) {
-    if (const auto* count = std::get_if<Option::Count>(&option.target)) {
-      *count->target = parse_count(option, *count, values.back());
-    } else {
-      *std::get<std::string*>(option.target) =
-          option.choices.empty() ? values.back() : checked_choice(option, values.back());
-    }
+    for (const std::string& value : values) assign(option, value);
     return true;
   };
-  return app.add_option(option.names, store, "")->take_last();
+  CLI::Option* bound = app.add_option(option.names, store, "");
+  if (!is_repeatable(option)) return is_positional(option) ? bound : bound->take_last();
+  return bound->expected(1, is_positional(option) ? -1 : 1)
+      ->allow_extra_args(is_positional(option))
+      ->take_all();
 }
 
 [[noreturn]] void fail_extra(const Command& command, const std::string& path, const std::string& extra) {
@@ -105,6 +61,9 @@ int run_leaf(const Command& command, const std::string& path, std::vector<std::s
   for (const std::string& extra : app.remaining()) {
     if (extra != "--") fail_extra(command, path, extra);
   }
+  if (command.config != nullptr && !command.config->empty())
+    apply_config(command, *command.config,
+                 [&app](const Option& option) { return app.count(long_name(option)) != 0; });
   return command.run();
 }
 

@@ -11,51 +11,18 @@
 namespace pbtool {
 namespace {
 
-struct Arguments {
-  ConvertSettings settings;
-  uint64_t max_depth = Limits().max_depth;
-};
-
-std::vector<std::string> format_names(bool to_read) {
-  std::vector<std::string> names;
-  for (const Format* row : all_formats()) {
-    if (!to_read || row->is_readable()) names.emplace_back(row->name);
-  }
-  return names;
-}
-
-std::vector<std::string> framing_names() {
-  std::vector<std::string> names;
-  for (const Framing* framing : all_framings()) names.emplace_back(framing->name);
-  return names;
-}
-
-std::vector<OptionGroup> conversion_options(Arguments& arguments) {
+std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
   using Count = Option::Count;
-  ConvertSettings& all = arguments.settings;
   InputSettings& input = all.input;
-  const std::vector<Option> type = {
-      {"-t,--type", "NAME", "The message type: its full name or a unique suffix", &input.type},
-      {"--raw", "", "Use no schema: fields go by number", &input.raw},
-  };
-  const std::vector<Option> checks = {
-      {"--strict", "", "Make warnings errors", &all.strict},
-      {"--ignore-unknown", "", "Drop unknown fields and enum names, without a warning",
-       &input.ignore_unknown},
-      {"--max-depth", "N", "Refuse messages nested deeper than this (256)",
-       Count{&arguments.max_depth, 0, Limits::kDeepest}},
-      {"--max-size", "SIZE", "Refuse to buffer more than this at once (2GiB)",
-       Count{.target = &input.limits.max_size, .most = uint64_t{1} << 62, .takes_units = true}},
-  };
   return {
       {"Input and output",
        {
-           {"files", "FILE...", "Files to read; standard input if there is none, or for -", &all.files},
-           {"-o,--output", "FILE", "Write here, all or nothing; .gz and .zst compress", &all.output},
+           files_option(all.files),
+           output_option(all.output, "Write here, all or nothing; .gz and .zst compress"),
            {"--from", "FORMAT", "The input's format", &input.from, format_names(true)},
            {"--to", "FORMAT", "The output's format", &all.to, format_names(false)},
        }},
-      {"Schema", type + schema_options(input.schemas)},
+      {"Schema", type_options(input) + schema_options(input.schemas)},
       {"Style",
        {
            {"--protoc-style", "", "Text exactly as protoc --decode prints it", &all.print.protoc_style},
@@ -66,11 +33,7 @@ std::vector<OptionGroup> conversion_options(Arguments& arguments) {
        }},
       {"Kubernetes and TensorFlow",
        {
-           {"--dialect",
-            "SHAPE",
-            "The shape of JSON and YAML, if not the data's own",
-            &input.dialect,
-            {"k8s", "proto"}},
+           dialect_option(input),
            {"--expand", "", "Show tensor_content as values, and known bytes as messages", &all.expand},
            {"--as", "PATH=TYPE", "Show these bytes as this message. Repeatable", &all.as},
        }},
@@ -94,23 +57,16 @@ std::vector<OptionGroup> conversion_options(Arguments& arguments) {
            {"--limit", "N", "Stop after N records", Count{&all.limit}},
            {"--count", "", "Print only the number of records", &all.count},
        }},
-      {"Checks and messages", checks + console_options()},
+      {"Checks and messages", checking_options(input, all.strict) + console_options()},
   };
 }
 
-int run(Arguments& arguments) {
-  ConvertSettings& settings = arguments.settings;
+int run(ConvertSettings& settings) {
   Console& console = Console::get();
-  settings.input.limits.max_depth = static_cast<uint32_t>(arguments.max_depth);
   settings.color = console.settings().color;
   add_schemas_from_environment(settings.input.schemas);
-  if (settings.files.empty()) {
-    settings.files = {"-"};
-    if (isatty(STDIN_FILENO) != 0) {
-      console.report(Severity::kNote,
-                     {.cause = "no file is given, so reading standard input; Ctrl-D ends it"});
-    }
-  }
+  if (settings.select == std::vector<std::string>{"."}) settings.select.clear();
+  default_to_standard_input(settings.files);
   // Output that scrolls past on the terminal is its own sign of progress.
   const bool shows_output = settings.output.empty() && !settings.count && isatty(STDOUT_FILENO) != 0;
   const Console::ProgressLine progress(console, !shows_output && !settings.input.follow);
@@ -118,11 +74,11 @@ int run(Arguments& arguments) {
 }
 
 Command preset(Command command, std::string_view to, bool assume_binary) {
-  const auto arguments = std::make_shared<Arguments>();
-  arguments->settings.to = to;
-  arguments->settings.input.assume_binary = assume_binary;
-  command.groups = conversion_options(*arguments);
-  command.run = [arguments] { return run(*arguments); };
+  const auto settings = std::make_shared<ConvertSettings>();
+  settings->to = to;
+  settings->input.assume_binary = assume_binary;
+  command.groups = conversion_options(*settings);
+  command.run = [settings] { return run(*settings); };
   return command;
 }
 

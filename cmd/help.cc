@@ -24,8 +24,6 @@ std::string entry(std::string_view term, std::string_view explanation, size_t co
   return text + line + '\n';
 }
 
-bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
-
 std::string option_entry(const Option& option) {
   std::vector<std::string> names;
   std::vector<std::string> aliases;

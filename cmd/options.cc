@@ -1,19 +1,106 @@
 #include "options.h"
 
+#include <unistd.h>
+
 #include <cstdlib>
 
 #include "console.h"
+#include "format/formats.h"
 
 namespace pbtool {
 
+std::vector<std::string> format_names(bool to_read) {
+  std::vector<std::string> names;
+  for (const Format* row : all_formats()) {
+    if (!to_read || row->is_readable()) names.emplace_back(row->name);
+  }
+  return names;
+}
+
+std::vector<std::string> framing_names() {
+  std::vector<std::string> names;
+  for (const Framing* framing : all_framings()) names.emplace_back(framing->name);
+  return names;
+}
+
+Option files_option(std::vector<std::string>& files) {
+  return {.names = "files",
+          .value_name = "FILE...",
+          .help = "Files to read; standard input if there is none, or for -",
+          .target = &files,
+          .holds = Option::kFile};
+}
+
+void default_to_standard_input(std::vector<std::string>& files) {
+  if (!files.empty()) return;
+  files = {"-"};
+  if (isatty(STDIN_FILENO) != 0)
+    Console::get().report(Severity::kNote,
+                          {.cause = "no file is given, so reading standard input; Ctrl-D ends it"});
+}
+
+Option output_option(std::string& path, std::string help) {
+  return {.names = "-o,--output",
+          .value_name = "FILE",
+          .help = std::move(help),
+          .target = &path,
+          .holds = Option::kFile};
+}
+
+Option dialect_option(InputSettings& input) {
+  return {"--dialect",
+          "SHAPE",
+          "The shape of JSON and YAML, if not the data's own",
+          &input.dialect,
+          {"k8s", "proto"}};
+}
+
+std::vector<Option> type_options(InputSettings& input) {
+  return {
+      {.names = "-t,--type",
+       .value_name = "NAME",
+       .help = "The message type: its full name or a unique suffix",
+       .target = &input.type,
+       .holds = Option::kTypeName},
+      {"--raw", "", "Use no schema: fields go by number", &input.raw},
+  };
+}
+
+std::vector<Option> limit_options(Limits& limits) {
+  return {
+      {"--max-depth", "N", "Refuse messages nested deeper than this (256)",
+       Option::Count{&limits.max_depth, 0, Limits::kDeepest}},
+      {"--max-size", "SIZE", "Refuse to buffer more than this at once (2GiB)",
+       Option::Count{.target = &limits.max_size, .most = uint64_t{1} << 62, .takes_units = true}},
+  };
+}
+
+std::vector<Option> checking_options(InputSettings& input, bool& strict) {
+  const std::vector<Option> checks = {
+      {"--strict", "", "Make warnings errors", &strict},
+      {"--ignore-unknown", "", "Drop unknown fields and enum names, without a warning",
+       &input.ignore_unknown},
+  };
+  return checks + limit_options(input.limits);
+}
+
 std::vector<Option> schema_options(SchemaSources& sources) {
   return {
-      {"-s,--schema,--proto,--descriptor_set_in", "PATH",
+      {"-s,--schema,--proto,--descriptor_set_in",
+       "PATH",
        "Load a .proto file, a folder of them, a descriptor set, generated source, a jar or an executable. "
        "Repeatable; PBTOOL_SCHEMA adds more",
-       &sources.paths},
-      {"-I,--proto_path", "DIR", "Look for imports here, instead of around the file. Repeatable",
-       &sources.import_roots},
+       &sources.paths,
+       {},
+       false,
+       Option::kFile},
+      {"-I,--proto_path",
+       "DIR",
+       "Look for imports here, instead of around the file. Repeatable",
+       &sources.import_roots,
+       {},
+       false,
+       Option::kFolder},
   };
 }
 

@@ -2,9 +2,28 @@
 #pragma once
 
 #include "command.h"
-#include "schema/load.h"
+#include "pipeline/settings.h"
 
 namespace pbtool {
+
+std::vector<std::string> format_names(bool to_read);
+std::vector<std::string> framing_names();
+
+Option files_option(std::vector<std::string>& files);
+
+// Call after parsing.
+void default_to_standard_input(std::vector<std::string>& files);
+
+Option output_option(std::string& path, std::string help = "Write here, all or nothing");
+Option dialect_option(InputSettings& input);
+
+// -t and --raw.
+std::vector<Option> type_options(InputSettings& input);
+
+std::vector<Option> limit_options(Limits& limits);
+
+// --strict, --ignore-unknown and the limits.
+std::vector<Option> checking_options(InputSettings& input, bool& strict);
 
 // -s and -I.
 std::vector<Option> schema_options(SchemaSources& sources);

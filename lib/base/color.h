@@ -8,10 +8,10 @@
 
 namespace pbtool {
 
-enum class Color : uint8_t { kFaint, kRed, kGreen, kYellow, kBlue, kCyan };
+enum class Color : uint8_t { kFaint, kRed, kGreen, kYellow, kBlue, kCyan, kBold, kMagenta };
 
 inline std::string colored(Color color, std::string_view text) {
-  constexpr std::string_view kCodes[] = {"2", "1;31", "32", "1;33", "1;34", "36"};
+  constexpr std::string_view kCodes[] = {"2", "1;31", "32", "1;33", "1;34", "36", "1", "35"};
   return std::string("\x1b[")
       .append(kCodes[static_cast<size_t>(color)])
       .append("m")

@@ -51,6 +51,18 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+std::string replaced(std::string_view text,
+                     std::initializer_list<std::pair<std::string_view, std::string_view>> replacements) {
+  std::string result;
+  while (!text.empty()) {
+    const auto* found = std::find_if(replacements.begin(), replacements.end(),
+                                     [text](const auto& each) { return text.starts_with(each.first); });
+    result += found != replacements.end() ? found->second : text.substr(0, 1);
+    text.remove_prefix(found != replacements.end() ? found->first.size() : 1);
+  }
+  return result;
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = to_lower(c);

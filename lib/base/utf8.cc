@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/ascii.h"
+
 namespace pbtool {
 namespace {
 
@@ -57,6 +59,11 @@ bool is_plain_text(std::string_view bytes) {
     at += size;
   }
   return true;
+}
+
+bool has_control_bytes(std::string_view bytes) {
+  return std::any_of(bytes.begin(), bytes.end(),
+                     [](char c) { return static_cast<uint8_t>(c) < ' ' && !is_space(c); });
 }
 
 size_t count_characters(std::string_view text) {

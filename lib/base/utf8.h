@@ -45,6 +45,10 @@ inline bool is_utf8(std::string_view text) { return find_invalid_utf8(text) == s
 // UTF-8 with no control characters but tab, line feed and carriage return.
 bool is_plain_text(std::string_view bytes);
 
+// Whether any byte is a control character other than white space. Unlike the above, it suits a part of a
+// text.
+bool has_control_bytes(std::string_view bytes);
+
 size_t count_characters(std::string_view text);
 
 }  // namespace pbtool

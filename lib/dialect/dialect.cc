@@ -1,5 +1,6 @@
 #include "dialect/dialect.h"
 
+#include <algorithm>
 #include <array>
 
 namespace pbtool {
@@ -7,6 +8,44 @@ namespace pbtool {
 std::span<const Dialect* const> all_dialects() {
   static constexpr std::array kDialects = {&kKubernetesDialect, &kTensorFlowDialect};
   return kDialects;
+}
+
+Meaning find_meaning(const MessageType& type) {
+  Meaning meaning;
+  meaning.is_one_value = type.well_known == WellKnown::kTimestamp ||
+                         type.well_known == WellKnown::kDuration ||
+                         type.well_known == WellKnown::kFieldMask || type.well_known == WellKnown::kWrapper;
+  const Field* name = type.find_text_name("name");
+  if (name != nullptr && !name->repeated && name->domain == Domain::kString) meaning.naming = "name";
+  for (const Dialect* dialect : all_dialects()) dialect->add_meaning(type, meaning);
+  return meaning;
+}
+
+bool is_document(const MessageType& type) {
+  if (type.fields.size() != 1 || type.fields[0].domain != Domain::kBytes) return false;
+  return std::any_of(all_dialects().begin(), all_dialects().end(), [&type](const Dialect* dialect) {
+    return dialect->is_document != nullptr && dialect->is_document(type);
+  });
+}
+
+std::optional<Embedded> find_embedded(const Schema& schema, std::string_view bytes) {
+  for (const Dialect* dialect : all_dialects()) {
+    if (dialect->find_embedded == nullptr) continue;
+    if (const std::optional<Embedded> found = dialect->find_embedded(schema, bytes)) return found;
+  }
+  return std::nullopt;
+}
+
+Nesting known_nesting(const Schema& schema) {
+  Nesting nesting;
+  for (const Dialect* dialect : all_dialects()) {
+    for (const NestedField& nested : dialect->nested_fields) {
+      const Field* field = schema.message(nested.message).find_text_name(nested.field);
+      if (field != nullptr && field->domain == Domain::kBytes)
+        nesting.rules.push_back({field, &schema.message(nested.holds), true});
+    }
+  }
+  return nesting;
 }
 
 }  // namespace pbtool

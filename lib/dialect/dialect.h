@@ -3,6 +3,7 @@
 // them.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -45,6 +46,29 @@ struct NestedField {
   std::string_view holds;
 };
 
+// What a message stands for, beyond its fields.
+struct Meaning {
+  bool is_one_value = false;              // such as a time: a person thinks of it whole
+  std::vector<bool> always_written = {};  // by the field's index: its encoder writes a zero for "not set"
+  std::string_view naming = {};           // the members that hold its name, such as metadata.name
+  const Field* packed_values = nullptr;   // bytes that stand for other fields,
+  std::vector<std::string_view> unpacked_fields = {};  // the names of those,
+  Amendment unpack = nullptr;                          // and what turns the one into the other
+
+  bool is_unpacked_into(const Field& field) const {
+    return std::find(unpacked_fields.begin(), unpacked_fields.end(), field.name) != unpacked_fields.end();
+  }
+  bool is_always_written(const Field& field) const {
+    return field.index < always_written.size() && always_written[field.index];
+  }
+};
+
+// A message inside bytes that name its type.
+struct Embedded {
+  const MessageType* type;
+  std::string_view bytes;
+};
+
 struct Dialect {
   std::string_view name;
 
@@ -54,11 +78,22 @@ struct Dialect {
   // For --expand: the bytes fields that hold messages, and the bytes that hold other values.
   std::span<const NestedField> nested_fields = {};
   Amendment amend = nullptr;
+
+  // For comparing, and for paths. A document is a message whose one field holds JSON or an Embedded.
+  void (*add_meaning)(const MessageType& type, Meaning& meaning) = nullptr;
+  bool (*is_document)(const MessageType& type) = nullptr;
+  std::optional<Embedded> (*find_embedded)(const Schema& schema, std::string_view bytes) = nullptr;
 };
 
 extern const Dialect kKubernetesDialect;
 extern const Dialect kTensorFlowDialect;
 
 std::span<const Dialect* const> all_dialects();
+
+// Each asks all the dialects.
+Meaning find_meaning(const MessageType& type);
+bool is_document(const MessageType& type);
+std::optional<Embedded> find_embedded(const Schema& schema, std::string_view bytes);
+Nesting known_nesting(const Schema& schema);
 
 }  // namespace pbtool

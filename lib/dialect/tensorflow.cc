@@ -8,6 +8,8 @@
 namespace pbtool {
 namespace {
 
+constexpr std::string_view kTensor = "tensorflow.TensorProto";
+
 constexpr NestedField kNestedFields[] = {
     {"tensorflow.Event", "graph_def", "tensorflow.GraphDef"},
     {"tensorflow.Event", "meta_graph_def", "tensorflow.MetaGraphDef"},
@@ -156,10 +158,10 @@ void append_packed(Buffer& out, const Field& field, Produce produce) {
 }
 
 // half_val and float8_val hold bits, which nobody can read. TensorFlow ignores a float_val beside them.
-void append_readable(Buffer& out, const MessageView& tensor, const DataType& type, const Field& field,
+bool append_readable(Buffer& out, const MessageView& tensor, const DataType& type, const Field& field,
                      std::string_view content) {
   const Field* floats = field_of(tensor.type(), "float_val", Domain::kFloat);
-  if (type.real.exponent_bits == 0 || floats == nullptr || tensor.find(*floats)) return;
+  if (type.real.exponent_bits == 0 || floats == nullptr || tensor.find(*floats)) return false;
   append_packed(out, *floats, [&](auto add) {
     const auto add_real = [&](uint64_t bits) { add(bits_of(type.real.value_of(bits))); };
     const std::optional<FieldView> given = tensor.find(field);
@@ -167,18 +169,22 @@ void append_readable(Buffer& out, const MessageView& tensor, const DataType& typ
     if (!field.packable()) return for_each_number(type, given->value().bytes(), add_real);
     given->for_each([&](const Value& value) { add_real(value.bits); });
   });
+  return true;
 }
 
+enum class SmallFloats : bool { kWithBits, kOnlyValues };
+
+template <SmallFloats small_floats>
 const Field* expand_tensor(Buffer& out, Reader& reader, const MessageView& tensor) {
-  if (tensor.type().full_name != "tensorflow.TensorProto") return nullptr;
+  if (tensor.type().full_name != kTensor) return nullptr;
   const Field* content_field = field_of(tensor.type(), "tensor_content", Domain::kBytes);
   const DataType* type = data_type_of(tensor);
   const Field* field = type == nullptr ? nullptr : tensor.type().find_text_name(type->field);
   if (content_field == nullptr || field == nullptr) return nullptr;
   const Value content = tensor.value_at(content_field->index);
   if (content.bits == 0) {
-    append_readable(out, tensor, *type, *field, "");
-    return nullptr;
+    const bool has_values = append_readable(out, tensor, *type, *field, "");
+    return has_values && small_floats == SmallFloats::kOnlyValues ? field : nullptr;
   }
 
   const uint64_t count = element_count(reader, tensor);
@@ -195,16 +201,28 @@ const Field* expand_tensor(Buffer& out, Reader& reader, const MessageView& tenso
     reader.warn(subject, std::move(warning));
     return nullptr;
   }
+  if (append_readable(out, tensor, *type, *field, content.bytes()) &&
+      small_floats == SmallFloats::kOnlyValues)
+    return content_field;
   if (field->packable())
     append_packed(out, *field, [&](auto add) { for_each_number(*type, content.bytes(), add); });
   if (!field->repeated) append_bytes_field(out, field->number, content.bytes());
-  append_readable(out, tensor, *type, *field, content.bytes());
   return content_field;
+}
+
+void add_meaning(const MessageType& type, Meaning& meaning) {
+  if (type.full_name == "tensorflow.FunctionDef") meaning.naming = "signature.name";
+  if (type.full_name != kTensor) return;
+  meaning.packed_values = field_of(type, "tensor_content", Domain::kBytes);
+  for (const DataType& data_type : kDataTypes) meaning.unpacked_fields.push_back(data_type.field);
+  meaning.unpack = expand_tensor<SmallFloats::kOnlyValues>;
 }
 
 }  // namespace
 
-const Dialect kTensorFlowDialect = {
-    .name = "tensorflow", .nested_fields = kNestedFields, .amend = expand_tensor};
+const Dialect kTensorFlowDialect = {.name = "tensorflow",
+                                    .nested_fields = kNestedFields,
+                                    .amend = expand_tensor<SmallFloats::kWithBits>,
+                                    .add_meaning = add_meaning};
 
 }  // namespace pbtool

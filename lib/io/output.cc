@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
@@ -100,6 +102,16 @@ void Output::finish() {
 }
 
 bool Output::is_terminal() const { return isatty(descriptor_) != 0; }
+
+size_t Output::width() const {
+  constexpr size_t kNarrowest = 40;
+  constexpr size_t kWidest = 1000;
+  winsize terminal = {};
+  const char* columns = std::getenv("COLUMNS");
+  size_t width = ioctl(descriptor_, TIOCGWINSZ, &terminal) == 0 ? terminal.ws_col : 0;
+  if (width == 0 && columns != nullptr) width = std::strtoul(columns, nullptr, 10);
+  return std::clamp<size_t>(width == 0 ? 100 : width, kNarrowest, kWidest);
+}
 
 void remove_unfinished_output() {
   if (const char* path = unfinished.load()) unlink(path);

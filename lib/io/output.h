@@ -24,6 +24,9 @@ class Output final : public Sink {
 
   bool is_terminal() const;
 
+  // In characters: the terminal's, or else $COLUMNS, or else 100.
+  size_t width() const;
+
   // Whether a failure takes back all that was written.
   bool is_atomic() const { return !temporary_.empty(); }
 

@@ -53,6 +53,24 @@ Value Reader::start(std::string_view message) {
   return value;
 }
 
+Reader::Aside::Aside(Reader& reader, std::string_view bytes)
+    : quiet_(reader),
+      reader_(reader),
+      begin_(reader.begin_),
+      end_(reader.end_),
+      unknown_fields_(reader.unknown_fields_) {
+  if (unknown_fields_ == UnknownFields::kReport) reader.unknown_fields_ = UnknownFields::kKeep;
+  if (holds({begin_, end_}, bytes.data())) return;
+  reader.begin_ = bytes.data();
+  reader.end_ = bytes.data() + bytes.size();
+}
+
+Reader::Aside::~Aside() {
+  reader_.begin_ = begin_;
+  reader_.end_ = end_;
+  reader_.unknown_fields_ = unknown_fields_;
+}
+
 const MessageType* Reader::packed_type(std::string_view url) {
   if (const auto known = packed_types_.find(url); known != packed_types_.end()) return known->second;
   const MessageType* type = schema_.find_message(type_name_in_url(url));

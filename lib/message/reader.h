@@ -72,6 +72,7 @@ class Reader {
 
   bool is_reading(std::string_view message) const { return begin_ == message.data(); }
   const char* readable_end() const { return end_; }
+  const Schema& schema() const { return schema_; }
   const Limits& limits() const { return limits_; }
   UnknownFields unknown_fields() const { return unknown_fields_; }
   Tally& tally() { return tally_; }
@@ -124,6 +125,23 @@ class Reader {
     Reader& reader_;
     Warnings* warnings_;
     Tally tally_;
+  };
+
+  // For as long as it lives, lets the reader look at bytes that may lie outside the message, quietly and with
+  // their unknown fields.
+  class Aside {
+   public:
+    Aside(Reader& reader, std::string_view bytes);
+    Aside(const Aside&) = delete;
+    Aside& operator=(const Aside&) = delete;
+    ~Aside();
+
+   private:
+    Quiet quiet_;
+    Reader& reader_;
+    const char* begin_;
+    const char* end_;
+    UnknownFields unknown_fields_;
   };
 
   // The offset and path of the innermost open field that holds the byte `at`.

@@ -112,7 +112,8 @@ class Conversion {
     const uint64_t size = settings_.input.follow ? 0 : std::filesystem::file_size(path, unknown_size);
     ledger_.progress().bytes_to_read = unknown_size ? 0 : size;
     try {
-      opened.emplace(open_input(path, settings_.input, to_, schema, warnings_));
+      opened.emplace(open_input(InputSource::open(path, settings_.input.follow), settings_.input, to_, schema,
+                                warnings_));
       schemas_.push_back(opened->schema);
       job.emplace(plan(*opened));
     } catch (const Error& error) {
@@ -133,7 +134,7 @@ class Conversion {
     }
   }
 
-  Job plan(OpenedInput& opened) {
+  void check_input(OpenedInput& opened) const {
     // This is what etcdctl prints for a key that does not exist, and what a failed export leaves.
     if (opened.input.peek(1).empty() && !opened.has_type() && !settings_.input.raw &&
         !opened.framing->holds_many) {
@@ -147,14 +148,15 @@ class Conversion {
       fail(format("{} needs field names, and no type is given", to_.description),
            found.empty() ? "name the message with --type" : found);
     }
-    if (!opened.has_type() && settings_.input.ignore_unknown) {
-      fail("without a type every field is unknown, so --ignore-unknown would drop them all",
-           "name the message with --type");
-    }
+    require_readable_without_type(opened, settings_.input);
     if (settings_.input.follow && opened.format->is_binary && !opened.framing->holds_many) {
       fail("--follow needs records, since one message is not whole until the file ends",
            "give their --framing");
     }
+  }
+
+  Job plan(OpenedInput& opened) {
+    check_input(opened);
     if (out_framing_ == nullptr) {
       out_framing_ = &choose_out_framing(opened);
       note_misleading_name();
@@ -175,8 +177,16 @@ class Conversion {
       fail("an envelope names the kind of a whole Kubernetes object, and this is none",
            "give --out-framing none or, for an object without an envelope, --dialect k8s");
     }
-    if (settings_.expand || !settings_.as.empty())
-      job.expansion.emplace(settings_.expand, settings_.as, *opened.type, *opened.schema);
+    if (to_.is_binary && out_framing_ == &kConfluentFraming) job.label = confluent_label(opened);
+    plan_selection(job, opened);
+    return job;
+  }
+
+  void plan_selection(Job& job, const OpenedInput& opened) const {
+    const bool expands =
+        settings_.expand || ask_for_expansion(settings_.select, *opened.type, *opened.schema);
+    if (expands || !settings_.as.empty())
+      job.expansion.emplace(expands, settings_.as, *opened.type, *opened.schema);
     const Nesting nesting = job.expansion ? job.expansion->nesting() : Nesting();
     // In a message that is cut down, defaults would stand for fields that are set but not selected.
     if (settings_.select.size() > 1 && &to_ != &kCsvFormat) {
@@ -187,13 +197,6 @@ class Conversion {
       job.selectors.emplace_back(parse_path(path), *opened.type, *opened.schema, nesting);
     for (const std::string& test : settings_.where)
       job.conditions.emplace_back(test, *opened.type, *opened.schema, nesting);
-    if (to_.is_binary && out_framing_ == &kConfluentFraming) job.label = confluent_label(opened);
-    if (opened.input.is_stable()) {
-      job.file = opened.input.window();
-    } else if (job.is_stream()) {
-      job.piped_start = opened.input.window();
-    }
-    return job;
   }
 
   const Framing& choose_out_framing(const OpenedInput& opened) const {

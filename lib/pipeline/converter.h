@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "framing/record_reader.h"
+#include "pipeline/intake.h"
 #include "pipeline/job.h"
 #include "query/csv.h"
 
@@ -25,19 +25,15 @@ class Converter {
   // Prints what is readable of a damaged binary message.
   void convert_salvaged(const Record& record);
 
-  std::vector<Warning> take_warnings() { return warnings_.take(); }
+  std::vector<Warning> take_warnings() { return intake_.warnings().take(); }
 
   // Adds the likely reason to an error that the framer threw.
-  void explain(Error& error) const;
+  void explain(Error& error) const { intake_.explain(error); }
 
  private:
   bool convert_wire(std::string_view wire);
   Value start(std::string_view wire);
   void print_selected(const Value& message);
-  void check_header(const Record& record) const;
-  void check_type(const Record& record);
-  void place(Diagnostic& diagnostic, const Record& record) const;
-  std::string explanation(const Record& record) const;
 
   template <typename Print>
   void emit(bool is_message, Print print);
@@ -45,13 +41,12 @@ class Converter {
   const Job& job_;
   const MessageType& type_;
   Buffer& out_;
-  Warnings warnings_;
-  Reader reader_;
+  Intake intake_;
+  Reader& reader_;
   Buffer wire_;       // a binary message on its way into a frame
   Buffer projected_;  // a message cut down by several selectors
   Buffer expanded_;
   Nesting nesting_;
-  std::unique_ptr<Parser> parser_;
   std::unique_ptr<Printer> printer_;
   std::optional<CsvRows> csv_;
   bool copies_bytes_;

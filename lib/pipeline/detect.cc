@@ -60,11 +60,6 @@ bool starts_to_decompress(const Input& input, const Compression& compression) {
   return !input.is_complete() || input.window().size() >= kConvincing;
 }
 
-bool has_control_bytes(std::string_view bytes) {
-  return std::any_of(bytes.begin(), bytes.end(),
-                     [](char c) { return static_cast<uint8_t>(c) < ' ' && !is_space(c); });
-}
-
 std::string_view visible_part(std::string_view text) {
   return trim(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
 }

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "dialect/dialect.h"
+#include "message/unknown.h"
 
 namespace pbtool {
 namespace {
@@ -15,22 +16,33 @@ const Field* amend_by_any_dialect(Buffer& out, Reader& reader, const MessageView
   return nullptr;
 }
 
-void add_known_rules(Nesting& nesting, const Schema& schema) {
-  for (const Dialect* dialect : all_dialects()) {
-    for (const NestedField& nested : dialect->nested_fields) {
-      const Field* field = schema.message(nested.message).find_text_name(nested.field);
-      if (field != nullptr && field->domain == Domain::kBytes)
-        nesting.rules.push_back({field, &schema.message(nested.holds), true});
+}  // namespace
+
+bool ask_for_expansion(const std::vector<std::string>& paths, const MessageType& root, const Schema& schema) {
+  bool is_wanted = false;
+  for (const std::string& path : paths) {
+    const auto ends = [&](const Nesting& nesting) {
+      try {
+        return Selector(parse_path(path), root, schema, nesting).ends();
+      } catch (const Error&) {
+        return std::vector<const Field*>();
+      }
+    };
+    const std::vector<const Field*> plain = ends({});
+    is_wanted = is_wanted || (plain.empty() && !ends(known_nesting(schema)).empty());
+    for (const Field* field : plain) {
+      const Meaning meaning = is_stand_in(*field) ? Meaning() : find_meaning(*field->owner);
+      if (field == meaning.packed_values) return false;
+      is_wanted = is_wanted || meaning.is_unpacked_into(*field);
     }
   }
+  return is_wanted;
 }
-
-}  // namespace
 
 Expansion::Expansion(bool expand, const std::vector<std::string>& assignments, const MessageType& root,
                      const Schema& schema)
     : expand_(expand), root_(root) {
-  if (expand) add_known_rules(nesting_, schema);
+  if (expand) nesting_ = known_nesting(schema);
   for (const std::string& assignment : assignments) {
     std::string_view rest = assignment;
     Selector selector(take_path(rest), root, schema, nesting_);

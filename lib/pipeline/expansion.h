@@ -10,6 +10,10 @@
 
 namespace pbtool {
 
+// Whether some of the paths can be meant only for what --expand shows, as those that diff prints can, and
+// none for the bytes that it would replace.
+bool ask_for_expansion(const std::vector<std::string>& paths, const MessageType& root, const Schema& schema);
+
 class Expansion {
  public:
   // Each of `assignments` is PATH=TYPE. A path may go through the bytes that earlier ones open.

@@ -20,12 +20,8 @@ struct Job {
   std::optional<Expansion> expansion = {};
   std::vector<Selector> selectors = {};
   std::vector<Condition> conditions = {};
-  std::string piped_start = {};  // what had arrived of a pipe when the job began
-  std::string_view file = {};
 
-  // The input from its start, as far as it is at hand, for explaining a failure.
-  std::string_view sample() const { return file.empty() ? piped_start : file; }
-  bool is_stream() const { return input.framing->holds_many; }
+  bool is_stream() const { return input.is_stream(); }
 };
 
 }  // namespace pbtool

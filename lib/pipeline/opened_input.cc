@@ -25,7 +25,8 @@ class Opener {
         known_(known_file(path)),
         declared_(settings.framing.empty() ? nullptr : &framing_named(settings.framing)) {}
 
-  void settle(const Format& to) {
+  // Up to the type, if the options, a header or the file's name give one.
+  void begin() {
     opened_.format = settings_.from.empty() ? format_by_extension(path_) : &format_named(settings_.from);
     if (opened_.format == nullptr && settings_.assume_binary) opened_.format = &kBinaryFormat;
     if (opened_.format != nullptr && !opened_.format->is_readable()) {
@@ -34,8 +35,38 @@ class Opener {
     decompress(opened_.format == &kBinaryFormat || opened_.format == nullptr ? declared_ : nullptr);
 
     const bool may_be_text = opened_.format == nullptr || opened_.format == &kTextFormat;
-    const TextHeader header = may_be_text ? read_header() : TextHeader();
-    choose_type(header);
+    if (may_be_text) header_ = read_header();
+    choose_type(header_);
+  }
+
+  // How well the input is likely to know its type: a file's name says least, and a dialect's own words most.
+  enum Claim : uint8_t { kNone, kByName, kInManifest, kStated, kInEnvelope };
+  Claim claim() {
+    constexpr size_t kLookAhead = size_t{64} << 10;
+    const std::string_view start = opened_.input.peek(kLookAhead).substr(0, kLookAhead);
+    const Framing* framing = framing_by_signature(start.substr(etcd_key_size(start)));
+    if (framing == &kEnvelopeFraming || framing == &kWatchFraming) return kInEnvelope;
+    if (opened_.has_type() && !is_type_by_name_) return kStated;
+    if (has_manifest()) return kInManifest;
+    return opened_.has_type() ? kByName : kNone;
+  }
+
+  // Before finish(), takes what the other side has found out.
+  void follow(const OpenedInput& other) {
+    if (other.identity && has_manifest()) {
+      follows_dialect_ = true;
+    } else if (other.has_type() && claim() <= kByName) {
+      adopt_type(other);
+    }
+  }
+
+  void adopt_type(const OpenedInput& other) {
+    opened_.schema = other.schema;
+    opened_.type = other.type;
+    if (other.identity && other.identity->is_json_only) opened_.identity = other.identity;
+  }
+
+  void finish(const Format& to) {
     if (opened_.format == nullptr) {
       opened_.format = &detect_format(opened_.input, {*opened_.schema, *opened_.type, settings_.limits},
                                       declared_ != nullptr);
@@ -51,15 +82,29 @@ class Opener {
       opened_.input = Input::of(std::move(bytes));
       decompress(declared_);
     }
+    if (settings_.framing_may_yield && declared_ != nullptr &&
+        framing_by_signature(opened_.input.peek(kFramingSignature)) != nullptr)
+      declared_ = nullptr;
     if (opened_.format->is_binary) unwrap_etcd_value();
     opened_.framing = declared_ != nullptr        ? declared_
                       : opened_.format->is_binary ? &detect_framing()
                                                   : &kNoFraming;
     if (opened_.format->is_binary && opened_.framing == &kConfluentFraming) choose_confluent_type();
-    identify(header, to);
+    identify(header_, to);
+    if (opened_.input.is_stable()) {
+      opened_.file = opened_.input.window();
+    } else if (opened_.is_stream()) {
+      opened_.piped_start = opened_.input.window();
+    }
   }
 
  private:
+  bool has_manifest() const {
+    const std::string_view start = opened_.input.window().substr(0, size_t{64} << 10);
+    return opened_.format != &kTextFormat && start.find("apiVersion") != std::string_view::npos &&
+           !has_control_bytes(start);
+  }
+
   // Neither a key's line nor a JSON object can be the start of a message or of an envelope.
   void unwrap_etcd_value() {
     Input& input = opened_.input;
@@ -74,10 +119,11 @@ class Opener {
   void identify(const TextHeader& header, const Format& to) {
     for (const Dialect* dialect : all_dialects()) {
       if (dialect->identify == nullptr) continue;
-      opened_.identity = dialect->identify(
-          {*opened_.schema, settings_.limits, *opened_.format, *opened_.framing, header,
-           opened_.has_type() || settings_.raw ? opened_.type : nullptr, settings_.dialect == dialect->name,
-           to.is_binary, [this] { return first_record(); }});
+      opened_.identity =
+          dialect->identify({*opened_.schema, settings_.limits, *opened_.format, *opened_.framing, header,
+                             opened_.has_type() || settings_.raw ? opened_.type : nullptr,
+                             settings_.dialect == dialect->name || follows_dialect_, to.is_binary,
+                             [this] { return first_record(); }});
       if (!opened_.identity) continue;
       if (settings_.dialect == "proto" && !opened_.identity->is_json_only) opened_.identity->shape = nullptr;
       if (!opened_.identity->warning.empty()) warnings_.add({}, {.cause = opened_.identity->warning});
@@ -101,6 +147,7 @@ class Opener {
 
   void decompress(const Framing* framing) {
     if (const Compression* compression = detect_compression(opened_.input, framing, settings_.limits)) {
+      opened_.compression = compression;
       opened_.input = decompressed(std::move(opened_.input), *compression);
     }
   }
@@ -140,6 +187,7 @@ class Opener {
       opened_.type = in_package != nullptr ? in_package : &schema.message(header.message);
     } else if (!known_.type.empty()) {
       opened_.type = &schema.message(known_.type);
+      is_type_by_name_ = true;
     }
   }
 
@@ -164,16 +212,71 @@ class Opener {
   Warnings& warnings_;
   KnownFile known_;
   const Framing* declared_;
+  TextHeader header_;
+  bool is_type_by_name_ = false;
+  bool follows_dialect_ = false;
 };
 
 }  // namespace
 
-OpenedInput open_input(const std::string& path, const InputSettings& settings, const Format& to,
+OpenedInput open_input(InputSource source, const InputSettings& settings, const Format& to,
                        std::shared_ptr<const Schema> schema, Warnings& warnings) {
   OpenedInput opened = {
-      .name = input_name(path), .input = Input::open(path, settings.follow), .schema = std::move(schema)};
-  Opener(path, settings, opened, warnings).settle(to);
+      .name = input_name(source.path), .input = std::move(source.input), .schema = std::move(schema)};
+  Opener opener(source.path, settings, opened, warnings);
+  opener.begin();
+  opener.finish(to);
   return opened;
+}
+
+std::array<OpenedInput, 2> open_together(std::array<InputSource, 2> sources,
+                                         const std::array<InputSettings, 2>& settings,
+                                         const std::shared_ptr<const Schema>& schema, Warnings& warnings) {
+  const auto unsettled = [&](InputSource& source) {
+    return OpenedInput{.name = input_name(source.path), .input = std::move(source.input), .schema = schema};
+  };
+  std::array<OpenedInput, 2> inputs = {unsettled(sources[0]), unsettled(sources[1])};
+  std::array<Opener, 2> openers = {Opener(sources[0].path, settings[0], inputs[0], warnings),
+                                   Opener(sources[1].path, settings[1], inputs[1], warnings)};
+  const auto on_side = [&](size_t side, auto step) {
+    try {
+      step(openers[side]);
+    } catch (Error& error) {
+      if (error.diagnostic().input.empty()) error.diagnostic().input = inputs[side].name;
+      throw;
+    }
+    for (Warning& warning : warnings.pending()) {
+      if (warning.diagnostic.input.empty()) warning.diagnostic.input = inputs[side].name;
+    }
+  };
+  std::array<Opener::Claim, 2> claims = {};
+  for (const size_t side : {0, 1}) {
+    on_side(side, [&](Opener& opener) {
+      opener.begin();
+      claims[side] = opener.claim();
+    });
+  }
+  const size_t first = claims[1] > claims[0] ? 1 : 0;
+  on_side(first, [&](Opener& opener) { opener.finish(kJsonFormat); });
+  on_side(1 - first, [&](Opener& opener) {
+    if (claims[0] != claims[1]) opener.follow(inputs[first]);
+    opener.finish(kJsonFormat);
+  });
+  for (const size_t side : {0, 1}) {
+    if (!inputs[side].has_type()) openers[side].adopt_type(inputs[1 - side]);
+  }
+  return inputs;
+}
+
+void require_readable_without_type(const OpenedInput& input, const InputSettings& settings) {
+  if (input.has_type()) return;
+  const auto refuse = [&](std::string cause) {
+    throw Error({.cause = std::move(cause), .remedy = "name the message with --type", .input = input.name});
+  };
+  if (settings.ignore_unknown)
+    refuse("without a type every field is unknown, so --ignore-unknown would drop them all");
+  if (!input.format->holds_unknown_fields)
+    refuse(format("{} has field names, and no type is given", input.format->description));
 }
 
 }  // namespace pbtool

@@ -2,10 +2,12 @@
 // framing, schema and type.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 
 #include "dialect/dialect.h"
+#include "io/compression.h"
 #include "io/input.h"
 #include "pipeline/settings.h"
 
@@ -21,11 +23,38 @@ struct OpenedInput {
   std::string header_type = {};           // if a text header is what named it
   std::optional<Identity> identity = {};  // if a dialect knows the input
 
+  const Compression* compression = nullptr;
+  std::string piped_start = {};  // what had arrived of a piped stream when it was opened
+  std::string_view file = {};
+
   bool has_type() const { return type != &MessageType::schemaless(); }
+  bool is_stream() const { return framing->holds_many; }
+  const JsonShape* shape() const { return identity ? identity->shape.get() : nullptr; }
+
+  // The input from its start, as far as it is at hand, for explaining a failure.
+  std::string_view sample() const { return file.empty() ? piped_start : file; }
+};
+
+struct InputSource {
+  std::string path;
+  Input input;
+
+  static InputSource open(const std::string& path, bool follow = false) {
+    return {path, Input::open(path, follow)};
+  }
 };
 
 // `schema` has `settings.schemas` loaded. A text header that names files gets a schema of its own.
-OpenedInput open_input(const std::string& path, const InputSettings& settings, const Format& to,
+OpenedInput open_input(InputSource source, const InputSettings& settings, const Format& to,
                        std::shared_ptr<const Schema> schema, Warnings& warnings);
+
+// Two inputs to be compared. A type that only one of them names serves both. Errors and warnings name their
+// input.
+std::array<OpenedInput, 2> open_together(std::array<InputSource, 2> sources,
+                                         const std::array<InputSettings, 2>& settings,
+                                         const std::shared_ptr<const Schema>& schema, Warnings& warnings);
+
+// Throws if the input has no type and cannot be read by field number.
+void require_readable_without_type(const OpenedInput& input, const InputSettings& settings);
 
 }  // namespace pbtool

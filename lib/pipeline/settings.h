@@ -20,6 +20,7 @@ struct InputSettings {
   std::string dialect;  // a name from the table, or "proto" for no shape but ProtoJSON
   bool assume_binary =
       false;  // if neither `from` nor the file's name says otherwise; if not, go by the content
+  bool framing_may_yield = false;  // to one that identifies itself
   bool raw = false;
   bool follow = false;
   bool ignore_unknown = false;

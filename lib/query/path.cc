@@ -19,10 +19,11 @@ class PathParser {
   Path parse() {
     Path path;
     const char* start = rest_.data();
-    take('.');  // as jq writes it
+    // A dot in front is how jq writes it, and a dot alone is the whole message.
+    if (take('.') && (rest_.empty() || rest_[0] == '=')) return {".", {}};
     do {
       path.steps.push_back(parse_step());
-    } while (take('.') || at_bracketed_name());
+    } while (take('.') || rest_.starts_with('['));
     if (path.steps.back().is_any_depth()) fail_expected("\".\" and a field name after \"**\"");
     path.text.assign(start, rest_.data());
     return path;
@@ -59,10 +60,21 @@ class PathParser {
            std::all_of(inside.begin(), inside.end(), [](char c) { return is_word(c) || c == '.'; });
   }
 
+  // One that follows another, as in JSON's rows[0][1].
+  bool at_bare_subscript() const {
+    if (rest_.size() < 2 || rest_[0] != '[') return false;
+    return !is_letter(rest_[1]) || rest_.find('=') < rest_.find(']');
+  }
+
   Step parse_step() {
     Step step;
     if (rest_.starts_with("**")) {
       step.name = take_while([](char c) { return c == '*'; }).substr(0, 2);
+      return step;
+    }
+    if (at_bare_subscript()) {
+      take('[');
+      parse_subscript(step);
       return step;
     }
     if (take('[')) {

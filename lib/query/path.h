@@ -21,10 +21,10 @@ struct Step {
     kMatching,  // [name="act"]
   };
 
-  std::string name;  // "**" for any depth; an extension or packed type with its brackets
+  std::string name;  // "**" for any depth; an extension or packed type with its brackets; or none
   Subscript subscript = Subscript::kAll;
   bool has_brackets = false;
-  std::string member;  // for kMatching
+  std::string member;  // for kMatching; names parted by dots
   Literal literal;
 
   bool is_any_depth() const { return name == "**"; }
@@ -32,7 +32,7 @@ struct Step {
 
 struct Path {
   std::string text;
-  std::vector<Step> steps;
+  std::vector<Step> steps;  // none for ".", the whole message
 };
 
 // Takes a path off the front of `text`, stopping where it cannot go on.

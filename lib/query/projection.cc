@@ -38,6 +38,12 @@ class Projection {
         close_field(out_, field.number, WireType::kLen, start);
       });
     }
+    view.for_each_unknown([&](std::string_view fields) {
+      Cursor cursor(fields, Limits::kDeepest);
+      for (WireField wire; cursor.read(wire);) {
+        if (holds_anchor(Value::of(wire.whole()))) out_.append(wire.whole());
+      }
+    });
   }
 
  private:
@@ -58,8 +64,9 @@ class Projection {
     if (anchors_.contains(anchor)) return write_element(out_, reader_, field, value);
     if (!leads_to_anchor(field, value)) return;
     if (field.message == nullptr) {
-      if (const MessageType* nested = nested_type(reader_, field, value)) write_nested(field, *nested, value);
-      return;
+      const MessageType* nested = nested_type(reader_, field, value);
+      return nested != nullptr ? write_nested(field, *nested, value)
+                               : write_element(out_, reader_, field, value);
     }
     // Part of a time would be printed as another time.
     const WellKnown kind = field.message->well_known;

@@ -28,7 +28,7 @@ class Selector {
 
   const Path& path() const { return path_; }
 
-  // The fields that the path can end at.
+  // The fields that the path can end at: a stand-in if it leads into JSON or to an unknown field.
   const std::vector<const Field*>& ends() const { return ends_; }
 
   // The field that this step goes through, if it can stand for several messages, as `node` does in node.op.
@@ -47,5 +47,9 @@ class Selector {
   std::vector<const Field*> ends_;
   std::vector<const Field*> fan_outs_;
 };
+
+// The field that names such as metadata.name lead to from an element of `list`, or nullptr if they leave the
+// schema. Throws if they fit nothing.
+const Field* find_member(const Field& list, std::string_view names);
 
 }  // namespace pbtool

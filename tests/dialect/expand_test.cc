@@ -57,7 +57,8 @@ TEST_CASE("a graph inside an event is shown, and selection sees through it") {
   CHECK(shell.out("pbtool decode a.tfevents --expand --where 'graph_def.node.name == w' --count") == "1\n");
   CHECK(shell.out("pbtool decode a.tfevents --expand --to json --select step --select graph_def.node.name") ==
         "{\"step\":\"1\"}\n{\"graphDef\":{\"node\":[{\"name\":\"w\"}]}}\n");
-  CHECK(shell.err("pbtool decode a.tfevents --select graph_def.node") == Has{"give --expand or --as"});
+  CHECK(shell.err("pbtool decode a.tfevents --select summary.value.obsolete_old_style_histogram.min") ==
+        Has{"give --as"});
 }
 
 TEST_CASE("--as opens only the values that its path selects") {

@@ -39,7 +39,7 @@ std::string Shell::read(const std::string& name) const {
 Ran Shell::run(const std::string& script, std::string_view input) const {
   write("../in", input);
   write("../script", format("set -eo pipefail\n"
-                            "unset PBTOOL_SCHEMA NO_COLOR\n"
+                            "unset PBTOOL_SCHEMA NO_COLOR GITHUB_ACTIONS COLUMNS\n"
                             "export TERM=xterm PATH={0}/bin:$PATH SCHEMAS={0}/schemas\n"
                             "ITEM=\"-s $SCHEMAS/kinds3.proto -t Item\"\n"
                             "protoc() {{ '{1}' \"$@\"; }}\n"

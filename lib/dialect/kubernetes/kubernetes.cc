@@ -104,8 +104,38 @@ std::optional<Identity> identify(const Clues& clues) {
                      is_whole_object ? label_of(*clues.type) : FrameLabel());
 }
 
+void add_meaning(const MessageType& type, Meaning& meaning) {
+  const Layout::Form form = form_of(type);
+  if (form != Layout::Form::kStruct && form != Layout::Form::kBareList) meaning.is_one_value = true;
+  if (!type.full_name.starts_with("k8s.io.")) return;
+  if (meaning.naming.empty() && type.find_text_name("metadata") != nullptr) meaning.naming = "metadata.name";
+  Layouts layouts;
+  for (const Field& field : type.fields) {
+    const bool is_plain_member =
+        form != Layout::Form::kStruct || !layouts.of(type).slots[field.index].is_pointer();
+    meaning.always_written.push_back(is_plain_member && !field.repeated);
+  }
+}
+
+bool holds_json(const MessageType& type) { return form_of(type) == Layout::Form::kRawJson; }
+
+std::optional<Embedded> open_envelope(const Schema& schema, std::string_view bytes) {
+  try {
+    if (!is_envelope(bytes)) return std::nullopt;
+    const Envelope envelope = read_envelope(bytes);
+    const MessageType* type = find_kind(schema, envelope.label);
+    return type == nullptr ? std::nullopt : std::optional(Embedded{type, envelope.object});
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
 
-const Dialect kKubernetesDialect = {.name = "k8s", .identify = identify};
+const Dialect kKubernetesDialect = {.name = "k8s",
+                                    .identify = identify,
+                                    .add_meaning = add_meaning,
+                                    .is_document = holds_json,
+                                    .find_embedded = open_envelope};
 
 }  // namespace pbtool

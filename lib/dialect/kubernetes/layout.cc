@@ -27,16 +27,6 @@ constexpr Special kSpecials[] = {
     {"ExtraValue", Form::kBareList, "repeated string;"},
 };
 
-Form form_of(const MessageType& type) {
-  for (const Special& special : kSpecials) {
-    if (!has_suffix(type.full_name, special.suffix)) continue;
-    std::string fields;
-    for (const Field& field : type.fields) fields += field.type_text() + ';';
-    if (fields == special.fields) return special.form;
-  }
-  return Form::kStruct;
-}
-
 std::vector<std::string_view> table_entries(const MessageType& type) {
   constexpr std::string_view kPrefix = "k8s.io.";
   if (!type.full_name.starts_with(kPrefix)) return {};
@@ -49,6 +39,16 @@ std::vector<std::string_view> table_entries(const MessageType& type) {
 }
 
 }  // namespace
+
+Form form_of(const MessageType& type) {
+  for (const Special& special : kSpecials) {
+    if (!has_suffix(type.full_name, special.suffix)) continue;
+    std::string fields;
+    for (const Field& field : type.fields) fields += field.type_text() + ';';
+    if (fields == special.fields) return special.form;
+  }
+  return Form::kStruct;
+}
 
 bool Layouts::is_slice(const Field& field) {
   return field.repeated || field.domain == Domain::kBytes ||

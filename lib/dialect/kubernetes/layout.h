@@ -42,6 +42,8 @@ struct Layout {
   std::vector<Member> sorted_members;
 };
 
+Layout::Form form_of(const MessageType& type);
+
 class Layouts {
  public:
   const Layout& of(const MessageType& type);

@@ -6,6 +6,7 @@
 #include "dialect/kubernetes/kinds.h"
 #include "dialect/kubernetes/layout.h"
 #include "dialect/kubernetes/shape.h"
+#include "format/json/numbered_printer.h"
 #include "framing/k8s.h"
 #include "message/findings.h"
 #include "message/view.h"
@@ -28,7 +29,9 @@ class KubernetesPrinter final : public Printer {
   void print(const MessageType& type, const Value& message) override {
     json_.reset();
     const bool is_whole = &type == &shape_.root && reader_.depth_left() > reader_.limits().max_depth;
-    print_message(type, message, is_whole ? shape_.label : FrameLabel());
+    &type == &MessageType::schemaless()
+        ? print_numbered_json(json_, message.bytes(), reader_.depth_left() - 1)
+        : print_message(type, message, is_whole ? shape_.label : FrameLabel());
     out_.push('\n');
   }
 

@@ -5,6 +5,7 @@
 
 #include "base/base64.h"
 #include "base/number_text.h"
+#include "format/json/numbered_printer.h"
 #include "format/json/string_forms.h"
 #include "format/json/writer.h"
 #include "format/lookup_errors.h"
@@ -27,7 +28,9 @@ class JsonPrinter final : public Printer {
 
   void print(const MessageType& type, const Value& message) override {
     json_.reset();
-    print_message(type, message);
+    &type == &MessageType::schemaless()
+        ? print_numbered_json(json_, message.bytes(), reader_.depth_left() - 1)
+        : print_message(type, message);
     out_.push('\n');
   }
 

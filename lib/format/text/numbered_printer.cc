@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/number_text.h"
 #include "base/utf8.h"
+#include "message/unknown.h"
 #include "message/view.h"
 
 namespace pbtool {
@@ -31,17 +32,6 @@ void print_value(Lines& lines, const WireField& field, HighBytes high) {
   lines.out().commit(at);
   if (field.type == WireType::kLen) append_text_string(lines.out(), field.bytes(), high);
   lines.out().push('\n');
-}
-
-// Words stay words, although many happen to parse. But text seldom starts with a line feed, while most
-// messages do: it is the tag of a string or message in field 1.
-bool reads_as_message(std::string_view payload, uint32_t depth_left) {
-  if (payload.empty() || depth_left == 0 || (payload[0] != '\n' && is_plain_text(payload))) return false;
-  Cursor cursor(payload, depth_left - 1);
-  for (WireField field; cursor.read(field);) {
-    if (!field.is_minimal()) return false;
-  }
-  return cursor.at_end();
 }
 
 void print_like_protoc(Lines& lines, const WireField& field, int guesses_left) {

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "base/ascii.h"
+#include "base/utf8.h"
 #include "io/compression.h"
 #include "schema/descriptor.h"
 #include "wire/cursor.h"
@@ -124,11 +125,7 @@ bool is_descriptor_set(std::string_view bytes) {
   return cursor.at_end() && files != 0;
 }
 
-bool looks_like_text(std::string_view bytes) {
-  const std::string_view start = bytes.substr(0, 4096);
-  return std::none_of(start.begin(), start.end(),
-                      [](char c) { return static_cast<uint8_t>(c) < ' ' && !is_space(c); });
-}
+bool looks_like_text(std::string_view bytes) { return !has_control_bytes(bytes.substr(0, 4096)); }
 
 void scan_bytes(std::string_view bytes, Descriptors& found) {
   scan_plain(bytes, found);

@@ -1,0 +1,138 @@
+// diff and check, which share the options that say what a difference is.
+#include <cstdlib>
+#include <memory>
+
+#include "base/format.h"
+#include "command.h"
+#include "console.h"
+#include "options.h"
+#include "pipeline/golden_check.h"
+
+namespace pbtool {
+namespace {
+
+std::vector<OptionGroup> shared_options(DiffSettings& settings, std::string& config) {
+  CompareSettings& compare = settings.compare;
+  InputSettings& input = settings.input;
+  auto& [left, right] = settings.sides;
+  const std::vector<Option> reading = {
+      {"--as", "PATH=TYPE", "Compare these bytes as this message. Repeatable", &compare.as},
+      {"--from", "FORMAT", "The format of a file whose name does not tell", &input.from, format_names(true)},
+      {"--framing", "NAME", "The framing of a file that does not show its own", &input.framing,
+       framing_names()},
+      {"--left-from", "FORMAT", "The first side's format", &left.from, format_names(true)},
+      {"--right-from", "FORMAT", "The second side's format", &right.from, format_names(true)},
+      {"--left-framing", "NAME", "The first side's framing", &left.framing, framing_names()},
+      {"--right-framing", "NAME", "The second side's framing", &right.framing, framing_names()},
+      dialect_option(input),
+  };
+  return {
+      {"What counts",
+       {
+           {"--ignore", "PATH", "Leave this out, such as '**.wall_time'. Repeatable", &compare.ignore},
+           {"--abs-tol", "X", "Floats this far apart are equal", &compare.abs_tol},
+           {"--rel-tol", "X", "So are those apart by this fraction of the larger", &compare.rel_tol},
+           {"--unordered", "PATH", "This list's order does not count; . is a stream's records. Repeatable",
+            &compare.unordered},
+           {"--key", "PATH=FIELD", "Match this list's elements by this field, in any order. Repeatable",
+            &compare.keys},
+           {"--partial", "", "Compare only what the first side sets", &compare.partial},
+           {"--scrub", "REGEX", "Blank out matches in strings and map keys. Repeatable", &compare.scrub},
+       },
+       true},
+      {"Schema", type_options(input) + schema_options(input.schemas), true},
+      {"Input", reading, true},
+      {"Checks", checking_options(input, settings.strict), true},
+      {"Other", std::vector<Option>{{.names = "--config",
+                                     .value_name = "FILE",
+                                     .help = "Take the options above from this TOML file too",
+                                     .target = &config,
+                                     .holds = Option::kFile},
+                                    output_option(settings.output)} +
+                    console_options()},
+  };
+}
+
+void complete(DiffSettings& settings) {
+  settings.color = Console::get().settings().color;
+  add_schemas_from_environment(settings.input.schemas);
+}
+
+Option side_option(std::string name, std::string help, std::string& path) {
+  return {.names = lower_case(name),
+          .value_name = std::move(name),
+          .help = std::move(help),
+          .target = &path,
+          .is_required = true,
+          .holds = Option::kFile};
+}
+
+}  // namespace
+
+Command diff_command() {
+  struct Arguments {
+    DiffSettings settings;
+    std::string config;
+  };
+  const auto arguments = std::make_shared<Arguments>();
+  DiffSettings& settings = arguments->settings;
+  Command command = {
+      .name = "diff",
+      .summary = "Compare the meaning of two messages or streams, in any formats",
+      .groups = shared_options(settings, arguments->config),
+      .examples = {{"Binary against text, up to rounding",
+                    "pbtool diff old.pb new.pbtxt -t GraphDef --abs-tol 1e-6"},
+                   {"Two training runs",
+                    "pbtool diff a/*tfevents* b/*tfevents* --ignore '**.wall_time' --rel-tol 1e-3"},
+                   {"Does the cluster hold what the manifest sets?",
+                    "etcdctl get /registry/deployments/a/b | pbtool diff --partial app.yaml -"}},
+      .config = &arguments->config};
+  command.groups.insert(
+      command.groups.begin(),
+      {"Files",
+       {side_option("LEFT", "The old side; - is standard input", settings.sides[kLeft].path),
+        side_option("RIGHT", "The new side", settings.sides[kRight].path),
+        {"--to", "FORMAT", "The report's format", &settings.to, {"text", "json"}}}});
+  command.run = [arguments] {
+    complete(arguments->settings);
+    const Console::ProgressLine progress(Console::get(), true);
+    return run_diff(arguments->settings, Console::get()) ? kExitDifferent : kExitFine;
+  };
+  return command;
+}
+
+Command check_command() {
+  const auto settings = std::make_shared<CheckSettings>();
+  Command command = {
+      .name = "check",
+      .summary = "Check files or folders against their goldens",
+      .groups = shared_options(settings->diff, settings->config),
+      .examples = {{"Make the goldens, or accept a change",
+                    "pbtool check testdata/golden out/ -s api.proto -t Reply --update"},
+                   {"In CI", "pbtool check testdata/golden out/ --ignore '**.wall_time' --junit report.xml"}},
+      .config = &settings->config};
+  command.groups.insert(
+      command.groups.begin(),
+      {"Files",
+       {side_option("GOLDEN", "The expected file or folder", settings->diff.sides[kLeft].path),
+        side_option("ACTUAL", "The file or folder to check", settings->diff.sides[kRight].path),
+        {"--update", "", "Rewrite the goldens that differ, and add the missing ones", &settings->update},
+        {.names = "--junit",
+         .value_name = "FILE",
+         .help = "Write a JUnit XML report",
+         .target = &settings->junit,
+         .holds = Option::kFile}}});
+  command.run = [settings] {
+    complete(settings->diff);
+    const char* actions = std::getenv("GITHUB_ACTIONS");
+    settings->annotates = actions != nullptr && std::string_view(actions) == "true";
+    const Console::ProgressLine progress(Console::get(), true);
+    const CheckResult result = run_check(*settings, Console::get());
+    return result == CheckResult::kSame        ? kExitFine
+           : result == CheckResult::kDifferent ? kExitDifferent
+                                               : kExitTrouble;
+  };
+  return command;
+}
+
+}  // namespace pbtool

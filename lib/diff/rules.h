@@ -1,0 +1,92 @@
+// What counts as a difference: the options of diff and check, fitted to one message type.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "query/patterns.h"
+
+namespace re2 {
+class RE2;
+}
+
+namespace pbtool {
+
+struct CompareSettings {
+  std::vector<std::string> ignore = {};
+  std::vector<std::string> unordered = {};
+  std::vector<std::string> keys = {};  // PATH=FIELD[,FIELD...]
+  std::vector<std::string> as = {};    // PATH=TYPE
+  std::vector<std::string> scrub = {};
+  double abs_tol = 0;
+  double rel_tol = 0;
+  bool partial = false;
+};
+
+class Rules {
+ public:
+  // An option whose path fits no field of `root` is left out, and noted in misfits(). Other faults are
+  // thrown.
+  Rules(const CompareSettings& settings, const MessageType& root, const Schema& schema);
+
+  struct Misfit {
+    std::string option;  // as it was given
+    Error error;
+  };
+  const std::vector<Misfit>& misfits() const { return misfits_; }
+
+  const Patterns& patterns() const { return patterns_; }
+  const Nesting& nesting() const { return nesting_; }
+
+  bool is_ignored(const Place& place) const {
+    return !place.empty() && find(place, Rule::kIgnore) != nullptr;
+  }
+  bool is_unordered(const Place& place) const { return find(place, Rule::kUnordered) != nullptr; }
+
+  // The members that tell the elements of the list here apart. Empty if --key names none.
+  std::span<const std::string> key_at(const Place& place) const;
+
+  // What the item holds, as far as the rules let it be seen.
+  Item look_inside(Tree& tree, const Item& item, const Place& place) const;
+  bool unpacks(Tree& tree, const Item& item, const Place& place) const;
+
+  bool is_partial() const { return partial_; }
+  bool has_tolerance() const { return abs_tol_ > 0 || rel_tol_ > 0; }
+  bool is_close(double left, double right) const;
+
+  // A string, or bytes that are text, without what --scrub matches. The result may lie in `scratch`.
+  std::string_view scrubbed(std::string_view text, std::string& scratch) const;
+  bool scrubs() const { return !scrubs_.empty(); }
+
+ private:
+  struct Rule {
+    enum Kind : uint8_t { kIgnore, kUnordered, kKey, kAs };
+
+    Kind kind;
+    std::vector<std::string> members = {};
+    const MessageType* type = nullptr;
+  };
+
+  void add(Rule::Kind kind, const std::string& text, const MessageType& root, const Schema& schema);
+  void fit(const Rule& rule, const Path& path, const MessageType& root, const Schema& schema);
+  const Rule* find(const Place& place, Rule::Kind kind) const;
+
+  Patterns patterns_;
+  std::vector<Rule> rules_;  // one for each pattern
+  std::vector<Misfit> misfits_;
+  Nesting nesting_;
+  std::vector<std::shared_ptr<const re2::RE2>> scrubs_;
+  double abs_tol_;
+  double rel_tol_;
+  bool partial_;
+};
+
+// The value of a number of any kind.
+double real_value(const Field& field, uint64_t bits);
+
+inline bool is_real(const Field& field) {
+  return field.domain == Domain::kFloat || field.domain == Domain::kDouble;
+}
+
+}  // namespace pbtool

@@ -1,0 +1,47 @@
+// The values of a difference, written for a program and for a person.
+#pragma once
+
+#include <string>
+
+#include "format/formats.h"
+#include "query/tree.h"
+
+namespace pbtool {
+
+class ValueText {
+ public:
+  // `shape` is that of the inputs' own JSON, or nullptr.
+  ValueText(const Schema& schema, const Limits& limits, const JsonShape* shape);
+
+  // As decode --to json prints it. What has no form in JSON is a string of its text format.
+  std::string json(const Item& item);
+
+  // On one line, and cut short at about `width` characters.
+  std::string brief(const Item& item, size_t width);
+
+  // Two values, each cut short around the place where they differ. `note` says what the eye would miss.
+  struct Contrast {
+    std::string left;
+    std::string right;
+    std::string note = {};
+  };
+  Contrast contrast(const Item& left, const Item& right, size_t width);
+
+ private:
+  std::string printed(Printer& printer, const Item& item);
+  std::string on_one_line(const Item& item);
+
+  Warnings unread_;
+  Nesting nesting_;
+  Reader reader_;
+  Tree tree_;
+  Buffer out_;
+  bool has_shape_;
+  std::unique_ptr<Printer> json_;
+  std::unique_ptr<Printer> text_;
+};
+
+// A figure to three digits, rounded up so that it can be given as a tolerance.
+std::string error_text(double error);
+
+}  // namespace pbtool

@@ -1,0 +1,154 @@
+#include "pipeline/golden_file.h"
+
+#include <filesystem>
+
+#include "base/format.h"
+#include "base/utf8.h"
+#include "format/text/splitter.h"
+#include "framing/confluent.h"
+#include "io/compression.h"
+#include "io/output.h"
+#include "pipeline/message_stream.h"
+#include "schema/names.h"
+
+namespace pbtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct GoldenForm {
+  const Format* format;
+  const Framing* framing = &kNoFraming;
+  const Compression* compression = nullptr;
+  FrameLabel label = {};
+  PrintOptions print = {};
+  std::string header = {};
+};
+
+// What lets a text file be read with no --type and, if the schema is .proto source, no --schema.
+std::string type_header(const OpenedInput& input, const fs::path& golden) {
+  if (input.identity && !input.identity->text_header.empty()) return input.identity->text_header;
+  if (!input.has_type()) return {};
+  const std::string& origin = input.schema->names().find_type(input.type->full_name)->file->origin;
+  const std::string file =
+      origin.ends_with(".proto")
+          ? format("# proto-file: {}\n", fs::proximate(origin, fs::absolute(golden).parent_path()).string())
+          : "";
+  return format("{}# proto-message: {}\n", file, input.type->full_name);
+}
+
+std::string leading_comments(std::string_view text) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  std::string comments;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    if (!trim(line).empty() && !trim(line).starts_with('#')) break;
+    if (trim(line) != trim(kLoneEmptyRecord)) comments += format("{}\n", trim(line));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return comments;
+}
+
+// Returns the warnings of reading `actual`.
+std::vector<Warning> write_golden(const std::string& path, const GoldenForm& form, OpenedInput& actual,
+                                  const InputSettings& settings) {
+  const Format& to = *form.format;
+  Output file(path);
+  const std::unique_ptr<Sink> compressed =
+      form.compression != nullptr ? compressing_sink(file, *form.compression) : nullptr;
+  const std::unique_ptr<Sink> spelled =
+      to.armor != nullptr ? to.armor->encoder(compressed ? *compressed : file) : nullptr;
+  Sink& sink = spelled ? *spelled : compressed ? *compressed : file;
+
+  Warnings losses;
+  const UnknownFields unknown = to.holds_unknown_fields ? UnknownFields::kKeep : UnknownFields::kReport;
+  Reader reader(*actual.schema, settings.limits, settings.ignore_unknown ? UnknownFields::kIgnore : unknown,
+                losses);
+  Buffer out;
+  Buffer wire;
+  const std::unique_ptr<Printer> printer = to.printer(reader, to.is_binary ? wire : out, form.print);
+  MessageStream stream(actual, settings);
+  sink.write(form.header);
+  uint64_t count = 0;
+  bool is_empty = true;
+  for (Record record; stream.next(record); ++count) {
+    out.clear();
+    wire.clear();
+    if (count != 0) out.append(to.separator);
+    printer->print(*actual.type, reader.start(record.payload));
+    if (to.is_binary) form.framing->append(out, wire.view(), form.label);
+    for (const Warning& loss : losses.take()) {
+      if (to.holds_unknown_fields || loss.subject.topic == Subject::kMissingField) continue;
+      fail(format("it is left as it was, since {} cannot hold all of {}: {}", to.description, actual.name,
+                  loss.diagnostic.cause),
+           "keep this golden as text format, or give --ignore-unknown");
+    }
+    is_empty = is_empty && out.empty();
+    sink.write(out.view());
+  }
+  if (to.is_binary && !form.framing->holds_many && count != 1 && !stream.is_blank())
+    fail(format("it is left as it was, since it holds one message and {} has {}", actual.name,
+                count_of(count, "record")));
+  if (count == 1 && is_empty && actual.is_stream() && &to == &kTextFormat) sink.write(kLoneEmptyRecord);
+  sink.finish();
+  return stream.take_warnings();
+}
+
+}  // namespace
+
+void rewrite_golden(const std::string& path, OpenedInput& golden, OpenedInput& actual,
+                    const InputSettings& actual_settings) {
+  GoldenForm form = {golden.format, golden.framing, golden.compression};
+  if (golden.identity) {
+    const Identity& identity = actual.identity ? *actual.identity : *golden.identity;
+    form.label = identity.label;
+    form.print.shape = identity.shape.get();
+  }
+  const std::string_view old = golden.format->is_binary ? "" : golden.input.read_all(actual_settings.limits);
+  if (golden.format->is_binary && golden.framing == &kConfluentFraming)
+    form.label = read_confluent_header(golden.input.read_all(actual_settings.limits)).label;
+  const std::string_view first_line = trim(trim(old).substr(0, trim(old).find('\n')));
+  form.print.pretty = first_line.size() < trim(old).size() && !first_line.ends_with('}');
+  const bool keeps_type = golden.type->full_name == actual.type->full_name;
+  if (!golden.format->separator.empty())
+    form.header = keeps_type || golden.format != &kTextFormat ? leading_comments(old)
+                                                              : type_header(actual, path) + '\n';
+  write_golden(path, form, actual, actual_settings);
+}
+
+std::string add_golden(std::string path, InputSource source, const InputSettings& actual_settings,
+                       const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
+  Warnings opening;
+  OpenedInput actual = open_input(std::move(source), actual_settings, kTextFormat, schema, opening);
+  require_readable_without_type(actual, actual_settings);
+  // Text format would hold JSON as one long string.
+  if (actual.identity && actual.identity->is_json_only && path.ends_with(".txtpb"))
+    path = fs::path(path).replace_extension(".json");
+  const Format* named = format_by_extension(path);
+  const bool has_same_ending =
+      fs::path(path).extension() == fs::path(actual.name).extension() && fs::path(path).has_extension();
+  GoldenForm form = {named != nullptr  ? named
+                     : has_same_ending ? actual.format
+                                       : &kTextFormat,
+                     actual.framing, compression_by_extension(path)};
+  form.print.pretty = !actual.is_stream() && !path.ends_with("l");
+  if (actual.identity) {
+    form.label = actual.identity->label;
+    form.print.shape = actual.identity->shape.get();
+  }
+  if (form.format == &kTextFormat) form.header = type_header(actual, path);
+  if (!form.header.empty()) form.header += '\n';
+  std::error_code ignored;  // writing the file reports it
+  fs::create_directories(fs::path(path).parent_path(), ignored);
+  for (const std::vector<Warning>& warnings :
+       {opening.take(), write_golden(path, form, actual, actual_settings)}) {
+    for (const Warning& warning : warnings) reporter.report(Severity::kWarning, warning.diagnostic);
+  }
+  if (!actual.has_type() && !actual_settings.raw)
+    reporter.report(Severity::kNote, {.cause = "no type is given, so its fields go by number",
+                                      .remedy = "name the message with --type",
+                                      .input = path});
+  return path;
+}
+
+}  // namespace pbtool

@@ -1,0 +1,300 @@
+#include "query/tree.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "format/json/lexer.h"
+#include "schema/well_known.h"
+
+namespace pbtool {
+namespace {
+
+using Shape = Branch::Shape;
+
+Value stored(Level& level, std::string_view bytes) {
+  level.storage.emplace_back().append(bytes);
+  return Value::of(level.storage.back().view());
+}
+
+// The parts of a message that occurs more than once mean the same as their concatenation.
+Item item_of(Level& level, const Field& field, Value value, uint32_t depth) {
+  if (value.next != nullptr) {
+    Buffer& whole = level.storage.emplace_back();
+    for (const Value* part = &value; part != nullptr; part = part->next) whole.append(part->bytes());
+    value = Value::of(whole.view());
+  }
+  return {&field, value.data, value.bits, field.message, depth};
+}
+
+bool is_numeric(const Field& field) {
+  return field.packable() && field.domain != Domain::kBool && field.domain != Domain::kEnum;
+}
+
+void add_field(Level& level, const FieldView& present, uint32_t depth, bool is_implicit) {
+  const Field& field = present.field();
+  Branch branch = {.is_implicit = is_implicit, .number = field.number, .field = &field};
+  if (is_numeric(field)) {
+    branch.shape = Shape::kNumbers;
+    branch.begin = level.numbers.size();
+    present.for_each([&](const Value& element) { level.numbers.push_back(element.bits); });
+    branch.end = level.numbers.size();
+    return level.branches.push_back(branch);
+  }
+  branch.shape = field.is_map ? Shape::kMap : field.repeated ? Shape::kList : Shape::kOne;
+  branch.begin = level.items.size();
+  if (field.is_map) {
+    level.keys.resize(branch.begin);
+    present.for_each_entry([&](const Value& key, const Value& value) {
+      level.keys.push_back(key);
+      level.items.push_back(item_of(level, field.map_value(), value, depth + 1));
+    });
+  } else {
+    present.for_each([&](const Value& value) { level.items.push_back(item_of(level, field, value, depth)); });
+  }
+  branch.end = level.items.size();
+  level.branches.push_back(branch);
+}
+
+// Each number is a list, in the order of the wire.
+void add_unknown(Level& level, const MessageView& view, uint32_t depth, const Limits& limits) {
+  std::vector<std::pair<uint32_t, Item>> found;
+  view.for_each_unknown([&](std::string_view fields) {
+    Cursor cursor(fields, Limits::kDeepest);
+    for (WireField wire; cursor.read(wire);) {
+      const Field& field = stand_in(wire, limits.max_depth + 1 - depth);
+      found.push_back({wire.number, {&field, wire.payload, wire.value, field.message, depth}});
+    }
+  });
+  std::stable_sort(found.begin(), found.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  uint32_t last = 0;
+  for (const auto& [number, item] : found) {
+    if (std::exchange(last, number) != number)
+      level.branches.push_back({.shape = Shape::kList, .number = number, .begin = level.items.size()});
+    level.items.push_back(item);
+    level.branches.back().end = level.items.size();
+  }
+}
+
+// A string without escapes lies in the text, and needs no copy.
+Value kept(Level& level, std::string_view text, std::string_view string) {
+  const bool is_inside =
+      std::less_equal()(text.data(), string.data()) && std::less()(string.data(), text.data() + text.size());
+  return is_inside ? Value::of(string) : stored(level, string);
+}
+
+// An integer too wide for 64 bits stays text, so that its last digit still counts.
+Item json_number(std::string_view text, uint32_t depth) {
+  Integer integer;
+  const IntegerStatus status = parse_whole_number(text, integer);
+  if (status == IntegerStatus::kOk) {
+    if (const std::optional<uint64_t> bits = integer_bits(Domain::kInt64, integer))
+      return {&Item::json_integer(), "", *bits, nullptr, depth};
+  }
+  if (text.find_first_of(".eE") == std::string_view::npos)
+    return {&Item::json_text(), text.data(), text.size(), nullptr, depth};
+  return {&stand_in(Kind::kDouble), "", bits_of(parse_real<double>(text).value_or(0)), nullptr, depth};
+}
+
+Item read_json_item(Level& level, JsonLexer& lexer, const Item& parent, const Limits& limits) {
+  const uint32_t depth = parent.depth + 1;
+  if (lexer.peek() == '"') {
+    const Value text = kept(level, parent.bytes(), lexer.string(""));
+    return {&stand_in(Kind::kString), text.data, text.bits, nullptr, depth};
+  }
+  if (lexer.at_number()) return json_number(lexer.number(""), depth);
+  const char* start = lexer.token();
+  lexer.skip_value(limits, 2 * limits.max_depth);
+  if (*start == 't' || *start == 'f') return {&stand_in(Kind::kBool), "", *start == 't', nullptr, depth};
+  return {&Item::json_text(), start, static_cast<uint64_t>(lexer.rest().data() - start), nullptr, depth};
+}
+
+// The one JSON value that is all of `text`, without the space around it.
+std::optional<std::string_view> json_value_in(std::string_view text, const Limits& limits) {
+  try {
+    JsonLexer lexer;
+    lexer.start(text);
+    lexer.peek();
+    const char* start = lexer.token();
+    lexer.skip_value(limits, 2 * limits.max_depth);
+    const std::string_view value(start, lexer.rest().data());
+    return lexer.peek() == 0 && lexer.at_end() ? std::optional(value) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+}  // namespace
+
+Item Item::root(const MessageType& type, std::string_view message) {
+  return {&stand_in(Kind::kMessage), Value::of(message).data, message.size(), &type};
+}
+
+const Field& Item::json_text() {
+  static const Field field = stand_in(Kind::kBytes);
+  return field;
+}
+
+const Field& Item::json_integer() {
+  static const Field field = stand_in(Kind::kInt64);
+  return field;
+}
+
+const Meaning& Tree::meaning_of(const MessageType& type) {
+  const auto known = meanings_.find(&type);
+  return known != meanings_.end() ? known->second : meanings_[&type] = find_meaning(type);
+}
+
+Item Tree::read_as(const Item& bytes, const MessageType& type) {
+  const Reader::Aside aside(reader_, bytes.bytes());
+  Item message = bytes;
+  if (is_valid(reader_, type, bytes.value())) message.message = &type;
+  return message;
+}
+
+Item Tree::look_inside(const Item& item) {
+  if (item.message == nullptr) {
+    if (item.field->domain != Domain::kBytes || reader_.nesting() == nullptr) return item;
+    const Reader::Aside aside(reader_, item.bytes());
+    return {item.field, item.data, item.bits, nested_type(reader_, *item.field, item.value()), item.depth};
+  }
+  if (!is_document(*item.message)) return item;
+  const Reader::Aside aside(reader_, item.bytes());
+  const MessageView view(reader_, *item.message, item.value(), MessageView::kInPassing);
+  const std::string_view content = view.value_at(0).bytes();
+  if (view.has_unknown()) return item;
+  if (const std::optional<Embedded> object = find_embedded(reader_.schema(), content)) {
+    const Value bytes = Value::of(object->bytes);
+    const Item inner = read_as({item.field, bytes.data, bytes.bits, nullptr, item.depth + 1}, *object->type);
+    return inner.message != nullptr ? inner : item;
+  }
+  const std::optional<std::string_view> json = json_value_in(content, limits());
+  return json ? Item{&Item::json_text(), json->data(), json->size(), nullptr, item.depth} : item;
+}
+
+Tree::Opened::Opened(Tree& tree, const Item& item, bool unpack)
+    : tree_(tree), level_(tree.fill(item, unpack)) {
+  ++tree.open_levels_;
+}
+
+Level& Tree::fill(const Item& item, bool unpack) {
+  if (item.depth > limits().max_depth) throw limits().too_deep();
+  if (open_levels_ == levels_.size()) levels_.push_back(std::make_unique<Level>());
+  Level& level = *levels_[open_levels_];
+  level.branches.clear();
+  level.items.clear();
+  level.keys.clear();
+  level.numbers.clear();
+  level.storage.clear();
+  if (item.is_json()) {
+    fill_json(level, item);
+    return level;
+  }
+  const Reader::Aside aside(reader_, item.bytes());
+  Value message = item.value();
+  Value added;
+  const Field* replaced = nullptr;
+  if (const Amendment amend = unpack ? meaning_of(*item.message).unpack : nullptr) {
+    Buffer& fields = level.storage.emplace_back();
+    replaced = amend(fields, reader_, MessageView(reader_, *item.message, message));
+    added = Value::of(fields.view());
+    message.next = &added;
+  }
+  fill_fields(level, item, message, replaced);
+  return level;
+}
+
+void Tree::fill_fields(Level& level, const Item& item, const Value& message, const Field* replaced) {
+  const MessageType& type = *item.message;
+  const Meaning& meaning = meaning_of(type);
+  const MessageView view(reader_, type, message);
+  const uint32_t depth = item.depth + 1;
+  if (const MessageType* packed =
+          type.well_known == WellKnown::kAny ? readable_packed_type(reader_, view) : nullptr) {
+    const Field& field = type.fields[kAnyValue];
+    const Value payload = view.value_at(kAnyValue);
+    level.items.push_back({&field, payload.data, payload.bits, packed, depth});
+    level.branches.push_back({.number = field.number, .field = &field, .packed = packed, .end = 1});
+  } else {
+    for (const FieldView present : view) {
+      const Field& field = present.field();
+      const bool is_implicit = field.implicit || meaning.is_always_written(field);
+      if (&field == replaced || (is_implicit && present.value().bits == 0 && present.value().next == nullptr))
+        continue;
+      add_field(level, present, depth, is_implicit);
+    }
+  }
+  if (view.has_unknown()) add_unknown(level, view, depth, limits());
+}
+
+void Tree::fill_json(Level& level, const Item& item) {
+  JsonLexer lexer;
+  lexer.start(item.bytes());
+  if (item.data[0] == '[') {
+    lexer.for_each_element([&] { level.items.push_back(read_json_item(level, lexer, item, limits())); });
+    return level.branches.push_back({.shape = Shape::kList, .end = level.items.size()});
+  }
+  std::vector<std::pair<Value, Item>> members;
+  lexer.for_each_member([&](std::string_view key) {
+    const Value name = kept(level, item.bytes(), key);
+    members.emplace_back(name, read_json_item(level, lexer, item, limits()));
+  });
+  std::stable_sort(members.begin(), members.end(),
+                   [](const auto& a, const auto& b) { return a.first.bytes() < b.first.bytes(); });
+  for (const auto& [key, value] : members) {
+    if (!level.keys.empty() && level.keys.back().bytes() == key.bytes()) {
+      level.items.back() = value;
+    } else {
+      level.keys.push_back(key);
+      level.items.push_back(value);
+    }
+  }
+  level.branches.push_back({.shape = Shape::kMap, .end = level.items.size()});
+}
+
+void Tree::for_each_member(const Item& outer, std::string_view names,
+                           const std::function<void(const Item&)>& visit) {
+  const std::string_view name = names.substr(0, names.find('.'));
+  const auto arrive = [&](const Item& member) {
+    name.size() == names.size() ? visit(member)
+                                : for_each_member(member, names.substr(name.size() + 1), visit);
+  };
+  const Item item = look_inside(outer);
+  if (!item.has_branches()) return;
+  // A declared field is found without opening all the others.
+  if (const Field* field = item.is_json() ? nullptr : find_field(*item.message, name)) {
+    const Reader::Aside aside(reader_, item.bytes());
+    const MessageView view(reader_, *item.message, item.value(), MessageView::kInPassing);
+    const std::optional<FieldView> present = view.find(*field);
+    Level merged;
+    const auto arrive_at = [&](const Value& value) {
+      arrive(item_of(merged, field->is_map ? field->map_value() : *field, value, item.depth + 1));
+    };
+    if (!present) return field->implicit ? arrive_at({}) : void();
+    if (!field->is_map) return present->for_each(arrive_at);
+    return present->for_each_entry([&](const Value&, const Value& value) { arrive_at(value); });
+  }
+  const Opened level(*this, item);
+  for (const Branch& branch : level->branches) {
+    if (branch.field != nullptr) continue;
+    for (size_t at = branch.begin; at < branch.end; ++at) {
+      if (branch.shape == Shape::kMap ? level->keys[at].bytes() == name
+                                      : branch.number != 0 && branch.number == field_number_in(name))
+        arrive(level->items[at]);
+    }
+  }
+}
+
+uint32_t field_number_in(std::string_view name) {
+  uint32_t number = 0;
+  const char* end = name.data() + name.size();
+  return std::from_chars(name.data(), end, number).ptr == end && number <= kLargestFieldNumber ? number : 0;
+}
+
+const Field* find_field(const MessageType& type, std::string_view name) {
+  if (const Field* field = type.find_text_name(name)) return field;
+  if (const Field* field = type.find_json_name(name)) return field;
+  return type.find(field_number_in(name));
+}
+
+}  // namespace pbtool

@@ -1,0 +1,130 @@
+// A message as a tree of values, whatever holds them: declared fields, unknown ones, the message in an Any,
+// the numbers in a tensor, an embedded object or embedded JSON. One level is opened at a time.
+//
+// The message must have been validated. Nothing here gives a warning.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "dialect/dialect.h"
+#include "message/unknown.h"
+#include "message/view.h"
+
+namespace pbtool {
+
+// Borrows from the message, or from the Level that it came out of.
+struct Item {
+  const Field* field;  // a stand-in if none is declared
+  const char* data = "";
+  uint64_t bits = 0;
+  const MessageType* message = nullptr;  // if it is read as one
+  uint32_t depth = 0;
+
+  static Item root(const MessageType& type, std::string_view message);
+
+  Value value() const { return {data, bits}; }
+  std::string_view bytes() const { return {data, bits}; }
+  bool has_bytes() const { return message != nullptr || field->wire_type == WireType::kLen; }
+
+  // JSON's strings, numbers and booleans become scalars. Objects, arrays and null stay text.
+  bool is_json() const { return field == &json_text(); }
+  bool is_json_container() const { return is_json() && (data[0] == '{' || data[0] == '['); }
+  bool has_branches() const { return message != nullptr || is_json_container(); }
+
+  static const Field& json_text();
+  static const Field& json_integer();
+};
+
+// A field that is present. A JSON object or array is a single branch without a name.
+struct Branch {
+  enum class Shape : uint8_t { kOne, kList, kNumbers, kMap };
+
+  Shape shape = Shape::kOne;
+  bool is_implicit = false;             // zero is the same as absent
+  uint32_t number = 0;                  // 0 in JSON
+  const Field* field = nullptr;         // unless it is unknown
+  const MessageType* packed = nullptr;  // for the value of an Any
+  size_t begin = 0;                     // in the level's numbers for kNumbers, and otherwise in its items
+  size_t end = 0;
+
+  const Field& key_field() const { return field != nullptr ? field->map_key() : stand_in(Kind::kString); }
+
+  // Branches are in this order.
+  uint64_t rank() const { return field != nullptr ? number : uint64_t{1} << 32 | number; }
+};
+
+struct Level {
+  std::vector<Branch> branches;
+  std::vector<Item> items;
+  std::vector<Value> keys;  // of the maps' items, sorted within each; as long as `items` up to the last map
+  std::vector<uint64_t> numbers;
+  std::vector<Buffer> storage;
+
+  std::span<const Item> items_of(const Branch& branch) const {
+    return std::span(items).subspan(branch.begin, branch.end - branch.begin);
+  }
+  std::span<const Value> keys_of(const Branch& map) const {
+    return std::span(keys).subspan(map.begin, map.end - map.begin);
+  }
+  std::span<const uint64_t> numbers_of(const Branch& branch) const {
+    return std::span(numbers).subspan(branch.begin, branch.end - branch.begin);
+  }
+};
+
+class Tree {
+ public:
+  explicit Tree(Reader& reader) : reader_(reader) {}
+
+  const Limits& limits() const { return reader_.limits(); }
+  const Meaning& meaning_of(const MessageType& type);
+
+  // What a document holds, or what bytes are known to hold. Anything else is returned as it is.
+  Item look_inside(const Item& item);
+
+  // Bytes as a message of this type, if they are valid for it.
+  Item read_as(const Item& bytes, const MessageType& type);
+
+  // The branches of an item that has some. Close in the reverse order of opening.
+  class Opened {
+   public:
+    // Without `unpack`, the numbers in a tensor stay bytes.
+    Opened(Tree& tree, const Item& item, bool unpack = true);
+    Opened(const Opened&) = delete;
+    Opened& operator=(const Opened&) = delete;
+    ~Opened() { --tree_.open_levels_; }
+
+    const Level& operator*() const { return level_; }
+    const Level* operator->() const { return &level_; }
+
+   private:
+    Tree& tree_;
+    Level& level_;
+  };
+
+  // Calls `visit` for each value at the end of a chain of names, such as metadata.name. A field without
+  // presence that is absent is visited as its zero.
+  void for_each_member(const Item& item, std::string_view names,
+                       const std::function<void(const Item&)>& visit);
+
+ private:
+  Level& fill(const Item& item, bool unpack);
+  void fill_fields(Level& level, const Item& item, const Value& message, const Field* replaced);
+  void fill_json(Level& level, const Item& item);
+
+  Reader& reader_;
+  std::unordered_map<const MessageType*, Meaning> meanings_;
+  std::vector<std::unique_ptr<Level>> levels_;
+  size_t open_levels_ = 0;
+};
+
+// A field by any name that a path may give it: as declared, as in JSON, or its number.
+const Field* find_field(const MessageType& type, std::string_view name);
+
+// The number that a step of a path spells, or 0.
+uint32_t field_number_in(std::string_view name);
+
+}  // namespace pbtool
