@@ -92,6 +92,23 @@ def compare_start_up(bench: Bench) -> None:
     row("one small message", f"{own_time * 1e3:.1f} ms", f"{peer_time * 1e3:.1f} ms", f"{peer_time / own_time:.1f}x")
 
 
+def compare_guess(bench: Bench) -> None:
+    kind = TYPES["histogram"]
+    sample, schema = Path(__file__).parent.parent / "docs/samples/histogram.pb", bench.work / "all.set.binpb"
+    Command([bench.pbtool, "schema", "export", "-o", schema]).output()
+    own = Command([bench.pbtool, "guess", "--to=json"], sample)
+    peer = Command([bench.protoc, f"--descriptor_set_in={schema}", f"--decode={kind}"], sample)
+    require(json.loads(own.output().splitlines()[0])["type"] == kind, "guess")
+    own_time, peer_time = own.seconds(30), peer.seconds(30)
+    heading("guess", "pbtool", "protoc's decode, given all the types", "ratio")
+    row(
+        "one small message",
+        f"{own_time * 1e3:.1f} ms",
+        f"{peer_time * 1e3:.1f} ms",
+        f"{own_time / peer_time:.1f}x as long",
+    )
+
+
 def measure_streams(bench: Bench) -> None:
     small, large, tfrecord = (bench.work / name for name in ("examples.varint", "tenfold.varint", "tenfold.tfrecord"))
     large.write_bytes(small.read_bytes() * 10)
@@ -154,7 +171,7 @@ def compare_diff(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = [*TYPES, "start-up", "streams", "diff"]
+    parts = [*TYPES, "start-up", "streams", "diff", "guess"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pbtool", type=Path, required=True)
     parser.add_argument("--peers", type=Path, required=True, help="the folder that holds protoc and buf")
@@ -181,6 +198,8 @@ def main() -> None:
             measure_streams(bench)
         if "diff" in wanted:
             compare_diff(bench)
+        if "guess" in wanted:
+            compare_guess(bench)
 
 
 if __name__ == "__main__":

@@ -72,6 +72,10 @@ Command encode_command();
 Command convert_command();
 Command diff_command();
 Command check_command();
+Command inspect_command();
+Command guess_command();
+Command stats_command();
+Command plot_command();
 Command schema_command();
 
 // Fills in the options' targets and runs the command that the arguments name.

@@ -65,7 +65,6 @@ int run(ConvertSettings& settings) {
   Console& console = Console::get();
   settings.color = console.settings().color;
   add_schemas_from_environment(settings.input.schemas);
-  if (settings.select == std::vector<std::string>{"."}) settings.select.clear();
   default_to_standard_input(settings.files);
   // Output that scrolls past on the terminal is its own sign of progress.
   const bool shows_output = settings.output.empty() && !settings.count && isatty(STDOUT_FILENO) != 0;

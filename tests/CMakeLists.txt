@@ -18,7 +18,7 @@ target_compile_definitions(
 target_compile_options(pbtool_tests PRIVATE -O0)
 
 # One test for each folder.
-foreach(suite base wire io framing schema message format dialect query diff oracle cli)
+foreach(suite base wire io framing schema message format dialect query diff explore oracle cli)
   add_test(NAME ${suite} COMMAND pbtool_tests "--source-file=*/tests/${suite}/*")
   set_tests_properties(${suite} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()

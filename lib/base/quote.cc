@@ -128,6 +128,13 @@ std::string excerpt(std::string_view bytes) {
   return quote(bytes.substr(0, size)) + "...";
 }
 
+std::string shortened(std::string_view text, size_t width) {
+  if (count_characters(text) <= width) return std::string(text);
+  size_t size = 0;
+  for (size_t count = 0; (text[size] & 0xC0) == 0x80 || count++ + 3 < width;) ++size;
+  return std::string(text.substr(0, size)) + "...";
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   const char* end = text.data() + text.size();

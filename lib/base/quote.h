@@ -23,6 +23,9 @@ std::string quote(std::string_view bytes);
 // A literal for use in a message, cut short if it is long.
 std::string excerpt(std::string_view bytes);
 
+// At most `width` characters, the last three being dots if there were more.
+std::string shortened(std::string_view text, size_t width);
+
 // The text with control characters and bad bytes escaped, and nothing else changed. Line feeds are kept.
 std::string printable(std::string_view text);
 

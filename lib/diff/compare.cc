@@ -106,7 +106,8 @@ Comparer::Comparer(const Schema& schema, const Limits& limits, UnknownFields unk
       tree_(reader_),
       rules_(rules),
       patterns_(rules.patterns()),
-      report_(std::move(report)) {
+      report_(std::move(report)),
+      lets_extras_pass_(rules.is_partial()) {
   reader_.use(rules.nesting());
 }
 
@@ -193,11 +194,17 @@ bool Comparer::scalars_are_equal(const Item& left, const Item& right) {
 
 void Comparer::compare_branches(const Item& left, const Item& right, const Place& place) {
   const bool unpack = rules_.unpacks(tree_, left, place);
-  const Tree::Opened left_level(tree_, left, unpack);
+  const Tree::Opened left_level(tree_, left, unpack, left_is_as_given_);
   const Tree::Opened right_level(tree_, right, unpack);
-  const bool is_whole = !is_probing_ && is_one_value(left, *left_level, *right_level);
+  const bool is_value = is_one_value(left, *left_level, *right_level);
+  const bool is_whole = is_value && !is_probing_;
+  // An empty ListValue is a list that is set.
+  const bool has_no_parts = is_value || (left.bits == 0 && left.message != nullptr &&
+                                         left.message->well_known == WellKnown::kListValue);
+  const bool let_extras_pass = std::exchange(lets_extras_pass_, lets_extras_pass_ && !has_no_parts);
   if (is_whole) is_probing_ = true;
   compare_levels(*left_level, *right_level, place);
+  lets_extras_pass_ = let_extras_pass;
   if (!is_whole) return;
   is_probing_ = false;
   if (std::exchange(has_difference_, false)) report({Difference::kChanged, &left, &right});
@@ -228,7 +235,7 @@ void Comparer::compare_levels(const Level& left, const Level& right, const Place
     Branch absent = has_left ? *l : *r;
     absent.begin = absent.end = 0;
     const BranchPair pair = {left, right, has_left ? *l++ : absent, has_right ? *r++ : absent};
-    if (has_left || !rules_.is_partial()) compare_branch(pair, place);
+    if (has_left || !lets_extras_pass_) compare_branch(pair, place);
   }
 }
 

@@ -21,6 +21,9 @@ class Comparer {
   Comparer(const Schema& schema, const Limits& limits, UnknownFields unknown, const Rules& rules,
            Report report);
 
+  // For --partial: a zero that is on LEFT's wire was spelled there, so it counts as set.
+  void take_left_as_given() { left_is_as_given_ = true; }
+
   void compare_messages(const Item& left, const Item& right);
 
   // A stretch of a stream's records.
@@ -72,6 +75,9 @@ class Comparer {
   std::string family_;
   std::optional<uint64_t> records_[2];
   std::optional<std::string> capped_path_;
+
+  bool left_is_as_given_ = false;
+  bool lets_extras_pass_;  // under --partial, except inside a value that is compared whole
 
   // A probe is a comparison that reports nothing and stops at the first difference.
   bool is_probing_ = false;

@@ -29,6 +29,11 @@ std::string without_extensions(fs::path path) {
   }
 }
 
+bool is_data(const fs::path& file) {
+  const std::string name = lower_case(file.filename().string());
+  return !name.ends_with(".proto") && !name.ends_with(".md") && name != "readme";
+}
+
 [[noreturn]] void fail_at(const std::string& path, std::string cause, std::string remedy = {}) {
   throw Error({.cause = std::move(cause), .remedy = std::move(remedy), .input = path});
 }
@@ -45,7 +50,7 @@ std::set<std::string> list_files(const fs::path& folder, const std::vector<std::
     const auto is_same = [&](const std::string& other) { return fs::equivalent(last, other, ignored); };
     if (last.filename().string().starts_with('.') || std::any_of(others.begin(), others.end(), is_same)) {
       entry.disable_recursion_pending();
-    } else if (!entry->is_directory(ignored) && lower_case(last.extension().string()) != ".proto") {
+    } else if (!entry->is_directory(ignored) && is_data(last)) {
       files.insert(last.lexically_relative(folder));
     }
   }

@@ -14,8 +14,8 @@ struct FilePair {
   std::string trouble = {};  // why they cannot be paired, if they cannot
 };
 
-// `golden` and `actual` are two files or two folders; the first need not exist. Hidden files, .proto files
-// and those in `others`, such as the report, are passed over. The pairs are in order of name.
+// `golden` and `actual` are two files or two folders; the first need not exist. Hidden files, schemas,
+// READMEs and those in `others`, such as the report, are passed over. The pairs are in order of name.
 std::vector<FilePair> pair_files(const std::string& golden, const std::string& actual,
                                  const std::vector<std::string>& others);
 

@@ -28,7 +28,8 @@ ListPair::ListPair(Comparer& comparer, std::span<const Item> left, std::span<con
     positions_[side] = std::move(kept);
   }
   const std::span<const std::string> key = rules_.key_at(place);
-  naming_ = !key.empty() ? key.front() : naming == Naming::kByName ? find_naming() : "";
+  if (key.size() == 1) naming_ = key.front();
+  if (key.empty() && naming == Naming::kByName) naming_ = find_naming();
 }
 
 std::string_view ListPair::find_naming() const {
@@ -56,6 +57,12 @@ Alignment ListPair::align() {
   if (Keys names; find_names(true, names)) {
     return (is_unordered ? align_by_key : align_by_name)(*this, names[kLeft], names[kRight]);
   }
+  // What LEFT names is looked up in RIGHT, whatever else RIGHT has.
+  if (Keys names; rules_.is_partial() && sizes_[kLeft] != 0 && find_names(kLeft, false, names[kLeft])) {
+    const std::string naming(naming_);
+    const Keys keys = find_keys({&naming, 1});
+    return align_by_key(*this, keys[kLeft], keys[kRight]);
+  }
   if (is_unordered) return align_unordered(*this, rules_.is_partial());
   allows_extras_ = false;
   if (!picks_elements_ || !are_equal_in_order()) return align_in_order(*this);
@@ -75,26 +82,26 @@ bool ListPair::are_equal_in_order() {
   return true;
 }
 
-// Whether every element has a name, and no two on a side the same.
 bool ListPair::find_names(bool scrubbed, Keys& names) const {
+  return find_names(kLeft, scrubbed, names[kLeft]) && find_names(kRight, scrubbed, names[kRight]);
+}
+
+// Whether every element has a name, and no two the same.
+bool ListPair::find_names(Side side, bool scrubbed, std::vector<uint64_t>& names) const {
   if (naming_.empty()) return false;
   std::string scratch;
-  for (const Side side : {kLeft, kRight}) {
-    std::unordered_set<uint64_t> seen;
-    for (size_t index = 0; index < sizes_[side]; ++index) {
-      size_t count = 0;
-      uint64_t hash = 0;
-      tree_.for_each_member(item(side, index), naming_, [&](const Item& name) {
-        const bool is_usable =
-            !name.has_branches() && !name.is_json() && !(name.has_bytes() && name.bits == 0);
-        count += is_usable ? 1 : 2;
-        if (!name.has_bytes()) return void(hash = name.bits);
-        hash =
-            std::hash<std::string_view>()(scrubbed ? rules_.scrubbed(name.bytes(), scratch) : name.bytes());
-      });
-      if (count != 1 || !seen.insert(hash).second) return false;
-      names[side].push_back(hash);
-    }
+  std::unordered_set<uint64_t> seen;
+  for (size_t index = 0; index < sizes_[side]; ++index) {
+    size_t count = 0;
+    uint64_t hash = 0;
+    tree_.for_each_member(item(side, index), naming_, [&](const Item& name) {
+      const bool is_usable = !name.has_branches() && !name.is_json() && !(name.has_bytes() && name.bits == 0);
+      count += is_usable ? 1 : 2;
+      if (!name.has_bytes()) return void(hash = name.bits);
+      hash = std::hash<std::string_view>()(scrubbed ? rules_.scrubbed(name.bytes(), scratch) : name.bytes());
+    });
+    if (count != 1 || !seen.insert(hash).second) return false;
+    names.push_back(hash);
   }
   return true;
 }

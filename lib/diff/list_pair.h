@@ -48,6 +48,7 @@ class ListPair final : public Lists {
   Place place_by_content(Side side, size_t index) const;
   std::string_view find_naming() const;
   bool find_names(bool scrubbed, Keys& names) const;
+  bool find_names(Side side, bool scrubbed, std::vector<uint64_t>& names) const;
   bool are_equal_in_order();
   Keys find_keys(std::span<const std::string> members) const;
 

@@ -132,15 +132,4 @@ std::string_view Rules::scrubbed(std::string_view text, std::string& scratch) co
   return scratch;
 }
 
-double real_value(const Field& field, uint64_t bits) {
-  const Value value = {"", bits};
-  switch (field.domain) {
-    case Domain::kFloat: return value.as_float();
-    case Domain::kDouble: return value.as_double();
-    case Domain::kUint32:
-    case Domain::kUint64: return static_cast<double>(bits);
-    default: return static_cast<double>(value.as_signed());
-  }
-}
-
 }  // namespace pbtool

@@ -82,11 +82,4 @@ class Rules {
   bool partial_;
 };
 
-// The value of a number of any kind.
-double real_value(const Field& field, uint64_t bits);
-
-inline bool is_real(const Field& field) {
-  return field.domain == Domain::kFloat || field.domain == Domain::kDouble;
-}
-
 }  // namespace pbtool

@@ -8,6 +8,7 @@
 #include "dialect/kubernetes/shape.h"
 #include "diff/numbers.h"
 #include "format/json/numbered_printer.h"
+#include "message/readings.h"
 
 namespace pbtool {
 namespace {
@@ -107,7 +108,11 @@ std::string ValueText::on_one_line(const Item& outer) {
   const Item item = outer.message == nullptr ? tree_.look_inside(outer) : outer;
   if (item.is_json() || item.field == &Item::json_integer()) return json(item);
   if (item.message == nullptr) {
-    if (is_unknown_field(item)) return unknown_number_text(item.field->wire_type, item.bits);
+    if (const WireType type = item.field->wire_type; is_unknown_field(item)) {
+      const std::string reading =
+          type == WireType::kVarint ? "" : other_readings({.type = type, .value = item.bits});
+      return unknown_number_text(type, item.bits) + (reading.empty() ? "" : format(" ({})", reading));
+    }
     return is_real(*item.field) && std::isfinite(real_value(*item.field, item.bits)) ? json(item)
                                                                                      : printed(*text_, item);
   }
@@ -150,6 +155,13 @@ ValueText::Contrast ValueText::contrast(const Item& left, const Item& right, siz
   const size_t start = is_text ? (std::max(a.size(), b.size()) <= width ? 0 : start_for(common))
                                : common - std::min(common, width / 16);
   Contrast contrast = {window(a, start, width, literal_of(a)), window(b, start, width, literal_of(b))};
+  // Such characters can look just like others.
+  const auto name_of = [common](std::string_view text) {
+    const size_t at = character_start(text, common);
+    return at < text.size() ? read_character(&text[at], text.data() + text.size()).code : 0;
+  };
+  if (is_text && name_of(a) != 0 && name_of(b) != 0 && (name_of(a) < 0x80) != (name_of(b) < 0x80))
+    contrast.note = format("U+{:04X} against U+{:04X}", uint32_t{name_of(a)}, uint32_t{name_of(b)});
   if (start == 0 && !contrast.left.ends_with(kEllipsis) && !contrast.right.ends_with(kEllipsis))
     return contrast;
   const bool has_lines = is_text && a.find('\n') < a.size() - 1;

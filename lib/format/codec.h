@@ -17,6 +17,7 @@ struct ParseOptions {
   Limits limits;
   bool ignore_unknown = false;
   const JsonShape* shape = nullptr;
+  bool as_given = false;  // the bytes hold the fields that the input spells, zeros too, and no others
 };
 
 class Parser {
@@ -29,6 +30,7 @@ class Parser {
 
 struct PrintOptions {
   bool protoc_style = false;
+
   bool pretty = false;
   bool proto_names = false;
   bool enum_numbers = false;

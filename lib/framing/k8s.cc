@@ -15,6 +15,7 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view kMagic = "k8s\0"sv;
+constexpr std::string_view kEncrypted = "k8s:enc:";
 constexpr uint32_t kTypeMeta = 1, kRaw = 2, kContentEncoding = 3, kContentType = 4;
 constexpr uint32_t kApiVersion = 1, kKind = 2;
 
@@ -70,6 +71,15 @@ bool starts_watch(std::string_view bytes) {
 
 bool is_envelope(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
+bool is_etcd_value(std::string_view bytes) {
+  return etcd_key_size(bytes) != 0 || is_envelope(bytes) || bytes.starts_with(kEncrypted);
+}
+
+size_t envelope_start_size(std::string_view bytes) {
+  const size_t key = etcd_key_size(bytes);
+  return is_envelope(bytes.substr(key)) ? key + kMagic.size() : 0;
+}
+
 Envelope read_envelope(std::string_view bytes) {
   if (!is_envelope(bytes)) fail_envelope(R"(it does not start with "k8s\0")");
   Envelope envelope = {{}, bytes.substr(kMagic.size(), 0)};
@@ -97,7 +107,7 @@ Envelope read_envelope(std::string_view bytes) {
 }
 
 void refuse_encrypted(std::string_view bytes) {
-  if (!bytes.starts_with("k8s:enc:")) return;
+  if (!bytes.starts_with(kEncrypted)) return;
   fail(format("this etcd value is encrypted at rest (provider {})",
               excerpt(split(bytes.substr(0, 100), ':')[2])),
        "read the object through the API server instead");

@@ -12,6 +12,13 @@ struct Envelope {
 
 bool is_envelope(std::string_view bytes);
 
+// How many bytes lie before an envelope's fields: etcdctl's key line, if there is one, and the magic. 0 for
+// anything else.
+size_t envelope_start_size(std::string_view bytes);
+
+// Whether the bytes start with a key line, an envelope or an encrypted value.
+bool is_etcd_value(std::string_view bytes);
+
 // The newline that etcdctl appends is accepted.
 Envelope read_envelope(std::string_view bytes);
 

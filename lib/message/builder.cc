@@ -142,6 +142,7 @@ void MessageBuilder::rewrite(const Frame& frame, Reach reach) {
     error.diagnostic().offset.reset();
     throw;
   }
+  if (as_given_) return;
   if (frame.start == 0) return out_.swap(scratch_);
   out_.truncate(frame.start);
   out_.append(scratch_.view());

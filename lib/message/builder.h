@@ -23,6 +23,9 @@ class MessageBuilder {
   MessageBuilder(const Schema& schema, Limits limits, RepeatedKeys repeated_keys, Warnings& warnings,
                  std::function<void(Diagnostic&)> place);
 
+  // From now on zeros are written too, and levels stay in the order given. The bytes are then not canonical.
+  void keep_as_given(bool wanted) { as_given_ = wanted; }
+
   void start(const MessageType& type);
 
   // The bytes are valid until the next start().
@@ -52,13 +55,13 @@ class MessageBuilder {
     if (field.packed) {
       if (frame.packed == nullptr) open_packed(frame);
       append_scalar(out_, field.wire_type, to_wire(field.kind, bits));
-    } else if (bits != 0 || !field.implicit) {
+    } else if (bits != 0 || !field.implicit || as_given_) {
       append_scalar_field(out_, field.number, field.wire_type, to_wire(field.kind, bits));
     }
   }
   void add_bytes(std::string_view bytes) {
     const Field& field = *frames_.back().field;
-    if (!bytes.empty() || !field.implicit) append_bytes_field(out_, field.number, bytes);
+    if (!bytes.empty() || !field.implicit || as_given_) append_bytes_field(out_, field.number, bytes);
   }
 
   // Opens a message as the selected field's value: of its own type or, for a bytes field, of `type`.
@@ -135,6 +138,7 @@ class MessageBuilder {
   Buffer scratch_;
   Stack<Frame> frames_;
   Stack<uint64_t> marks_;
+  bool as_given_ = false;
   bool has_unchecked_bytes_ = false;  // given by number, or as an Any's value
 };
 

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "base/format.h"
 #include "base/utf8.h"
 
 namespace pbtool {
@@ -39,9 +38,17 @@ bool reads_as_message(std::string_view payload, uint32_t depth_left) {
   return cursor.at_end();
 }
 
-std::string unknown_number_text(WireType type, uint64_t bits) {
-  if (type == WireType::kVarint) return std::to_string(bits);
-  return format("{:#0{}x}", bits, type == WireType::kFixed32 ? 10 : 18);
+std::optional<std::string_view> fields_in_unfinished(std::string_view rest, WireField& field) {
+  const char* end = rest.data() + rest.size();
+  const WireStatus status = Cursor::read_flat(rest.data(), end, field);
+  if (status != WireStatus::kUnclosedGroup && status != WireStatus::kCutPayload) return std::nullopt;
+  const std::string_view inner(field.payload, end);
+  if (inner.empty() || (inner[0] != '\n' && is_plain_text(inner))) return std::nullopt;
+  Cursor cursor(inner);
+  WireField each;
+  WireStatus last = WireStatus::kOk;
+  while (last == WireStatus::kOk) last = cursor.next(each);
+  return last == WireStatus::kEnd || is_cut_short(last) ? std::optional(inner) : std::nullopt;
 }
 
 const Field& stand_in(Kind kind) { return stand_ins()[static_cast<size_t>(kind)]; }

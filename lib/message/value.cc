@@ -11,6 +11,17 @@ std::string out_of_range(const Field& field, std::string_view number) {
                 number.size() > kLongest ? "..." : "", facts_of(field.kind).name);
 }
 
+double real_value(const Field& field, uint64_t bits) {
+  const Value value = {"", bits};
+  switch (field.domain) {
+    case Domain::kFloat: return value.as_float();
+    case Domain::kDouble: return value.as_double();
+    case Domain::kUint32:
+    case Domain::kUint64: return static_cast<double>(bits);
+    default: return static_cast<double>(value.as_signed());
+  }
+}
+
 std::string key_text(const Field& key_field, const Value& key) {
   switch (key_field.domain) {
     case Domain::kString: return quote(key.bytes());

@@ -115,6 +115,13 @@ inline bool key_less(Domain domain, const Value& a, const Value& b) {
                                                               : a.bits < b.bits;
 }
 
+// The value of a number of any kind.
+double real_value(const Field& field, uint64_t bits);
+
+inline bool is_real(const Field& field) {
+  return field.domain == Domain::kFloat || field.domain == Domain::kDouble;
+}
+
 // A map key as a path shows it: a quoted string, a number, true or false.
 std::string key_text(const Field& key_field, const Value& key);
 

@@ -48,6 +48,7 @@ class Backlog {
   }
 
   Comparer::Window window() const { return {items_, first_, is_done_}; }
+  bool has_no_record() const { return items_.empty() && !stream_.is_blank(); }
   bool is_one_message() const { return is_done_ && items_.size() == 1 && !input_.is_stream(); }
   MessageStream& stream() { return stream_; }
 
@@ -91,6 +92,7 @@ std::string type_name(const OpenedInput& input) {
 InputSettings DiffSettings::input_of(Side side, const std::string& path) const {
   InputSettings own = input;
   if (!sides[side].from.empty() || format_by_extension(path) != nullptr) own.from = sides[side].from;
+  own.as_given = side == kLeft && compare.partial;
   own.framing_may_yield = sides[side].framing.empty();
   if (!own.framing_may_yield) own.framing = sides[side].framing;
   return own;
@@ -111,7 +113,13 @@ std::array<OpenedInput, 2> Comparison::open(std::array<InputSource, 2> sources,
   Warnings warnings;
   std::array<OpenedInput, 2> inputs = open_together(std::move(sources), input_settings_, schema, warnings);
   warn_all(warnings.take());
-  for (const OpenedInput& input : inputs) require_readable_without_type(input, settings_.input);
+  for (const Side side : {kLeft, kRight}) {
+    OpenedInput& input = inputs[side];
+    require_readable_without_type(input, settings_.input);
+    // This is what etcdctl prints for a key that does not exist.
+    if (inputs[1 - side].framing == &kEnvelopeFraming && !input.identity && input.input.peek(1).empty())
+      throw Error({.cause = "the input is empty, which no Kubernetes object is", .input = input.name});
+  }
   return inputs;
 }
 
@@ -144,12 +152,14 @@ void Comparison::run(const Comparer::Report& report) {
     const std::array items = {item(names[kLeft]), item(names[kRight])};
     return report({Difference::kChanged, &items[kLeft], &items[kRight]});
   }
-  left.settle_blank(inputs_[kRight].is_stream());
-  right.settle_blank(inputs_[kLeft].is_stream());
+  const bool are_streams = inputs_[kLeft].is_stream() || inputs_[kRight].is_stream() ||
+                           left.has_no_record() || right.has_no_record();
+  for (Backlog* side : {&left, &right}) side->settle_blank(are_streams);
 
   const UnknownFields unknown =
       settings_.input.ignore_unknown ? UnknownFields::kIgnore : UnknownFields::kKeep;
   Comparer comparer(*inputs_[kLeft].schema, settings_.input.limits, unknown, rules_, report);
+  if (input_settings_[kLeft].as_given && !inputs_[kLeft].format->is_binary) comparer.take_left_as_given();
   if (left.is_one_message() && right.is_one_message()) {
     comparer.compare_messages(left.window().records[0], right.window().records[0]);
   } else {
@@ -166,14 +176,6 @@ void Comparison::run(const Comparer::Report& report) {
                                        .remedy = "--key names the field that tells them apart",
                                        .path = *path});
   }
-}
-
-std::shared_ptr<const Schema> load_schema(const SchemaSources& sources, Reporter& reporter) {
-  const auto schema = std::make_shared<Schema>();
-  Warnings warnings;
-  load_schemas(*schema, sources, warnings);
-  for (const Warning& warning : warnings.take()) reporter.report(Severity::kWarning, warning.diagnostic);
-  return schema;
 }
 
 bool run_diff(const DiffSettings& settings, Reporter& reporter) {

@@ -56,9 +56,6 @@ class Comparison {
   ValueText values_;
 };
 
-// With the schemas that the settings name. Their warnings go to the reporter.
-std::shared_ptr<const Schema> load_schema(const SchemaSources& sources, Reporter& reporter);
-
 // Prints the differences, and returns whether there are any. All trouble is thrown.
 bool run_diff(const DiffSettings& settings, Reporter& reporter);
 

@@ -8,6 +8,7 @@
 #include "pipeline/destination.h"
 #include "pipeline/detect.h"
 #include "pipeline/diagnose.h"
+#include "pipeline/exploration.h"
 #include "pipeline/record_loop.h"
 #include "query/csv.h"
 #include "schema/type_indexes.h"
@@ -125,13 +126,13 @@ class Conversion {
     if (job->is_stream() && !to_.separator.empty() && !settings_.count) destination_.expect_stream();
     const bool several = settings_.files.size() > 1 || job->is_stream() || !settings_.where.empty();
     const bool hold = to_.is_binary && !job->out_framing.holds_many && several && !destination_.is_atomic();
+    const bool needs_hint = !opened->has_type() && !settings_.input.raw && !to_.is_binary && !settings_.count;
+    const std::string hint = needs_hint ? type_hint(*opened, settings_.input.limits) : "";
     convert_records(*job, opened->input, hold ? static_cast<Sink&>(held_) : destination_, ledger_);
-    if (!opened->has_type() && !settings_.input.raw && !to_.is_binary && !settings_.count &&
-        !ledger_.has_failed()) {
+    if (needs_hint && !ledger_.has_failed())
       ledger_.note({.cause = "no type is given, so fields are shown by number",
-                    .remedy = "name the message with --type; `pbtool schema list` shows the bundled ones",
+                    .remedy = hint,
                     .input = opened->name});
-    }
   }
 
   void check_input(OpenedInput& opened) const {
@@ -140,13 +141,14 @@ class Conversion {
         !opened.framing->holds_many) {
       fail("the input is empty, and no type is given");
     }
-    if (!opened.has_type() && !to_.holds_unknown_fields && !settings_.count) {
+    if (!opened.has_type() && !to_.holds_unknown_fields && !settings_.count && !settings_.input.raw) {
       const Trial trial(*opened.schema, *opened.type, settings_.input.limits);
       const std::string_view start = opened.input.window();
       const bool is_odd = opened.format->is_binary && opened.framing == &kNoFraming && !is_well_formed(start);
       const std::string found = is_odd ? explain_failure(trial, start, kNoFraming) : "";
-      fail(format("{} needs field names, and no type is given", to_.description),
-           found.empty() ? "name the message with --type" : found);
+      fail(
+          format("{} needs field names, and no type is given", to_.description),
+          found.empty() ? type_hint(opened, settings_.input.limits) + "; --raw goes by field number" : found);
     }
     require_readable_without_type(opened, settings_.input);
     if (settings_.input.follow && opened.format->is_binary && !opened.framing->holds_many) {
@@ -168,6 +170,7 @@ class Conversion {
         .out_framing = *out_framing_,
         .print = settings_.print};
     job.print.pretty = job.print.pretty || destination_.is_terminal();
+
     if (opened.identity) {
       job.print.shape = opened.identity->shape.get();
       job.label = opened.identity->label;
@@ -268,9 +271,16 @@ class Conversion {
 
 }  // namespace
 
-bool run_conversion(const ConvertSettings& settings, Reporter& reporter) {
+bool run_conversion(ConvertSettings settings, Reporter& reporter) {
   const Format& to = output_format(settings);
   check_settings(settings, to);
+  if (settings.select == std::vector<std::string>{"."}) settings.select.clear();
+  const bool is_whole_raw = settings.input.raw && settings.select.empty() && settings.where.empty() &&
+                            !settings.count && !settings.print.protoc_style;
+  settings.input.keeps_every_byte = is_whole_raw && &to == &kTextFormat && settings.skip == 0 &&
+                                    settings.limit == ConvertSettings::kNoLimit;
+  settings.shows_damage = is_whole_raw && !to.is_binary;
+  settings.keep_going = settings.keep_going || settings.shows_damage;
   return Conversion(settings, to, reporter).run();
 }
 

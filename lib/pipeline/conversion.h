@@ -8,6 +8,6 @@ namespace pbtool {
 
 // Trouble with an input is reported, and the other inputs are still read; the result says whether there was
 // none. Trouble with the settings, the schemas or the output is thrown.
-bool run_conversion(const ConvertSettings& settings, Reporter& reporter);
+bool run_conversion(ConvertSettings settings, Reporter& reporter);
 
 }  // namespace pbtool

@@ -1,5 +1,7 @@
 #include "pipeline/converter.h"
 
+#include "base/format.h"
+#include "format/text/raw.h"
 #include "message/salvage.h"
 #include "query/print_match.h"
 #include "query/projection.h"
@@ -42,11 +44,47 @@ bool Converter::only_counts(const Job& job) {
 
 bool Converter::convert(const Record& record) {
   bool passed = false;
-  intake_.take(record, [&](std::string_view wire) { passed = convert_wire(wire); });
+  intake_.take(record, [&](std::string_view wire) {
+    if (job_.is_raw_text()) {
+      passed = check_and_print_raw(record, wire);
+    } else if (job_.settings.input.raw && copies_bytes_ && !job_.input.format->is_binary &&
+               is_unframed(record.payload)) {
+      out_.append(wire);
+      passed = true;
+    } else {
+      passed = convert_wire(wire);
+    }
+  });
   return passed;
 }
 
+bool Converter::check_and_print_raw(const Record& record, std::string_view wire) {
+  reader_.start(wire);
+  open_all(reader_, type_, Value::of(raw_fields_in(wire)));
+  start_raw_record(record.index);
+  print_raw(out_, wire, reader_.limits().max_depth);
+  return true;
+}
+
+// A framing that was detected has to be named, for encode to put it back.
+void Converter::start_raw_record(uint64_t index) {
+  out_.append(job_.to.separator);
+  if (index == 0 && job_.is_stream() && job_.settings.input.framing.empty())
+    out_.append(format("# framing: {}\n", job_.input.framing->name));
+}
+
+void Converter::convert_unframed(uint64_t index, std::string_view rest) {
+  start_raw_record(index);
+  print_unframed(out_, rest);
+}
+
 void Converter::convert_salvaged(const Record& record) {
+  if (job_.is_raw_text()) {
+    start_raw_record(record.index);
+    return print_raw(out_, record.payload, reader_.limits().max_depth);
+  }
+  if (job_.settings.shows_damage)
+    return emit(true, [&] { printer_->print(type_, reader_.start(record.payload)); });
   Buffer readable;
   salvage(readable, reader_, type_, record.payload);
   convert_wire(readable.view());
@@ -70,6 +108,7 @@ bool Converter::convert_wire(std::string_view wire) {
     if (job_.input.format->is_binary && !job_.is_stream()) open_all(reader_, type_, message);
     job_.out_framing.append(out_, wire, job_.label);
   } else if (job_.selectors.empty()) {
+    if (!job_.input.has_type() && !job_.to.holds_unknown_fields) open_all(reader_, type_, message);
     emit(true, [&] {
       const std::optional<Identity>& identity = job_.input.identity;
       if (identity && &job_.to == &kTextFormat && !job_.print.protoc_style)

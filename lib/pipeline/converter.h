@@ -25,12 +25,17 @@ class Converter {
   // Prints what is readable of a damaged binary message.
   void convert_salvaged(const Record& record);
 
+  // As raw text, what is left of a stream whose framing is damaged at this record.
+  void convert_unframed(uint64_t index, std::string_view rest);
+
   std::vector<Warning> take_warnings() { return intake_.warnings().take(); }
 
   // Adds the likely reason to an error that the framer threw.
   void explain(Error& error) const { intake_.explain(error); }
 
  private:
+  bool check_and_print_raw(const Record& record, std::string_view wire);
+  void start_raw_record(uint64_t index);
   bool convert_wire(std::string_view wire);
   Value start(std::string_view wire);
   void print_selected(const Value& message);

@@ -8,6 +8,7 @@
 #include "base/format.h"
 #include "base/source_text.h"
 #include "base/utf8.h"
+#include "framing/k8s.h"
 #include "wire/cursor.h"
 
 namespace pbtool {
@@ -23,10 +24,7 @@ Verdict reads_as_message(std::string_view bytes, bool complete) {
   WireStatus status = WireStatus::kOk;
   while (status == WireStatus::kOk) status = cursor.next(field);
   if (complete) return status == WireStatus::kEnd ? Verdict::kYes : Verdict::kNo;
-  const bool may_go_on = status == WireStatus::kEnd || status == WireStatus::kCutTag ||
-                         status == WireStatus::kCutValue || status == WireStatus::kCutPayload ||
-                         status == WireStatus::kUnclosedGroup;
-  return may_go_on ? Verdict::kUnsure : Verdict::kNo;
+  return status == WireStatus::kEnd || is_cut_short(status) ? Verdict::kUnsure : Verdict::kNo;
 }
 
 Verdict reads_as_it_is(const Input& input, const Framing* framing, const Limits& limits) {
@@ -99,6 +97,7 @@ const Compression* detect_compression(Input& input, const Framing* framing, cons
 
 const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
   const std::string_view sample = take_sample(input, is_stream);
+  if (is_etcd_value(sample)) return kBinaryFormat;
   if (wide_encoding(sample)) return kTextFormat;  // whose parser names the encoding
   // Text with a stray control character gets a better error as text.
   const bool stray = sample.size() > 16 && !has_control_bytes(sample.substr(0, 16)) && sample[0] != '\n' &&

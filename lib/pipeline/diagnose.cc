@@ -138,7 +138,7 @@ std::string compressed_again(const Evidence& evidence) {
   const Compression* compression = compression_by_header(evidence.input);
   constexpr size_t kMost = size_t{64} << 20;
   if (compression == nullptr || !try_decompress(evidence.input, *compression, kMost)) return {};
-  return format("the message is itself compressed with {}; decompress it first", compression->name);
+  return format("the bytes are compressed with {}; to see inside, decompress them first", compression->name);
 }
 
 }  // namespace

@@ -23,6 +23,7 @@ struct GoldenForm {
   FrameLabel label = {};
   PrintOptions print = {};
   std::string header = {};
+  bool has_crlf = false;
 };
 
 // What lets a text file be read with no --type and, if the schema is .proto source, no --schema.
@@ -68,7 +69,10 @@ std::vector<Warning> write_golden(const std::string& path, const GoldenForm& for
   Buffer wire;
   const std::unique_ptr<Printer> printer = to.printer(reader, to.is_binary ? wire : out, form.print);
   MessageStream stream(actual, settings);
-  sink.write(form.header);
+  const auto write = [&](std::string_view bytes) {
+    form.has_crlf ? sink.write(replaced(bytes, {{"\n", "\r\n"}})) : sink.write(bytes);
+  };
+  write(form.header);
   uint64_t count = 0;
   bool is_empty = true;
   for (Record record; stream.next(record); ++count) {
@@ -84,12 +88,12 @@ std::vector<Warning> write_golden(const std::string& path, const GoldenForm& for
            "keep this golden as text format, or give --ignore-unknown");
     }
     is_empty = is_empty && out.empty();
-    sink.write(out.view());
+    write(out.view());
   }
   if (to.is_binary && !form.framing->holds_many && count != 1 && !stream.is_blank())
     fail(format("it is left as it was, since it holds one message and {} has {}", actual.name,
                 count_of(count, "record")));
-  if (count == 1 && is_empty && actual.is_stream() && &to == &kTextFormat) sink.write(kLoneEmptyRecord);
+  if (count == 1 && is_empty && actual.is_stream() && &to == &kTextFormat) write(kLoneEmptyRecord);
   sink.finish();
   return stream.take_warnings();
 }
@@ -113,6 +117,8 @@ void rewrite_golden(const std::string& path, OpenedInput& golden, OpenedInput& a
   if (!golden.format->separator.empty())
     form.header = keeps_type || golden.format != &kTextFormat ? leading_comments(old)
                                                               : type_header(actual, path) + '\n';
+  if (old.starts_with(kByteOrderMark)) form.header.insert(0, kByteOrderMark);
+  form.has_crlf = old.substr(0, old.find('\n')).ends_with('\r');
   write_golden(path, form, actual, actual_settings);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "format/text/raw.h"
 #include "pipeline/diagnose.h"
 
 namespace pbtool {
@@ -14,9 +15,12 @@ Intake::Intake(const OpenedInput& input, const InputSettings& settings, UnknownF
       type_(*input.type),
       rewrites_(rewrites),
       reader_(*input.schema, settings.limits, unknown_fields, warnings_) {
-  if (input.format->parser != nullptr)
-    parser_ = input.format->parser(*input.schema, {settings.limits, settings.ignore_unknown, input.shape()},
-                                   warnings_);
+  if (settings.raw && input.format == &kTextFormat) {
+    parser_ = make_raw_parser(settings.limits);
+  } else if (input.format->parser != nullptr)
+    parser_ = input.format->parser(
+        *input.schema, {settings.limits, settings.ignore_unknown, input.shape(), settings.as_given},
+        warnings_);
 }
 
 std::string_view Intake::wire_of(const Record& record) {
@@ -54,7 +58,7 @@ void Intake::check_type(const Record& record) {
   warnings_.add(subject,
                 {.cause = format("most fields ({} of {}) are unknown to {}, so that may be the wrong --type",
                                  tally.unknown, tally.unknown + tally.known, type_.full_name),
-                 .remedy = found.empty() ? "without --type, decode shows the fields by number" : found});
+                 .remedy = found.empty() ? "pbtool guess finds the types that fit" : found});
 }
 
 std::string Intake::explanation(const Record& record) const {

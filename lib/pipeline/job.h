@@ -21,6 +21,7 @@ struct Job {
   std::vector<Selector> selectors = {};
   std::vector<Condition> conditions = {};
 
+  bool is_raw_text() const { return settings.shows_damage && &to == &kTextFormat; }
   bool is_stream() const { return input.is_stream(); }
 };
 

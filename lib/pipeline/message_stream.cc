@@ -20,7 +20,8 @@ bool MessageStream::next(Record& record) {
     std::string_view message;
     intake_.take(record, [&](std::string_view wire) {
       message = wire;
-      if (input_.format->is_binary) open_all(intake_.reader(), *input_.type, intake_.reader().start(wire));
+      if (input_.format->is_binary || !input_.has_type())
+        open_all(intake_.reader(), *input_.type, intake_.reader().start(wire));
     });
     is_blank_ = is_blank_ && record.index == 0 && message.empty() &&
                 record.payload.find(trim(kLoneEmptyRecord)) == std::string_view::npos;

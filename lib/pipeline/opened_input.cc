@@ -28,7 +28,11 @@ class Opener {
   // Up to the type, if the options, a header or the file's name give one.
   void begin() {
     opened_.format = settings_.from.empty() ? format_by_extension(path_) : &format_named(settings_.from);
-    if (opened_.format == nullptr && settings_.assume_binary) opened_.format = &kBinaryFormat;
+    if (settings_.raw && settings_.assume_binary && settings_.from.empty()) opened_.format = nullptr;
+    const bool is_empty_stream =
+        opened_.format == nullptr && known_.framing != nullptr && opened_.input.peek(1).empty();
+    if (opened_.format == nullptr && (settings_.assume_binary || is_empty_stream))
+      opened_.format = &kBinaryFormat;
     if (opened_.format != nullptr && !opened_.format->is_readable()) {
       fail(format("{} is only written, not read", opened_.format->description));
     }
@@ -44,8 +48,8 @@ class Opener {
   Claim claim() {
     constexpr size_t kLookAhead = size_t{64} << 10;
     const std::string_view start = opened_.input.peek(kLookAhead).substr(0, kLookAhead);
-    const Framing* framing = framing_by_signature(start.substr(etcd_key_size(start)));
-    if (framing == &kEnvelopeFraming || framing == &kWatchFraming) return kInEnvelope;
+    const Framing* framing = framing_by_signature(start);
+    if (framing == &kWatchFraming || is_etcd_value(start)) return kInEnvelope;
     if (opened_.has_type() && !is_type_by_name_) return kStated;
     if (has_manifest()) return kInManifest;
     return opened_.has_type() ? kByName : kNone;
@@ -85,12 +89,16 @@ class Opener {
     if (settings_.framing_may_yield && declared_ != nullptr &&
         framing_by_signature(opened_.input.peek(kFramingSignature)) != nullptr)
       declared_ = nullptr;
-    if (opened_.format->is_binary) unwrap_etcd_value();
+    if (opened_.format->is_binary && !keeps_every_byte()) unwrap_etcd_value();
+    if (const auto named = header_.others.find("framing");
+        settings_.raw && declared_ == nullptr && named != header_.others.end())
+      declared_ = &framing_named(named->second);
     opened_.framing = declared_ != nullptr        ? declared_
                       : opened_.format->is_binary ? &detect_framing()
                                                   : &kNoFraming;
     if (opened_.format->is_binary && opened_.framing == &kConfluentFraming) choose_confluent_type();
-    identify(header_, to);
+    if (keeps_every_byte() && opened_.framing == &kEnvelopeFraming) opened_.framing = &kNoFraming;
+    if (!keeps_every_byte() || !opened_.format->is_binary) identify(header_, to);
     if (opened_.input.is_stable()) {
       opened_.file = opened_.input.window();
     } else if (opened_.is_stream()) {
@@ -99,6 +107,8 @@ class Opener {
   }
 
  private:
+  bool keeps_every_byte() const { return settings_.keeps_every_byte && settings_.framing.empty(); }
+
   bool has_manifest() const {
     const std::string_view start = opened_.input.window().substr(0, size_t{64} << 10);
     return opened_.format != &kTextFormat && start.find("apiVersion") != std::string_view::npos &&
@@ -109,7 +119,11 @@ class Opener {
   void unwrap_etcd_value() {
     Input& input = opened_.input;
     if (declared_ != nullptr && declared_ != &kEnvelopeFraming) return;
-    if (input.peek(1).starts_with('/')) input.consume(etcd_key_size(input.read_all(settings_.limits)));
+    if (input.peek(1).starts_with('/')) {
+      const std::string_view value = input.read_all(settings_.limits);
+      opened_.etcd_key = value.substr(0, etcd_key_size(value));
+      input.consume(opened_.etcd_key.size());
+    }
     if (input.window().starts_with('k')) refuse_encrypted(input.peek(kFramingSignature));
     const bool may_be_json =
         settings_.from.empty() && !settings_.raw && !opened_.has_type() && input.window().starts_with('{');
@@ -146,6 +160,7 @@ class Opener {
   }
 
   void decompress(const Framing* framing) {
+    if (keeps_every_byte() && opened_.format != nullptr && opened_.format->is_binary) return;
     if (const Compression* compression = detect_compression(opened_.input, framing, settings_.limits)) {
       opened_.compression = compression;
       opened_.input = decompressed(std::move(opened_.input), *compression);
@@ -218,6 +233,14 @@ class Opener {
 };
 
 }  // namespace
+
+std::shared_ptr<const Schema> load_schema(const SchemaSources& sources, Reporter& reporter) {
+  const auto schema = std::make_shared<Schema>();
+  Warnings warnings;
+  load_schemas(*schema, sources, warnings);
+  for (const Warning& warning : warnings.take()) reporter.report(Severity::kWarning, warning.diagnostic);
+  return schema;
+}
 
 OpenedInput open_input(InputSource source, const InputSettings& settings, const Format& to,
                        std::shared_ptr<const Schema> schema, Warnings& warnings) {

@@ -9,6 +9,7 @@
 #include "dialect/dialect.h"
 #include "io/compression.h"
 #include "io/input.h"
+#include "pipeline/reporter.h"
 #include "pipeline/settings.h"
 
 namespace pbtool {
@@ -24,6 +25,7 @@ struct OpenedInput {
   std::optional<Identity> identity = {};  // if a dialect knows the input
 
   const Compression* compression = nullptr;
+  std::string etcd_key = {};     // the line that was taken off the front
   std::string piped_start = {};  // what had arrived of a piped stream when it was opened
   std::string_view file = {};
 
@@ -43,6 +45,9 @@ struct InputSource {
     return {path, Input::open(path, follow)};
   }
 };
+
+// With the schemas that the settings name. Their warnings go to the reporter.
+std::shared_ptr<const Schema> load_schema(const SchemaSources& sources, Reporter& reporter);
 
 // `schema` has `settings.schemas` loaded. A text header that names files gets a schema of its own.
 OpenedInput open_input(InputSource source, const InputSettings& settings, const Format& to,

@@ -61,13 +61,14 @@ class RecordLoop {
         out_(out),
         ledger_(ledger),
         records_(input, framer_for(job), job.settings.input.limits, !job.input.format->is_binary),
-        batcher_(input, records_, quota(), job.settings.keep_going) {}
+        batcher_(input, records_, quota(), job.settings.keep_going && !job.settings.input.keeps_every_byte) {}
 
   void run() {
     work();
     for (std::thread& helper : helpers_) helper.join();
     if (failure_) std::rethrow_exception(failure_);
-    if (job_.settings.keep_going && damaged_ != 0 && (job_.is_stream() || !job_.input.format->is_binary))
+    if (job_.settings.keep_going && !job_.settings.shows_damage && damaged_ != 0 &&
+        (job_.is_stream() || !job_.input.format->is_binary))
       report_losses();
   }
 
@@ -164,8 +165,9 @@ class RecordLoop {
   }
 
   bool salvage(Worker& worker, const Record& record, const Error& error) {
-    const bool wanted = job_.settings.keep_going && !job_.is_stream() && job_.input.format->is_binary;
-    if (!wanted || error.fault() != Fault::kMalformed) return false;
+    const bool wanted = job_.settings.shows_damage ||
+                        (job_.settings.keep_going && !job_.is_stream() && error.fault() == Fault::kMalformed);
+    if (!wanted || !job_.input.format->is_binary) return false;
     const size_t start = worker.out.size();
     try {
       worker.converter.convert_salvaged(record);
@@ -223,6 +225,8 @@ class RecordLoop {
     Batch& batch = worker.batch;
     if (batch.warning) ledger_.warn({{}, std::move(*batch.warning)}, job_.input.name);
     if (batch.damage) {
+      if (job_.settings.input.keeps_every_byte && job_.input.format->is_binary && job_.is_stream())
+        deliver_rest(worker);
       if (!job_.is_stream() && batch.damage->diagnostic().record == 0)
         batch.damage->diagnostic().record.reset();
       if (damaged_ == 0) worker.converter.explain(*batch.damage);
@@ -231,6 +235,13 @@ class RecordLoop {
     }
     if (batch.is_idle) out_.flush();
     input_.release_before(batch.end);
+  }
+
+  void deliver_rest(Worker& worker) {
+    worker.converter.convert_unframed(worker.batch.damage->diagnostic().record.value_or(0),
+                                      input_.read_all(job_.settings.input.limits));
+    out_.write(worker.out.view());
+    worker.out.clear();
   }
 
   void report_damage(const Error& error) {

@@ -13,18 +13,20 @@ namespace pbtool {
 
 // How to read an input.
 struct InputSettings {
-  SchemaSources schemas;
-  std::string type;
-  std::string from;
-  std::string framing;
-  std::string dialect;  // a name from the table, or "proto" for no shape but ProtoJSON
+  SchemaSources schemas = {};
+  std::string type = {};
+  std::string from = {};
+  std::string framing = {};
+  std::string dialect = {};  // a name from the table, or "proto" for no shape but ProtoJSON
   bool assume_binary =
       false;  // if neither `from` nor the file's name says otherwise; if not, go by the content
   bool framing_may_yield = false;  // to one that identifies itself
   bool raw = false;
+  bool keeps_every_byte = false;  // with `raw`: nothing is taken off that could not be put back the same
+  bool as_given = false;          // as in ParseOptions
   bool follow = false;
   bool ignore_unknown = false;
-  Limits limits;
+  Limits limits = {};
 };
 
 struct ConvertSettings {
@@ -50,7 +52,8 @@ struct ConvertSettings {
 
   bool strict = false;
   bool keep_going = false;
-  uint64_t threads = 0;  // 0 for one on each core
+  bool shows_damage = false;  // as --raw does: a damaged record is printed whole
+  uint64_t threads = 0;       // 0 for one on each core
 };
 
 }  // namespace pbtool

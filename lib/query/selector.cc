@@ -136,6 +136,21 @@ const Field* find_member(const Field& list, std::string_view names) {
   return member;
 }
 
+// A subscript on a document is a step of its own, into the JSON.
+void Selector::split_before_document(const std::set<const MessageType*>& types, size_t index) {
+  const Step subscript = path_.steps[index];
+  const auto has_document = [&](const MessageType* type) {
+    const Field* field = find_field(*type, subscript.name);
+    return field != nullptr && !field->repeated && field->message != nullptr && is_document(*field->message);
+  };
+  if (!subscript.has_brackets || std::none_of(types.begin(), types.end(), has_document)) return;
+  const auto at = static_cast<ptrdiff_t>(index);
+  path_.steps[index].name.clear();
+  path_.steps.insert(path_.steps.begin() + at, Step())->name = subscript.name;
+  operands_.emplace(operands_.begin() + at, Literal());
+  fan_outs_.push_back(nullptr);
+}
+
 Selector::Selector(Path path, const MessageType& root, const Schema& schema, const Nesting& nesting)
     : path_(std::move(path)) {
   Types types = {&root};
@@ -145,6 +160,7 @@ Selector::Selector(Path path, const MessageType& root, const Schema& schema, con
   fan_outs_.resize(path_.steps.size());
   try {
     for (size_t index = 0; index < path_.steps.size(); ++index) {
+      split_before_document(types, index);
       const Step& step = path_.steps[index];
       if (types.empty())
         fail(format("{} is not a message, so it has no field {}", ends_.front()->name, quote(step.name)),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "message/view.h"
@@ -41,6 +42,8 @@ class Selector {
 
  private:
   class Walk;
+
+  void split_before_document(const std::set<const MessageType*>& types, size_t index);
 
   Path path_;
   std::vector<Operand> operands_;  // one for each step

@@ -76,6 +76,21 @@ void add_unknown(Level& level, const MessageView& view, uint32_t depth, const Li
   }
 }
 
+void add_zeros(Level& level, const Item& item, const Meaning& meaning) {
+  Cursor cursor(item.bytes(), Limits::kDeepest);
+  for (WireField wire; cursor.read(wire);) {
+    const Field* field = item.message->find(wire.number);
+    if (field == nullptr || wire.value != 0 || !(field->implicit || meaning.is_always_written(*field)))
+      continue;
+    const auto place = std::partition_point(level.branches.begin(), level.branches.end(),
+                                            [&](const Branch& each) { return each.rank() < wire.number; });
+    if (place != level.branches.end() && place->field == field) continue;
+    level.branches.insert(
+        place, {Shape::kOne, true, wire.number, field, nullptr, level.items.size(), level.items.size() + 1});
+    level.items.push_back(item_of(level, *field, {}, item.depth + 1));
+  }
+}
+
 // A string without escapes lies in the text, and needs no copy.
 Value kept(Level& level, std::string_view text, std::string_view string) {
   const bool is_inside =
@@ -172,12 +187,12 @@ Item Tree::look_inside(const Item& item) {
   return json ? Item{&Item::json_text(), json->data(), json->size(), nullptr, item.depth} : item;
 }
 
-Tree::Opened::Opened(Tree& tree, const Item& item, bool unpack)
-    : tree_(tree), level_(tree.fill(item, unpack)) {
+Tree::Opened::Opened(Tree& tree, const Item& item, bool unpack, bool with_zeros)
+    : tree_(tree), level_(tree.fill(item, unpack, with_zeros)) {
   ++tree.open_levels_;
 }
 
-Level& Tree::fill(const Item& item, bool unpack) {
+Level& Tree::fill(const Item& item, bool unpack, bool with_zeros) {
   if (item.depth > limits().max_depth) throw limits().too_deep();
   if (open_levels_ == levels_.size()) levels_.push_back(std::make_unique<Level>());
   Level& level = *levels_[open_levels_];
@@ -201,6 +216,7 @@ Level& Tree::fill(const Item& item, bool unpack) {
     message.next = &added;
   }
   fill_fields(level, item, message, replaced);
+  if (with_zeros) add_zeros(level, item, meaning_of(*item.message));
   return level;
 }
 

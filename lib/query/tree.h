@@ -91,8 +91,9 @@ class Tree {
   // The branches of an item that has some. Close in the reverse order of opening.
   class Opened {
    public:
-    // Without `unpack`, the numbers in a tensor stay bytes.
-    Opened(Tree& tree, const Item& item, bool unpack = true);
+    // Without `unpack`, the numbers in a tensor stay bytes. `with_zeros` keeps those that are on the wire
+    // although they mean the same as nothing.
+    Opened(Tree& tree, const Item& item, bool unpack = true, bool with_zeros = false);
     Opened(const Opened&) = delete;
     Opened& operator=(const Opened&) = delete;
     ~Opened() { --tree_.open_levels_; }
@@ -111,7 +112,7 @@ class Tree {
                        const std::function<void(const Item&)>& visit);
 
  private:
-  Level& fill(const Item& item, bool unpack);
+  Level& fill(const Item& item, bool unpack, bool with_zeros);
   void fill_fields(Level& level, const Item& item, const Value& message, const Field* replaced);
   void fill_json(Level& level, const Item& item);
 

@@ -46,6 +46,12 @@ enum class WireStatus : uint8_t {
   kTooDeep,
 };
 
+// Whether more bytes could mend it.
+constexpr bool is_cut_short(WireStatus status) {
+  return status == WireStatus::kCutTag || status == WireStatus::kCutValue ||
+         status == WireStatus::kCutPayload || status == WireStatus::kUnclosedGroup;
+}
+
 class Cursor {
  public:
   static constexpr uint32_t kDefaultGroupDepth = 100;

@@ -94,6 +94,38 @@ TEST_CASE("Kubernetes objects are compared in their own terms, and the paths lea
         "1\n{\"n\":2}\n");
 }
 
+TEST_CASE("a partial message sets the zeros that it spells") {
+  const Shell shell;
+  const auto status = [&](const char* part, const char* whole) {
+    return shell
+        .run(format(
+            "pbtool diff --partial -s $SCHEMAS/kinds3.proto -t All --from json <(echo '{}') <(echo '{}')",
+            part, whole))
+        .status;
+  };
+  CHECK(status(R"({"fString": "", "fInt32": 0})", R"({"fInt32": 5})") == 1);
+  CHECK(status(R"({"fString": "", "fInt32": 0})", R"({"fInt64": 5})") == 0);
+  CHECK(status(R"({"known": {"big": 0}})", R"({"known": {"big": 5}})") == 1);
+  CHECK(status(R"({"known": {"object": {"a": []}}})", R"({"known": {"object": {"a": [1]}}})") == 1);
+  shell.write("pod.yaml", "apiVersion: v1\nkind: Pod\nspec: {hostNetwork: true, nodeName: a}");
+  CHECK(differences(shell, "sed 's/true.*/false}/' pod.yaml | pbtool diff --partial - pod.yaml") ==
+        "~ spec.hostNetwork: false -> true\n1 difference: 1 changed\n");
+}
+
+TEST_CASE("etcdctl's output is taken as it comes, and paths into managed fields can be pasted") {
+  const Shell shell;
+  shell.write("a.yaml",
+              "apiVersion: v1\nkind: Pod\nmetadata: {name: a long enough name, managedFields: [{fieldsV1: "
+              "{'f:a': {'f:b': 1}}}]}");
+  shell.out(R"({ echo /registry/pods/default/a; pbtool encode a.yaml; echo; } | pbtool diff a.yaml -)");
+  CHECK(shell.err("pbtool diff a.yaml -") == Has{"the input is empty"});
+  const std::string path = R"(metadata.managedFields[0].fieldsV1["f:a"]["f:b"])";
+  CHECK(differences(shell, "sed s/1}/2}/ a.yaml >b.yaml; pbtool diff a.yaml b.yaml") == Has{path});
+  CHECK(shell.out(
+            format("pbtool diff a.yaml b.yaml --ignore '{0}'; pbtool convert b.yaml --to json --select '{0}'",
+                   path)) == "2\n");
+}
+
 TEST_CASE("a path into a tensor or a nested graph needs no --expand") {
   const Shell shell;
   shell.write("t.txtpb", R"(dtype: DT_FLOAT tensor_shape {} tensor_content: '\0\0\x80\x3f')");
@@ -175,7 +207,7 @@ TEST_CASE("an update keeps each golden's own format") {
 TEST_CASE("streams of no record and of one empty record keep apart as goldens") {
   const Shell shell;
   shell.out(R"(
-    mkdir out; : >out/none.tfrecord; echo '{}' | pbtool encode -t Example -o out/one.tfrecord
+    mkdir out; : >out/none.tfrecord; : >out/none.tfrecord2.jsonl; echo '{}' | pbtool encode -t Example -o out/one.tfrecord
     pbtool check golden out --update >/dev/null; pbtool check golden out >/dev/null)");
   differences(shell, "pbtool check golden/none.txtpb out/one.tfrecord");
   differences(shell, "pbtool check golden/one.txtpb out/none.tfrecord");

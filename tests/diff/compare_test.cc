@@ -98,6 +98,7 @@ TEST_CASE("a partial comparison lets the right side have more, but in a list tha
   const std::string whole =
       "node { name: 'a' } node { name: 'b' op: 'B' input: ['x', 'y'] attr { key: 'k' value { i: 1 } } }";
   CHECK(differ.text("node { name: 'b' op: 'B' }", whole) == kSame);
+  CHECK(differ.text("node { name: 'b' op: 'B' }", whole + " node {} node { name: 'a' }") == kSame);
   CHECK(differ.text("node { name: 'b' input: 'x' }", whole) == "+ node[name=\"b\"].input[1]: \"y\"");
   CHECK(differ.text("node { name: 'a' op: 'A' }", whole) == "~ node[name=\"a\"].op: \"A\" -> \"\"");
 }

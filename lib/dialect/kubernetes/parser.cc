@@ -153,7 +153,7 @@ class KubernetesParser final : public Parser {
                                       [&](const Entry& each) { return each.key == slot.key; });
       if (entry != entries.end()) lexer_.rewind(entry->value);
       const bool has_value = entry != entries.end() && !lexer_.take_word("null");
-      if (!has_value && (slot.is_pointer() || layouts_.is_slice(field))) continue;
+      if (!has_value && (slot.is_pointer() || layouts_.is_slice(field) || options_.as_given)) continue;
       builder_->select(field);
       field.repeated ? parse_repeated(field) : parse_value(field, has_value);
     }

@@ -36,6 +36,9 @@ class Lines {
     indent_ += 2;
   }
 
+  // For lines that belong to something without brackets.
+  void indent() { indent_ += 2; }
+
   void close(char bracket = '}') {
     indent_ -= 2;
     char* at = start(2);

@@ -1,9 +1,11 @@
 #include "format/text/numbered_printer.h"
 
 #include "base/ascii.h"
+#include "base/format.h"
 #include "base/limits.h"
 #include "base/number_text.h"
 #include "base/utf8.h"
+#include "message/readings.h"
 #include "message/unknown.h"
 #include "message/view.h"
 
@@ -16,7 +18,13 @@ char* start_field(Lines& lines, uint32_t number) {
   return write_unsigned(lines.start(2 * kNumberRoom), number);
 }
 
-void print_value(Lines& lines, const WireField& field, HighBytes high) {
+void end_line(Buffer& out, std::string_view comment) {
+  if (!comment.empty()) out.append("  # ");
+  out.append(comment);
+  out.push('\n');
+}
+
+void print_value(Lines& lines, const WireField& field, HighBytes high, std::string_view comment = {}) {
   char* at = start_field(lines, field.number);
   *at++ = ':';
   *at++ = ' ';
@@ -31,7 +39,7 @@ void print_value(Lines& lines, const WireField& field, HighBytes high) {
   }
   lines.out().commit(at);
   if (field.type == WireType::kLen) append_text_string(lines.out(), field.bytes(), high);
-  lines.out().push('\n');
+  end_line(lines.out(), comment);
 }
 
 void print_like_protoc(Lines& lines, const WireField& field, int guesses_left) {
@@ -51,22 +59,31 @@ HighBytes high_bytes_for(std::string_view bytes) {
   return is_plain_text(bytes) ? HighBytes::kKeepUtf8 : HighBytes::kEscape;
 }
 
-void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left) {
+void print_bytes_as_they_are(Lines& lines, std::string_view bytes, std::string_view comment) {
+  lines.out().commit(lines.start(0));
+  lines.out().append("!raw ");
+  append_text_string(lines.out(), bytes, HighBytes::kEscape);
+  end_line(lines.out(), comment);
+}
+
+void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left, Comments comments) {
   Cursor cursor(fields, depth_left);
   for (WireField field; cursor.read(field);) {
     const bool group = field.type == WireType::kGroup;
     if (!field.is_minimal()) {
-      lines.out().commit(lines.start(0));
-      lines.out().append("!raw ");
-      append_text_string(lines.out(), field.whole(), HighBytes::kEscape);
-      lines.out().push('\n');
+      const std::string value =
+          field.has_bytes() ? count_of(field.value, "byte") : unknown_number_text(field.type, field.value);
+      print_bytes_as_they_are(
+          lines, field.whole(),
+          comments == Comments::kNone ? "" : format("{}: {}, padded", field.number, value));
     } else if (group || (field.type == WireType::kLen && reads_as_message(field.bytes(), depth_left))) {
       lines.open(start_field(lines, field.number), group ? '<' : '{');
-      print_numbered(lines, field.bytes(), depth_left - 1);
+      print_numbered(lines, field.bytes(), depth_left - 1, comments);
       lines.close(group ? '>' : '}');
     } else {
       print_value(lines, field,
-                  field.type == WireType::kLen ? high_bytes_for(field.bytes()) : HighBytes::kEscape);
+                  field.type == WireType::kLen ? high_bytes_for(field.bytes()) : HighBytes::kEscape,
+                  comments == Comments::kNone ? "" : other_readings(field));
     }
   }
 }

@@ -9,8 +9,14 @@
 
 namespace pbtool {
 
+enum class Comments : bool { kNone, kOtherReadings };
+
 // In a form that reads back to the same bytes. Payloads are shown as messages down to `depth_left` levels.
-void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left);
+void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left,
+                    Comments comments = Comments::kNone);
+
+// A line that reads back as these very bytes.
+void print_bytes_as_they_are(Lines& lines, std::string_view bytes, std::string_view comment);
 
 // As protoc does, which loses padding and does not tell groups from messages.
 void print_numbered_like_protoc(Lines& lines, std::string_view fields, bool in_message_set);

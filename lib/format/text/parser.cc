@@ -20,7 +20,9 @@ class TextParser final : public Parser {
   TextParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
       : ignore_unknown_(options.ignore_unknown),
         builder_(schema, options.limits, MessageBuilder::RepeatedKeys::kLastWins, warnings,
-                 [this](Diagnostic& warning) { lexer_.place(warning); }) {}
+                 [this](Diagnostic& warning) { lexer_.place(warning); }) {
+    builder_.keep_as_given(options.as_given);
+  }
 
   std::string_view parse(const MessageType& type, std::string_view input) override {
     lexer_.start(input);

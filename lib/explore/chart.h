@@ -1,0 +1,91 @@
+// What plot draws, and the arithmetic that the terminal and SVG share.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pbtool {
+
+struct Point {
+  int64_t x;
+  double y;
+};
+
+struct Bucket {
+  double low;
+  double high;
+  double count;
+};
+
+// One run's curve or histogram.
+struct Series {
+  std::string run;
+  std::vector<Point> points = {};  // in the order of the data
+  std::vector<Bucket> buckets = {};
+  bool is_float = false;  // so its values have no more digits than that
+};
+
+struct Panel {
+  std::string title;
+  std::string x_label;  // empty for a histogram
+  std::vector<Series> series = {};
+
+  bool is_histogram() const { return x_label.empty(); }
+};
+
+// From values to places between 0 and 1.
+class Axis {
+ public:
+  Axis(double low, double high, bool is_log = false);
+
+  // By this share of its length at each end, but for an end at zero.
+  void widen(double share);
+
+  bool can_show(double value) const;
+  double place(double value) const;
+
+  struct Tick {
+    double place;
+    std::string label;
+  };
+  // At most `most` round values, and at least two. With `whole`, no fractions.
+  std::vector<Tick> ticks(size_t most, bool whole = false) const;
+
+ private:
+  long double low_;  // wide enough for the distance between any two doubles
+  long double high_;
+  bool is_log_;
+};
+
+Axis x_axis(const Panel& panel);
+Axis y_axis(const Panel& panel, bool is_log);
+
+// If not, the y axis stands for nothing.
+bool has_values(const Panel& panel, const Axis& y);
+
+// Calls `stroke(from, to)` for each piece of a curve. It breaks at a value that cannot be shown and where a
+// run was started again from an earlier step, and goes on with a stroke from a point to itself.
+template <typename Stroke>
+void for_each_stroke(const Series& series, const Axis& y, Stroke stroke) {
+  const Point* last = nullptr;
+  for (const Point& point : series.points) {
+    if (y.can_show(point.y)) stroke(last != nullptr && last->x <= point.x ? *last : point, point);
+    last = y.can_show(point.y) ? &point : nullptr;
+  }
+}
+
+// The histograms with the same buckets, no more than `most`. Any that have to be resampled for that become
+// equally wide, and the title says so.
+Panel with_shared_buckets(const Panel& panel, size_t most);
+
+// The values counted into equally wide buckets. Those that are not finite are left out.
+std::vector<Bucket> buckets_of(std::span<const Point> points);
+
+// "last 0.51, min 0.49, max 3.47; 2 not drawn, first NaN at step 17".
+std::string curve_summary(const Series& series, const Panel& panel, const Axis& y);
+
+// To four digits, or as many as tell it from a value that is `apart` from it.
+std::string figure(double value, double apart = 0);
+
+}  // namespace pbtool

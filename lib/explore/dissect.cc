@@ -1,0 +1,234 @@
+#include "explore/dissect.h"
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "format/text/raw.h"
+#include "message/findings.h"
+#include "message/path_text.h"
+#include "schema/well_known.h"
+
+namespace pbtool {
+namespace {
+
+const Field* fitting_field(const MessageType& type, const WireField& wire) {
+  const Field* field = type.find(wire.number);
+  return field != nullptr &&
+                 (wire.type == field->wire_type || (wire.type == WireType::kLen && field->packable()))
+             ? field
+             : nullptr;
+}
+
+// Where fields start again after damage: several in a row that the type has, or fewer that reach the very
+// end. Without a type, numbers that are small have to do.
+size_t find_resumption(const MessageType& type, std::string_view bytes) {
+  constexpr size_t kFarthest = size_t{1} << 20;
+  constexpr uint32_t kSmallNumber = 64;
+  const size_t convincing = type.fields.empty() ? 8 : 4;
+  for (size_t at = 1; at < std::min(bytes.size(), kFarthest); ++at) {
+    Cursor cursor(bytes.substr(at), 0);
+    size_t count = 0;
+    uint32_t last = 0;
+    for (WireField wire; count < convincing && cursor.read(wire); last = wire.number, ++count) {
+      if (type.fields.empty() ? wire.number > kSmallNumber || wire.number < last
+                              : fitting_field(type, wire) == nullptr)
+        break;
+      if (cursor.at_end()) return at;
+    }
+    if (count == convincing) return at;
+  }
+  return bytes.size();
+}
+
+}  // namespace
+
+Dissector::Dissector(const Schema& schema, const MessageType& type, const Limits& limits, Visitor& visitor)
+    : type_(type),
+      limits_(limits),
+      visitor_(visitor),
+      nesting_(known_nesting(schema)),
+      reader_(schema, limits, UnknownFields::kKeep, unread_),
+      tree_(reader_) {
+  reader_.use(nesting_);
+}
+
+void Dissector::walk(Input& input, const Framing& framing, const std::string& label, Stretch stretch) {
+  RecordReader records(input, framing.framer(limits_), limits_, false);
+  uint64_t done = 0;
+  bool is_wanted = stretch.skip == 0;
+  std::optional<std::string> damage;
+  // Passes on what lies before `end` and belongs to no payload.
+  const auto pass_to = [&](uint64_t end, const std::string& text) {
+    if (end > done && is_wanted)
+      visitor_.other(*this, damage ? Role::kDamage : Role::kFraming, done, end - done, damage.value_or(text));
+    done = std::max(done, end);
+    damage.reset();
+  };
+  pass_to(input.offset(), "etcd key");
+  for (Record record; stretch.limit != 0;) {
+    record_.reset();
+    try {
+      if (!records.read(record)) break;
+    } catch (Error& error) {
+      if (error.fault() == Fault::kSystem) throw;
+      pass_to(input.offset(), "frame without a message");
+      damage = error.what();
+      if (!framing.holds_many) error.diagnostic().record.reset();
+      note_fault(error.diagnostic());
+      if (records.recover()) continue;
+      if (input.is_complete()) input.consume(input.window().size());
+      break;
+    }
+    pass_to(record.offset, "frame without a message");
+    is_wanted = record.index >= stretch.skip;
+    if (framing.holds_many) record_ = record.index;
+    pass_to(record.offset + record.header_size,
+            format("{} header: {}{}", framing.name, label, count_of(record.payload.size(), "byte")));
+    if (is_wanted && record.is_copied)
+      visitor_.other(*this, Role::kCompressed, done, input.offset() - done, "compressed message");
+    if (is_wanted && !record.is_copied) walk_record(record);
+    done = record.is_copied ? input.offset() : done + record.payload.size();
+    pass_to(input.offset(), format("{} trailer", framing.name));
+    if (is_wanted) visitor_.end_record(*this, record);
+    stretch.limit -= is_wanted ? 1 : 0;
+    input.release_before(done);
+  }
+  pass_to(input.offset(), "frame without a message");
+}
+
+void Dissector::walk_record(const Record& record) {
+  payload_ = record.payload.data();
+  payload_offset_ = record.offset + record.header_size;
+  reader_.start(record.payload);
+  const std::string_view fields =
+      &type_ == &MessageType::schemaless() ? raw_fields_in(record.payload) : record.payload;
+  const auto start = static_cast<uint64_t>(fields.data() - payload_);
+  if (start != 0)
+    visitor_.other(*this, Role::kFraming, payload_offset_, start, "start of a Kubernetes envelope");
+  walk_message(type_, fields);
+  if (const uint64_t rest = record.payload.size() - start - fields.size(); rest != 0)
+    visitor_.other(*this, Role::kFraming, payload_offset_ + start + fields.size(), rest, "etcdctl's newline");
+}
+
+void Dissector::walk_message(const MessageType& type, std::string_view bytes) {
+  std::vector<size_t> counts;  // by the index of the field, once there is a list
+  std::string_view packed_url;
+  while (!bytes.empty()) {
+    Cursor cursor(bytes, depth_left());
+    WireField wire;
+    WireStatus status = WireStatus::kOk;
+    while ((status = cursor.next(wire)) == WireStatus::kOk) {
+      const Field* field = fitting_field(type, wire);
+      if (field != nullptr && type.well_known == WellKnown::kAny && field->index == kAnyUrl)
+        packed_url = wire.bytes();
+      walk_field({.wire = wire, .field = field, .owner = &type}, packed_url, counts);
+    }
+    bytes = status == WireStatus::kEnd ? "" : walk_damage(type, cursor, status, wire, counts);
+  }
+}
+
+const MessageType* Dissector::message_in(Part& part, std::string_view packed_url) {
+  if (!part.wire.has_bytes()) return nullptr;
+  if (part.field == nullptr) return stand_in(part.wire, depth_left()).message;
+  if (depth_left() == 0 && part.field->message != nullptr) part.fault = limits_.too_deep().what();
+  if (depth_left() == 0) return nullptr;
+  if (part.field->domain != Domain::kBytes) return part.field->message;
+  part.is_packed_in_any = !packed_url.empty() && reader_.packed_type(packed_url) != nullptr;
+  return part.is_packed_in_any ? reader_.packed_type(packed_url)
+                               : nested_type(reader_, *part.field, Value::of(part.wire.bytes()));
+}
+
+void Dissector::walk_field(Part part, std::string_view packed_url, std::vector<size_t>& counts) {
+  const Field* field = part.field;
+  if (part.message == nullptr) part.message = message_in(part, packed_url);
+  size_t elements = 1;
+  if (part.is_packed_run()) {
+    elements = 0;
+    if (!for_each_packed(*field, part.wire.bytes(), [&elements](const Value&) { ++elements; }))
+      part.fault =
+          format("the packed run does not hold a whole number of {} values", facts_of(field->kind).name);
+  } else if (field != nullptr && field->must_be_utf8 && !is_utf8(part.wire.bytes(), reader_.readable_end())) {
+    part.fault = not_utf8(part.wire.bytes());
+  }
+  if (field != nullptr && field->repeated && !field->is_map) {
+    counts.resize(part.owner->fields.size());
+    part.index = std::exchange(counts[field->index], counts[field->index] + elements);
+  }
+  parts_.push_back(part);
+  if (!part.fault.empty())
+    note_fault(
+        {.cause = part.fault, .record = record_, .offset = offset_of(part.wire.begin), .path = path()});
+  if (part.message == nullptr) {
+    visitor_.value(*this, part);
+  } else {
+    visitor_.open(*this, part);
+    walk_message(*part.message, part.wire.bytes());
+    visitor_.close(*this, part);
+  }
+  parts_.pop_back();
+}
+
+// Returns what is left of the message.
+std::string_view Dissector::walk_damage(const MessageType& type, const Cursor& cursor, WireStatus status,
+                                        WireField wire, std::vector<size_t>& counts) {
+  const std::string_view rest = cursor.rest();
+  std::string cause = cursor.describe(status, wire);
+  const bool is_cut = status == WireStatus::kCutPayload && wire.begin == rest.data();
+  const char* end = rest.data() + rest.size();
+  const Field* field = is_cut ? fitting_field(type, wire) : nullptr;
+  const bool goes_in =
+      field != nullptr ? field->message != nullptr : is_cut && fields_in_unfinished(rest, wire).has_value();
+  if (goes_in && depth_left() != 0) {
+    wire.value = static_cast<uint64_t>(end - wire.payload);
+    wire.end = end;
+    walk_field({wire, field, field != nullptr ? field->message : &MessageType::schemaless(), &type, 0, false,
+                std::move(cause)},
+               {}, counts);
+    return {};
+  }
+  if (field != nullptr) cause = format("{}: {}", field->name, cause);
+  const size_t size =
+      is_cut && (field != nullptr || type.fields.empty()) ? rest.size() : find_resumption(type, rest);
+  note_fault({.cause = cause, .record = record_, .offset = offset_of(rest.data()), .path = path()});
+  visitor_.other(*this, Role::kDamage, offset_of(rest.data()), size, cause);
+  return rest.substr(size);
+}
+
+void Dissector::note_fault(Diagnostic fault) {
+  constexpr size_t kMostKept = 5;
+  fault.path = abridged(std::move(fault.path));
+  if (++fault_count_ <= kMostKept) faults_.push_back(std::move(fault));
+}
+
+std::string Dissector::path(bool by_name) const {
+  std::string path;
+  for (const Part& part : parts_) {
+    if (part.field == nullptr) {
+      path = qualified(path, std::to_string(part.wire.number));
+    } else if (part.is_packed_in_any) {
+      append_packed_type(path, *part.message);
+    } else if (!part.owner->is_map_entry) {
+      append_field(path, *part.field);
+    }
+    if (part.field == nullptr || !part.field->repeated || part.is_packed_run()) continue;
+    if (part.field->is_map) {
+      append_key(path, *part.field, part.wire.bytes());
+      continue;
+    }
+    std::string subscript = format("[{}]", part.index);
+    const std::string_view naming =
+        by_name && part.message != nullptr ? tree_.meaning_of(*part.message).naming : "";
+    try {
+      if (!naming.empty()) {
+        tree_.for_each_member(Item::root(*part.message, part.wire.bytes()), naming, [&](const Item& name) {
+          if (name.has_bytes() && name.bits != 0) subscript = format("[{}={}]", naming, quote(name.bytes()));
+        });
+      }
+    } catch (const Error&) {
+      subscript = format("[{}]", part.index);  // a damaged element has no name to go by
+    }
+    path += subscript;
+  }
+  return path;
+}
+
+}  // namespace pbtool

@@ -1,0 +1,93 @@
+// Goes through an input as its bytes lie, frame by frame and field by field, with or without a type. Every
+// byte is passed to the visitor once, in order. Damage is passed on too, and the walk goes on after it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "framing/record_reader.h"
+#include "query/tree.h"
+
+namespace pbtool {
+
+// One occurrence of a field.
+struct Part {
+  WireField wire;                        // for a message that is cut short, `end` is where the data ends
+  const Field* field = nullptr;          // if it is declared, and with a wire type that fits
+  const MessageType* message = nullptr;  // if its payload is gone into
+  const MessageType* owner = nullptr;
+  size_t index = 0;  // among the elements of its list
+  bool is_packed_in_any = false;
+  std::string fault = {};  // what makes it invalid
+
+  bool is_packed_run() const { return field != nullptr && wire.type != field->wire_type; }
+};
+
+class Dissector {
+ public:
+  enum class Role : uint8_t { kFraming, kCompressed, kDamage };
+
+  class Visitor {
+   public:
+    virtual ~Visitor() = default;
+
+    // The part is the last of parts(). For a message these are the tag and the length, and at its end any
+    // end-group tag.
+    virtual void value(const Dissector& walk, const Part& part) = 0;
+    virtual void open(const Dissector& walk, const Part& part) = 0;
+    virtual void close(const Dissector& walk, const Part& part) = 0;
+
+    // Bytes that are no field.
+    virtual void other(const Dissector& walk, Role role, uint64_t offset, uint64_t size,
+                       const std::string& text) = 0;
+
+    virtual void end_record(const Dissector& /*walk*/, const Record& /*record*/) {}
+  };
+
+  Dissector(const Schema& schema, const MessageType& type, const Limits& limits, Visitor& visitor);
+
+  struct Stretch {
+    uint64_t skip = 0;
+    uint64_t limit = UINT64_MAX;
+  };
+
+  // `label` says what the framing has in each header, if that is worth saying.
+  void walk(Input& input, const Framing& framing, const std::string& label, Stretch stretch);
+
+  const std::vector<Part>& parts() const { return parts_; }
+  std::optional<uint64_t> record() const { return record_; }
+  uint64_t offset_of(const char* at) const { return payload_offset_ + static_cast<uint64_t>(at - payload_); }
+
+  // Of the last part. With `by_name`, elements that have a name go by it.
+  std::string path(bool by_name = false) const;
+
+  // What was found wrong, as far as the first few.
+  const std::vector<Diagnostic>& faults() const { return faults_; }
+  uint64_t fault_count() const { return fault_count_; }
+
+ private:
+  void walk_record(const Record& record);
+  void walk_message(const MessageType& type, std::string_view bytes);
+  void walk_field(Part part, std::string_view packed_url, std::vector<size_t>& counts);
+  std::string_view walk_damage(const MessageType& type, const Cursor& cursor, WireStatus status,
+                               WireField wire, std::vector<size_t>& counts);
+  const MessageType* message_in(Part& part, std::string_view packed_url);
+  void note_fault(Diagnostic fault);
+  uint32_t depth_left() const { return limits_.max_depth - static_cast<uint32_t>(parts_.size()); }
+
+  const MessageType& type_;
+  Limits limits_;
+  Visitor& visitor_;
+  Warnings unread_;
+  Nesting nesting_;
+  mutable Reader reader_;
+  mutable Tree tree_;
+  std::vector<Part> parts_;
+  std::optional<uint64_t> record_;
+  const char* payload_ = nullptr;
+  uint64_t payload_offset_ = 0;
+  std::vector<Diagnostic> faults_;
+  uint64_t fault_count_ = 0;
+};
+
+}  // namespace pbtool

@@ -1,0 +1,43 @@
+// The output of inspect: a row for each field, frame header and stretch of damage.
+#pragma once
+
+#include "explore/dissect.h"
+
+namespace pbtool {
+
+struct DumpStyle {
+  bool as_json = false;
+  bool color = false;
+  bool folds = true;  // long values
+  size_t width = 100;
+};
+
+class HexDump final : public Dissector::Visitor {
+ public:
+  // `bytes` is the whole input, to which offsets refer.
+  HexDump(std::string_view bytes, Buffer& out, DumpStyle style);
+
+  void value(const Dissector& walk, const Part& part) override;
+  void open(const Dissector& walk, const Part& part) override;
+  void close(const Dissector& walk, const Part& part) override;
+  void other(const Dissector& walk, Dissector::Role role, uint64_t offset, uint64_t size,
+             const std::string& text) override;
+
+ private:
+  struct Row;
+
+  void add_field(const Dissector& walk, const Part& part, Row row);
+  void add(const Dissector& walk, const Row& row);
+  void add_json(const Dissector& walk, const Row& row);
+  std::string hex_of(const Row& row, uint64_t from) const;
+  std::string annotation(const Dissector& walk, const Row& row) const;
+
+  std::string_view bytes_;
+  Buffer& out_;
+  DumpStyle style_;
+  size_t offset_digits_;
+  size_t line_bytes_;
+  std::optional<uint64_t> record_;
+};
+
+}  // namespace pbtool

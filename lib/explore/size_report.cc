@@ -1,0 +1,85 @@
+#include "explore/size_report.h"
+
+#include "base/color.h"
+#include "base/format.h"
+#include "base/quote.h"
+#include "explore/bar.h"
+
+namespace pbtool {
+namespace {
+
+std::string heading(const std::string& text, bool color) {
+  return (color ? colored(Color::kBold, text) : text) + '\n';
+}
+
+std::string json_string(std::string_view text) {
+  Buffer out;
+  append_json_string(out, text);
+  return std::string(out.view());
+}
+
+}  // namespace
+
+std::string size_table(std::span<const SizeRow> rows, size_t shown, size_t width, bool color) {
+  uint64_t sum = 0;
+  for (const SizeRow& row : rows) sum += row.bytes;
+  std::vector<SizeRow> table(
+      rows.begin(), rows.begin() + static_cast<ptrdiff_t>(rows.size() > shown + 1 ? shown : rows.size()));
+  if (table.size() < rows.size()) {
+    SizeRow others = {format("({} other paths)", rows.size() - shown)};
+    for (const SizeRow& row : rows.subspan(shown)) {
+      others.bytes += row.bytes;
+      others.count += row.count;
+    }
+    table.push_back(others);
+  }
+  const size_t bar_width = std::clamp<size_t>(width / 8, 6, 20);
+  size_t count_width = 5;
+  uint64_t largest = 1;
+  for (const SizeRow& row : table) {
+    count_width = std::max(count_width, std::to_string(row.count).size());
+    largest = std::max(largest, row.bytes);
+  }
+  std::string text = heading(
+      format("{:>10} {:>6} {:{}} {:>{}}  path", "size", "share", "", bar_width, "count", count_width), color);
+  for (const SizeRow& row : table) {
+    const auto bytes = static_cast<double>(row.bytes);
+    const std::string drawn = bar(bytes / static_cast<double>(largest), bar_width);
+    text += format("{:>10} {:>5.1f}% {} {:>{}}  {}\n", size_text(row.bytes),
+                   100 * bytes / static_cast<double>(sum), color ? colored(Color::kCyan, drawn) : drawn,
+                   row.count, count_width, row.path);
+  }
+  return text;
+}
+
+std::string largest_table(std::span<const LargeElement> elements, bool color) {
+  std::string text = heading(format("{:>10}  largest single elements", "size"), color);
+  for (const LargeElement& element : elements) {
+    const std::string record =
+        element.record ? format("record {}{}", *element.record, element.path.empty() ? "" : ": ") : "";
+    text += format("{:>10}  {}{}{}\n", size_text(element.bytes),
+                   element.file.empty() ? "" : printable(element.file) + ": ", record, element.path);
+  }
+  return text;
+}
+
+std::string sizes_as_json(std::span<const SizeRow> rows) {
+  std::string text;
+  for (const SizeRow& row : rows)
+    text += format("{{\"path\":{},\"bytes\":{},\"count\":{},\"total\":{}}}\n", json_string(row.path),
+                   row.bytes, row.count, row.total);
+  return text;
+}
+
+std::string largest_as_json(std::span<const LargeElement> elements) {
+  std::string text;
+  for (const LargeElement& element : elements) {
+    text +=
+        format("{{\"path\":{},\"bytes\":{}{}{}}}\n", json_string(element.path.empty() ? "." : element.path),
+               element.bytes, element.record ? format(",\"record\":{}", *element.record) : "",
+               element.file.empty() ? "" : ",\"file\":" + json_string(element.file));
+  }
+  return text;
+}
+
+}  // namespace pbtool

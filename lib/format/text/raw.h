@@ -1,0 +1,26 @@
+// Any bytes at all as text, and back: fields by number as far as there are any, and the rest as it is.
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "format/codec.h"
+
+namespace pbtool {
+
+// Starts a record that holds what was left of a stream when its framing broke. It is written without a frame.
+constexpr std::string_view kUnframed = "!unframed";
+
+// With comments that give each value's other readings and say what is wrong with the rest.
+void print_raw(Buffer& out, std::string_view bytes, uint32_t depth_left);
+
+void print_unframed(Buffer& out, std::string_view bytes);
+bool is_unframed(std::string_view text);
+
+// Unlike the parser of text format, it does not ask that the result be well-formed.
+std::unique_ptr<Parser> make_raw_parser(const Limits& limits);
+
+// The fields in an etcd value, past its key and magic and less etcdctl's newline. Otherwise all the bytes.
+std::string_view raw_fields_in(std::string_view bytes);
+
+}  // namespace pbtool

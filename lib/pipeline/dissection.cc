@@ -1,0 +1,160 @@
+// inspect and stats.
+#include "base/color.h"
+#include "base/format.h"
+#include "explore/hex_dump.h"
+#include "explore/size_report.h"
+#include "framing/k8s.h"
+#include "io/output.h"
+#include "pipeline/diagnose.h"
+#include "pipeline/exploration.h"
+#include "pipeline/message_stream.h"
+
+namespace pbtool {
+namespace {
+
+// Text has no wire bytes of its own, so it is encoded first.
+void encode_in_place(OpenedInput& opened, const InputSettings& settings, Reporter& reporter) {
+  require_readable_without_type(opened, settings);
+  std::vector<std::string> messages;
+  MessageStream stream(opened, settings);
+  for (Record record; stream.next(record);) messages.emplace_back(record.payload);
+  opened.framing = messages.size() > 1 ? &kVarintFraming : &kNoFraming;
+  Buffer bytes;
+  for (const std::string& message : messages) opened.framing->append(bytes, message, {});
+  reporter.report(Severity::kNote,
+                  {.cause = format("this is {}, so its binary encoding is shown", opened.format->description),
+                   .input = opened.name});
+  opened.input = Input::of(std::string(bytes.view()));
+  opened.file = opened.input.window();
+}
+
+// An envelope that is damaged or of an unknown kind is just what these commands are for, so it is shown by
+// number.
+OpenedInput open_binary(const std::string& path, InputSettings settings,
+                        const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
+  InputSource source = InputSource::open(path);
+  const bool has_envelope = envelope_start_size(source.input.peek(kFramingSignature).starts_with('/')
+                                                    ? source.input.read_all(settings.limits)
+                                                    : source.input.window()) != 0;
+  const std::string copy(has_envelope ? source.input.read_all(settings.limits) : "");
+  Warnings warnings;
+  std::optional<OpenedInput> opened;
+  try {
+    opened.emplace(open_input(std::move(source), settings, kBinaryFormat, schema, warnings));
+    if (opened->framing == &kEnvelopeFraming && has_envelope) read_envelope(opened->input.window());
+  } catch (Error& error) {
+    if (error.diagnostic().input.empty()) error.diagnostic().input = input_name(path);
+    if (!has_envelope || error.fault() == Fault::kLimit ||
+        (!settings.type.empty() && error.fault() != Fault::kMalformed))
+      throw;
+    reporter.report(Severity::kNote, {.cause = format("{}, so fields are shown by number", error.what()),
+                                      .input = input_name(path)});
+    settings = {.assume_binary = true, .raw = true, .keeps_every_byte = true, .limits = settings.limits};
+    opened.emplace(open_input({path, Input::of(copy)}, settings, kBinaryFormat, schema, warnings));
+  }
+  for (Warning& warning : warnings.take()) reporter.report(Severity::kWarning, warning.diagnostic);
+  if (!opened->format->is_binary) encode_in_place(*opened, settings, reporter);
+  if (opened->compression != nullptr)
+    reporter.report(Severity::kNote,
+                    {.cause = format("this is {} data; offsets and sizes are those of what it holds",
+                                     opened->compression->name),
+                     .input = opened->name});
+  return std::move(*opened);
+}
+
+// Returns whether there were none.
+bool report_faults(const Dissector& walk, const OpenedInput& opened, std::string_view bytes,
+                   const Limits& limits, Reporter& reporter) {
+  for (Diagnostic fault : walk.faults()) {
+    fault.input = opened.name;
+    reporter.report(Severity::kError, fault);
+  }
+  if (walk.fault_count() == 0) return true;
+  if (walk.fault_count() > walk.faults().size())
+    reporter.report(Severity::kNote, {.cause = format("there are {} faults in all", walk.fault_count()),
+                                      .input = opened.name});
+  const std::string reason = explain_failure({*opened.schema, *opened.type, limits}, bytes, *opened.framing);
+  if (!reason.empty()) reporter.report(Severity::kNote, {.cause = reason, .input = opened.name});
+  return false;
+}
+
+std::string header_label(const OpenedInput& opened) {
+  const bool has_kind = opened.identity && opened.framing == &kEnvelopeFraming;
+  return has_kind ? format("{} {}, ", opened.identity->label.api_version, opened.identity->label.kind) : "";
+}
+
+}  // namespace
+
+std::string ExploreSettings::output_format() const {
+  if (!to.empty()) return to;
+  const Format* named = format_by_extension(output);
+  return lower_case(output).ends_with(".svg")            ? "svg"
+         : named == &kJsonFormat || named == &kCsvFormat ? std::string(named->name)
+                                                         : "text";
+}
+
+bool run_inspect(const ExploreSettings& settings, Reporter& reporter) {
+  if (settings.files.size() > 1) fail("inspect takes one file");
+  const Limits& limits = settings.input.limits;
+  OpenedInput opened = open_binary(settings.files.front(), settings.input,
+                                   load_schema(settings.input.schemas, reporter), reporter);
+  const std::string_view rest = opened.input.read_all(limits);
+  const std::string with_key = opened.etcd_key.empty() ? "" : opened.etcd_key + std::string(rest);
+  Output output(settings.output);
+  Buffer out;
+  out.spill_to(&output);
+  HexDump dump(with_key.empty() ? rest : with_key, out,
+               {settings.output_format() == "json", wants_color(settings.color, output.is_terminal()),
+                !settings.full, output.width()});
+  Dissector walk(*opened.schema, *opened.type, limits, dump);
+  walk.walk(opened.input, *opened.framing, header_label(opened), {settings.skip, settings.limit});
+  output.write(out.view());
+  output.finish();
+  if (rest.empty()) reporter.report(Severity::kNote, {.cause = "the input is empty", .input = opened.name});
+  return report_faults(walk, opened, rest, limits, reporter);
+}
+
+bool run_stats(const ExploreSettings& settings, Reporter& reporter) {
+  const size_t shown = settings.top != 0 ? settings.top : 20;
+  const std::shared_ptr<const Schema> schema = load_schema(settings.input.schemas, reporter);
+  Output output(settings.output);
+  Sizes sizes(settings.largest ? shown : (shown + 1) / 2);
+  std::string type;
+  bool is_sound = true;
+  bool is_stream = false;
+  for (const std::string& path : settings.files) {
+    OpenedInput opened = open_binary(path, settings.input, schema, reporter);
+    if (&path != settings.files.data() && opened.type->full_name != type)
+      fail(format("{} holds another type than {}", opened.name, input_name(settings.files.front())),
+           "give files of one type together");
+    type = opened.type->full_name;
+    is_stream = is_stream || opened.is_stream();
+    if (!opened.has_type() && !settings.input.raw && &path == settings.files.data())
+      reporter.report(Severity::kNote, {.cause = "no type is given, so fields are shown by number",
+                                        .remedy = type_hint(opened, settings.input.limits),
+                                        .input = opened.name});
+    const std::string_view whole =
+        opened.is_stream() ? opened.sample() : opened.input.read_all(settings.input.limits);
+    if (settings.files.size() > 1) sizes.start_file(opened.name);
+    Dissector walk(*opened.schema, *opened.type, settings.input.limits, sizes);
+    walk.walk(opened.input, *opened.framing, "", {});
+    is_sound = report_faults(walk, opened, whole, settings.input.limits, reporter) && is_sound;
+  }
+  const std::vector<SizeRow> rows = sizes.rows();
+  const bool color = wants_color(settings.color, output.is_terminal());
+  if (settings.output_format() == "json") {
+    output.write(settings.largest ? largest_as_json(sizes.largest()) : sizes_as_json(rows));
+  } else {
+    uint64_t total = 0;
+    for (const SizeRow& row : rows) total += row.bytes;
+    const std::string records =
+        is_stream || settings.files.size() > 1 ? " in " + count_of(sizes.records(), "record") : "";
+    output.write(format("{}{}{}\n", size_text(total), records, type.empty() ? "" : " of " + type));
+    if (!settings.largest && total != 0) output.write('\n' + size_table(rows, shown, output.width(), color));
+    if (!sizes.largest().empty()) output.write('\n' + largest_table(sizes.largest(), color));
+  }
+  output.finish();
+  return is_sound;
+}
+
+}  // namespace pbtool

@@ -1,0 +1,130 @@
+// guess, and the hint that other commands take from it.
+#include "base/color.h"
+#include "base/format.h"
+#include "base/quote.h"
+#include "explore/guess.h"
+#include "io/output.h"
+#include "pipeline/detect.h"
+#include "pipeline/diagnose.h"
+#include "pipeline/exploration.h"
+
+namespace pbtool {
+namespace {
+
+// A stream's first records are not held up for the sake of a larger sample, unless `may_wait`.
+Sample sample_of(OpenedInput& opened, bool is_framing_known, bool may_wait) {
+  const std::string_view bytes = may_wait ? opened.input.peek(kGuessSample) : opened.input.window();
+  return {bytes, opened.input.is_complete(), is_framing_known ? opened.framing : nullptr,
+          opened.type->full_name};
+}
+
+std::string options_for(const Guesses& guesses, const Sample& sample) {
+  return sample.framing == nullptr && guesses.framing != &kNoFraming
+             ? format(" --framing {}", guesses.framing->name)
+             : "";
+}
+
+std::string as_json(const Guesses& guesses) {
+  std::string lines;
+  for (const auto& [type, fit] : guesses.candidates) {
+    lines += format("{{\"type\":{},\"score\":{:.3f},\"framing\":{},\"evidence\":{}}}\n",
+                    quote(type->full_name), fit.score, quote(guesses.framing->name), quote(fit.evidence()));
+  }
+  return lines;
+}
+
+std::string framing_line(const Guesses& guesses, const OpenedInput& opened) {
+  const Framing& framing = *guesses.framing;
+  std::string line = format("The input is {}", framing.description);
+  if (framing.holds_many)
+    line += format(" ({}{})", guesses.is_all_examined || guesses.is_cut_short ? "" : "at least ",
+                   count_of(guesses.records, "record"));
+  if (opened.compression != nullptr) line += format(", compressed with {}", opened.compression->name);
+  return line + (guesses.is_cut_short ? ", and is cut short.\n" : ".\n");
+}
+
+std::string for_a_person(const Guesses& guesses, const Sample& sample, const OpenedInput& opened,
+                         const ExploreSettings& settings, bool color) {
+  std::string text = framing_line(guesses, opened);
+  const std::string& path = settings.files.front();
+  const std::string arguments =
+      options_for(guesses, sample) +
+      (settings.input.framing.empty() ? "" : " --framing " + settings.input.framing);
+  if (guesses.candidates.empty())
+    return text + format(
+                      "No known type fits it. Load its schema with -s, or see its fields with: pbtool decode "
+                      "--raw{}\n",
+                      arguments);
+  text += '\n';
+  for (const auto& [type, fit] : guesses.candidates) {
+    text += format("{:.2f}  {}\n      {}\n", fit.score,
+                   color ? colored(Color::kBold, type->full_name) : type->full_name,
+                   color ? colored(Color::kFaint, fit.evidence()) : fit.evidence());
+  }
+  const Guesses::Candidate& best = guesses.candidates.front();
+  if (guesses.alike > guesses.candidates.size())
+    text += format("\n{} types fit about as well, so the data says little.", guesses.alike);
+  if (best.fit.fitting < best.fit.fields) text += "\nNone fits in full, so the right type may not be loaded.";
+  const bool is_plain_name =
+      path != "-" &&
+      path.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/-") ==
+          std::string::npos;
+  return text + format("\nTry: pbtool decode -t {}{}{}\n", best.type->full_name, arguments,
+                       is_plain_name && settings.input.schemas.paths.empty() ? " " + path : " ...");
+}
+
+}  // namespace
+
+bool run_guess(const ExploreSettings& settings, Reporter& reporter) {
+  if (settings.files.size() > 1) fail("guess takes one file");
+  const std::string& path = settings.files.front();
+  const Limits& limits = settings.input.limits;
+  const std::shared_ptr<const Schema> schema = load_schema(settings.input.schemas, reporter);
+  try {
+    Warnings unread;
+    OpenedInput opened = open_input(InputSource::open(path), settings.input, kBinaryFormat, schema, unread);
+    if (!opened.format->is_binary)
+      fail(format("this is {}, and guess reads binary", opened.format->description));
+    const Sample sample =
+        sample_of(opened, opened.framing != &kNoFraming || !settings.input.framing.empty(), true);
+    if (sample.bytes.empty()) fail("the input is empty, which every type fits");
+    const Guesses guesses = guess(*opened.schema, sample, limits, settings.top != 0 ? settings.top : 5);
+    if (guesses.framing == nullptr) {
+      const std::string reason = explain_failure({*opened.schema, MessageType::schemaless(), limits},
+                                                 sample.bytes.substr(0, kGuessSample), *opened.framing);
+      fail("nothing fits: this is not valid protobuf in any framing",
+           reason.empty() ? "pbtool inspect shows where it goes wrong" : reason);
+    }
+    Output output(settings.output);
+    const bool is_json = settings.output_format() == "json";
+    output.write(is_json ? as_json(guesses)
+                         : for_a_person(guesses, sample, opened, settings,
+                                        wants_color(settings.color, output.is_terminal())));
+    output.finish();
+    if (is_json && guesses.candidates.empty())
+      reporter.report(Severity::kNote, {.cause = "no known type fits", .input = opened.name});
+  } catch (Error& error) {
+    if (error.diagnostic().input.empty()) error.diagnostic().input = input_name(path);
+    throw;
+  }
+  return true;
+}
+
+std::string type_hint(OpenedInput& input, const Limits& limits) {
+  constexpr size_t kShown = 3;
+  constexpr const char* kRemedy = "name the message with --type";
+  if (!input.format->is_binary) return kRemedy;
+  const Sample sample = sample_of(input, true, !input.is_stream());
+  const Guesses guesses = guess(*input.schema, sample, limits, kShown);
+  if (guesses.candidates.empty())
+    return guesses.records == 0
+               ? kRemedy
+               : "no known type fits; load the schema with -s, and name the message with --type";
+  std::vector<std::string> names;
+  names.reserve(kShown);
+  for (const Guesses::Candidate& candidate : guesses.candidates) names.push_back(candidate.type->full_name);
+  return format("{}; the likeliest: {}{}", kRemedy, join(names, ", "),
+                guesses.alike > kShown ? format(", but {} fit about as well", guesses.alike) : "");
+}
+
+}  // namespace pbtool

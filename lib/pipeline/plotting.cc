@@ -1,0 +1,150 @@
+// plot.
+#include <algorithm>
+#include <filesystem>
+
+#include "base/color.h"
+#include "base/format.h"
+#include "base/quote.h"
+#include "base/suggest.h"
+#include "explore/collector.h"
+#include "explore/drawing.h"
+#include "io/output.h"
+#include "pipeline/detect.h"
+#include "pipeline/expansion.h"
+#include "pipeline/exploration.h"
+#include "pipeline/message_stream.h"
+
+namespace pbtool {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct RunFile {
+  std::string path;
+  fs::path run;
+};
+
+// As in TensorBoard, the event files of one folder are one run.
+std::vector<RunFile> find_runs(const std::vector<std::string>& paths) {
+  const auto holds_events = [](const fs::path& path) {
+    return known_file(path.string()).type == "tensorflow.Event";
+  };
+  std::vector<RunFile> files;
+  for (const std::string& path : paths) {
+    std::vector<fs::path> found = {path};
+    if (fs::is_directory(path)) {
+      found.clear();
+      for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+        if (!entry.is_directory() && holds_events(entry.path()) &&
+            format_by_extension(entry.path().string()) == nullptr)
+          found.push_back(entry.path());
+      }
+      if (found.empty()) fail(format("the folder {} holds no event files", path));
+      std::sort(found.begin(), found.end());
+    }
+    const auto shares_folder = [&](const std::string& other) {
+      return other != path && fs::path(other).parent_path() == fs::path(path).parent_path();
+    };
+    const bool goes_by_folder =
+        fs::is_directory(path) || std::none_of(paths.begin(), paths.end(), shares_folder);
+    for (const fs::path& file : found)
+      files.push_back(
+          {file, (goes_by_folder && holds_events(file) ? file.parent_path() : file).lexically_normal()});
+  }
+  // A run is named by what its path does not share with the others'.
+  fs::path shared = files.front().run;
+  const auto lies_below = [&](const RunFile& file) {
+    return file.run.string().starts_with((shared / "").string()) && file.run != shared;
+  };
+  while (shared.has_relative_path() && !std::all_of(files.begin(), files.end(), lies_below))
+    shared = shared.parent_path();
+  const bool is_one_run = std::all_of(files.begin(), files.end(),
+                                      [&](const RunFile& file) { return file.run == files.front().run; });
+  for (RunFile& file : files)
+    file.run = is_one_run                   ? ""
+               : shared.has_relative_path() ? file.run.lexically_relative(shared)
+               : file.run.empty()           ? "."
+                                            : file.run;
+  return files;
+}
+
+void collect(Collector& collector, OpenedInput& opened, const ExploreSettings& settings, Reporter& reporter) {
+  const Limits& limits = settings.input.limits;
+  if (!opened.has_type() && settings.select.empty()) fail("no type is given", type_hint(opened, limits));
+  const Expansion expansion(true, {}, *opened.type, *opened.schema);
+  Nesting nesting = expansion.nesting();
+  std::vector<Selector> selectors;
+  selectors.reserve(settings.select.size());
+  for (const std::string& path : settings.select)
+    selectors.emplace_back(parse_path(path), *opened.type, *opened.schema, nesting);
+  const bool expands = ask_for_expansion(settings.select, *opened.type, *opened.schema);
+  Warnings unread;
+  Reader reader(*opened.schema, limits, UnknownFields::kKeep, unread);
+  reader.use(nesting);
+  Tree tree(reader);
+  Buffer expanded;
+  MessageStream stream(opened, settings.input);
+  for (Record record; stream.next(record); ++reporter.progress().records) {
+    for (const Warning& warning : stream.take_warnings())
+      reporter.report(Severity::kWarning, warning.diagnostic);
+    Value message = reader.start(record.payload);
+    if (expands) message = expansion.unpack(reader, nesting, message, expanded);
+    if (selectors.empty()) collector.add_known(tree, Item::root(*opened.type, record.payload));
+    for (const Selector& selector : selectors)
+      collector.add_selected(reader, *opened.type, message, selector);
+    opened.input.release_before(record.offset);
+  }
+}
+
+[[noreturn]] void fail_empty(const ExploreSettings& settings, const Collector& collector) {
+  if (const std::vector<std::string> titles = collector.titles(); !titles.empty())
+    fail(format("no tag matches {}", quote(settings.tag)), suggestion(settings.tag, titles, "tags"));
+  if (!settings.select.empty()) fail("there is nothing to plot: no value is selected");
+  fail("there is nothing to plot: no scalars and no histogram", "--select PATH plots any numbers");
+}
+
+}  // namespace
+
+bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
+  const std::string to = settings.output_format();
+  if (to == "json") fail("plot has no JSON output", "give --to csv or --to svg");
+  const std::shared_ptr<const Schema> schema = load_schema(settings.input.schemas, reporter);
+  Collector collector(settings.tag);
+  std::vector<Diagnostic> errors;
+  for (const RunFile& file : find_runs(settings.files)) {
+    collector.start_run(file.run);
+    try {
+      Warnings warnings;
+      OpenedInput opened =
+          open_input(InputSource::open(file.path), settings.input, kTextFormat, schema, warnings);
+      for (const Warning& warning : warnings.take()) reporter.report(Severity::kWarning, warning.diagnostic);
+      collect(collector, opened, settings, reporter);
+    } catch (Error& error) {
+      if (error.diagnostic().input.empty()) error.diagnostic().input = input_name(file.path);
+      errors.push_back(error.diagnostic());
+    }
+  }
+  std::vector<Panel> panels = collector.finish();
+  if (panels.empty() && errors.empty()) fail_empty(settings, collector);
+  for (Panel& panel : panels) {
+    if (!settings.histogram || panel.is_histogram()) continue;
+    panel.x_label.clear();
+    for (Series& series : panel.series) series = {series.run, {}, buckets_of(series.points)};
+  }
+  Output output(settings.output);
+  // The log of a run that is still going ends in half a record, and is worth drawing; but not over an older
+  // file.
+  if (!panels.empty() && (errors.empty() || !output.is_atomic() || !fs::exists(settings.output))) {
+    const ChartStyle style = {output.width(), wants_color(settings.color, output.is_terminal()),
+                              settings.log};
+    const std::string text = to == "svg"   ? draw_as_svg(panels, settings.log)
+                             : to == "csv" ? chart_as_csv(panels)
+                                           : draw_in_terminal(panels, style);
+    output.write(to == "csv" && output.is_terminal() ? printable(text) : text);
+    output.finish();
+  }
+  for (const Diagnostic& error : errors) reporter.report(Severity::kError, error);
+  return errors.empty();
+}
+
+}  // namespace pbtool
