@@ -1,14 +1,15 @@
-"""Runs pbtool beside protoc and buf, checks that they agree, and prints Markdown tables. Start it with bench/run."""
+"""Runs pbtool beside its peers, checks that they agree, and prints Markdown tables. Start it with bench/run."""
 
 import argparse
 import json
 import os
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
+import shapes
 import workloads
-from measure import Command
+from measure import Command, best_times
+from report import Bench, heading, require, row
 
 TYPES = {
     "pods": "k8s.io.api.core.v1.PodList",
@@ -16,30 +17,6 @@ TYPES = {
     "histogram": "tensorflow.HistogramProto",
 }
 OWN_RUNS = 7
-PEER_RUNS = 2
-
-
-@dataclass(frozen=True)
-class Bench:
-    pbtool: Path
-    protoc: Path
-    buf: Path
-    work: Path
-
-
-def require(agree: bool, what: str) -> None:
-    if not agree:
-        raise SystemExit(f"the outputs differ: {what}")
-
-
-def row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def heading(*cells: str) -> None:
-    print()
-    row(*cells)
-    row(*("---" for _ in cells))
 
 
 def compare_directions(bench: Bench, name: str) -> None:
@@ -49,6 +26,14 @@ def compare_directions(bench: Bench, name: str) -> None:
     decode, encode = (Command([bench.pbtool, verb, "-t", kind]) for verb in ("decode", "encode"))
     protoc: list[str | Path] = [bench.protoc, f"--descriptor_set_in={schema}"]
     buf = Command([bench.buf, "convert", schema, "--type", kind])
+    upb = Command([bench.upb, schema, kind])
+
+    def json_of(direction: str, output: bytes) -> object:
+        if direction == "binary to JSON":
+            return json.loads(output)
+        (bench.work / "theirs.binpb").write_bytes(output)
+        return json.loads(decode.plus(bench.work / "theirs.binpb", "--to=json").output())
+
     directions = {
         "binary to text": (decode.plus(binary), "protoc", Command([*protoc, f"--decode={kind}"], binary)),
         "binary to JSON": (decode.plus(binary, "--to=json"), "buf", buf.plus("--from", binary, "--to=-#format=json")),
@@ -68,16 +53,24 @@ def compare_directions(bench: Bench, name: str) -> None:
             (bench.work / "theirs.binpb").write_bytes(theirs)
             ordered = encode.plus(bench.work / "theirs.binpb").output()
             require(ours == ordered == binary.read_bytes(), f"{name}, {direction}")
-        peer_time, own_time = peer.seconds(PEER_RUNS), own.seconds(OWN_RUNS)
-        row(
-            name,
-            direction,
-            f"{own_time:.3f} s",
-            f"{peer_name} {peer_time:.2f} s",
-            f"**{peer_time / own_time:.1f}x**",
-            f"{own.peak_mib():.0f} MiB",
-            f"{peer.peak_mib():.0f} MiB",
-        )
+        peers = {peer_name: peer}
+        if peer_name == "buf" and name != "histogram":
+            peers["upb"] = (
+                upb.plus("to-json", binary) if direction == "binary to JSON" else upb.plus("from-json", as_json)
+            )
+            require(json_of(direction, peers["upb"].output()) == json.loads(as_json.read_bytes()), f"{name}, upb")
+        own_time, alone, *peer_times = best_times([own, own.plus("-j1"), *peers.values()], [4, 3] + [1] * len(peers), 2)
+        for (peer_name, peer), peer_time in zip(peers.items(), peer_times, strict=True):
+            row(
+                name,
+                direction,
+                f"{peer_name} {peer_time:.2f} s",
+                f"{own_time:.3f} s",
+                f"**{peer_time / own_time:.1f}x**",
+                f"{alone:.3f} s",
+                f"{peer_time / alone:.1f}x",
+                f"{own.peak_mib():.0f} / {peer.peak_mib():.0f}",
+            )
 
 
 def compare_start_up(bench: Bench) -> None:
@@ -87,7 +80,7 @@ def compare_start_up(bench: Bench) -> None:
     own = Command([bench.pbtool, "decode", "-t", kind], sample)
     peer = Command([bench.protoc, f"--descriptor_set_in={schema}", f"--decode={kind}"], sample)
     require(own.output() == peer.output(), "start-up")
-    own_time, peer_time = own.seconds(100), peer.seconds(100)
+    own_time, peer_time = best_times([own, peer], [20, 20], 5)
     heading("start-up", "pbtool", "protoc", "ratio")
     row("one small message", f"{own_time * 1e3:.1f} ms", f"{peer_time * 1e3:.1f} ms", f"{peer_time / own_time:.1f}x")
 
@@ -99,7 +92,7 @@ def compare_guess(bench: Bench) -> None:
     own = Command([bench.pbtool, "guess", "--to=json"], sample)
     peer = Command([bench.protoc, f"--descriptor_set_in={schema}", f"--decode={kind}"], sample)
     require(json.loads(own.output().splitlines()[0])["type"] == kind, "guess")
-    own_time, peer_time = own.seconds(30), peer.seconds(30)
+    own_time, peer_time = best_times([own, peer], [10, 10], 3)
     heading("guess", "pbtool", "protoc's decode, given all the types", "ratio")
     row(
         "one small message",
@@ -133,9 +126,7 @@ def measure_streams(bench: Bench) -> None:
         )
 
     heading("at ten times the size", "time", "against", "ratio")
-    # In turns, so that a change in the machine's speed touches both alike.
-    rounds = [[Command([*decode, f"-j{threads}"], large).seconds(1) for threads in (1, 2)] for _ in range(5)]
-    one, two = (min(times) for times in zip(*rounds, strict=True))
+    one, two = best_times([Command([*decode, f"-j{threads}"], large) for threads in (1, 2)], [1, 1], 5)
     row("to JSON on two threads", f"{two:.2f} s", f"one thread, {one:.2f} s", f"{one / two:.2f}x as fast")
     counting, copying = count.seconds(OWN_RUNS), Command(["cat", tfrecord]).seconds(OWN_RUNS)
     row("`--count` on a TFRecord", f"{counting:.3f} s", f"`cat`, {copying:.3f} s", f"{counting / copying:.1f}x as long")
@@ -155,7 +146,7 @@ def compare_diff(bench: Bench) -> None:
     require(found == ["added", "changed"], "diff")
     decode = f"{bench.protoc} --descriptor_set_in={schema} --decode={kind}"
     peer = Command(["bash", "-c", f"diff <({decode} <{full[0]}) <({decode} <{full[1]})"], status=1)
-    own_time, peer_time = own.seconds(OWN_RUNS), peer.seconds(PEER_RUNS)
+    own_time, peer_time = best_times([own, peer], [4, 1], 2)
     heading("diff of two graphs", "pbtool", "`diff` of protoc's text", "ratio", "pbtool's peak")
     row(
         "an insertion and a change",
@@ -171,24 +162,27 @@ def compare_diff(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = [*TYPES, "start-up", "streams", "diff", "guess"]
+    parts = [*TYPES, "start-up", "streams", "diff", "guess", "shapes", "huge"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pbtool", type=Path, required=True)
     parser.add_argument("--peers", type=Path, required=True, help="the folder that holds protoc and buf")
+    parser.add_argument("--upb", type=Path, required=True, help="upb_peer.c, compiled")
     parser.add_argument("--megabytes", type=float, default=32)
     parser.add_argument("--only", choices=parts, action="append", help="run only this part; repeatable")
     options = parser.parse_args()
     wanted = options.only or parts
 
     with tempfile.TemporaryDirectory() as work:
-        bench = Bench(options.pbtool, options.peers / "protoc", options.peers / "buf", Path(work))
+        bench = Bench(options.pbtool, options.peers / "protoc", options.peers / "buf", options.upb, Path(work))
         workloads.write_all(bench.work, int(options.megabytes * 1e6))
         own, protoc, buf = (
             Command([tool, "--version"]).output().decode().strip() for tool in (bench.pbtool, bench.protoc, bench.buf)
         )
         print(f"{own}, {protoc}, buf {buf}; {os.cpu_count()} cores; inputs of {options.megabytes:g} MB as binary")
         if set(wanted) & set(TYPES):
-            heading("input", "direction", "pbtool", "peer", "ratio", "pbtool's peak", "peer's peak")
+            heading(
+                "input", "direction", "peer", "pbtool", "ratio", "on one thread", "ratio", "peak MiB, ours / theirs"
+            )
         for name in TYPES:
             if name in wanted:
                 compare_directions(bench, name)
@@ -200,6 +194,10 @@ def main() -> None:
             compare_diff(bench)
         if "guess" in wanted:
             compare_guess(bench)
+        if "shapes" in wanted:
+            shapes.measure_growth(bench)
+        if "huge" in wanted:
+            shapes.measure_huge(bench)
 
 
 if __name__ == "__main__":

@@ -45,3 +45,9 @@ class Command:
     def peak_mib(self) -> float:
         """By GNU time, since a child of this process would start out with this one's figure."""
         return int(self.run(subprocess.DEVNULL, ("/usr/bin/time", "-f", "%M")).stderr.split()[-1]) / 1024
+
+
+def best_times(commands: list[Command], runs: list[int], rounds: int) -> list[float]:
+    """The best time of each. They take turns, so that a change in the machine's speed touches all alike."""
+    times = [[command.seconds(count) for command, count in zip(commands, runs, strict=True)] for _ in range(rounds)]
+    return [min(own) for own in zip(*times, strict=True)]

@@ -45,7 +45,7 @@ std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
             Count{&all.schema_id, 0, UINT32_MAX}},
            {"--follow", "", "Wait for a file to grow, like tail -f", &input.follow},
            {"--keep-going", "", "Go on past damage; the exit status is still 2", &all.keep_going},
-           {"-j,--threads", "N", "Use this many threads (one on each core)", Count{&all.threads, 1, 1024}},
+           {"-j,--threads", "N", "Use this many threads (one on each core)", Count{&input.threads, 1, 1024}},
        }},
       {"Selection",
        {

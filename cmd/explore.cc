@@ -22,6 +22,7 @@ Command explorer(Command command, const Parts& parts) {
   const auto settings = std::make_shared<ExploreSettings>();
   InputSettings& input = settings->input;
   input.assume_binary = true;
+  input.reads_stored_json = parts.run == run_plot;
   const std::vector<Option> files = {
       files_option(settings->files),
       output_option(settings->output),

@@ -4,7 +4,7 @@ set_target_properties(pbtool_lib PROPERTIES OUTPUT_NAME pbtool)
 target_include_directories(pbtool_lib PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 
 # The codec's structs are written a word at a time and read at once. Merging such accesses into vectors stalls them.
-file(GLOB codec_sources base/quote.cc message/*.cc format/text/*.cc format/json/*.cc)
+file(GLOB codec_sources base/quote.cc base/number_text.cc format/shared_parsing.cc message/*.cc format/text/*.cc format/json/*.cc)
 set_source_files_properties(${codec_sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-tree-slp-vectorize>")
 
 # Only fmt's headers are wanted: base/format.cc compiles its engine.

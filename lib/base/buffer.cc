@@ -32,7 +32,7 @@ void Buffer::swap(Buffer& other) noexcept {
 }
 
 void Buffer::append_large(std::string_view bytes) {
-  if (sink_ == nullptr || bytes.size() < kHeldBack) return append(bytes);
+  if (sink_ == nullptr || bytes.size() < (spilled_ ? kSpillWindow / 8 : kHeldBack)) return append(bytes);
   spill();
   sink_->write(bytes);
 }
@@ -41,7 +41,7 @@ void Buffer::spill() {
   spilled_ = true;
   const std::string_view held = view();
   clear();
-  sink_->write(held);
+  if (!held.empty()) sink_->write(held);
 }
 
 void Buffer::make_room(size_t size) {

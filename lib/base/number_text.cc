@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "base/ascii.h"
+#include "base/decimal.h"
 
 namespace pbtool {
 namespace {
@@ -66,10 +67,57 @@ bool is_small_whole(Real value) {
   return std::abs(value) < kBound && value != 0 && static_cast<Real>(static_cast<int64_t>(value)) == value;
 }
 
+// Eight digits of a number below 10^8, with the first in the lowest byte, as values from 0 to 9.
+inline uint64_t eight_digits(uint64_t number) {
+  const uint64_t fours = number / 10'000 | (number % 10'000) << 32;
+  const uint64_t high_twos = (fours * 10'486 >> 20) & 0x0000007F0000007F;
+  const uint64_t twos = high_twos | (fours - 100 * high_twos) << 16;
+  const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+  return tens | (twos - 10 * tens) << 8;
+}
+
+// Writes seventeen digits without the zeros at their end, the first being worth 10^exponent, from -4 to 15.
+char* write_plain(char* out, uint64_t digits, int exponent) {
+  constexpr uint64_t kZeros = 0x3030303030303030;
+  const uint64_t middle = eight_digits(digits / 100'000'000 % 100'000'000);
+  const uint64_t last = eight_digits(digits % 100'000'000);
+  const int count = last != 0 ? 17 - std::countl_zero(last) / 8 : 9 - std::countl_zero(middle) / 8;
+  const uint64_t rest[4] = {middle | kZeros, last | kZeros};
+  const auto first = static_cast<char>('0' + digits / 10'000'000'000'000'000);
+  if (exponent < 0) {
+    std::memcpy(out, "0.000000", 8);  // NOLINT(bugprone-not-null-terminated-result)
+    out += 1 - exponent;
+  }
+  *out = first;
+  std::memcpy(out + 1, rest, 16);
+  if (exponent < 0 || count <= exponent + 1) return out + std::max(count, exponent + 1);
+  out[exponent + 1] = '.';
+  std::memcpy(out + exponent + 2, reinterpret_cast<const char*>(rest) + exponent, 16);
+  return out + count + 1;
+}
+
+// The first of these counts of digits that reads back, without an exponent. Returns nullptr, for the general
+// way to take over, if the value is not ordinary or needs an exponent from `exponent_limit` on.
+template <int... kCounts, typename Real>
+char* write_ordinary(char* out, Real value, int exponent_limit) {
+  constexpr uint64_t kToSeventeen = sizeof(Real) == 4 ? 100'000'000 : 1;
+  const ScaledReal<Real> scaled(std::abs(value));
+  if (!scaled.is_usable() || scaled.exponent() < -4 || scaled.exponent() >= exponent_limit) return nullptr;
+  typename ScaledReal<Real>::Rounded rounded = {};
+  const bool is_found =
+      ((rounded = scaled.template rounded<kCounts>(), rounded.reads_back || !rounded.is_certain) || ...);
+  const uint64_t digits = rounded.digits * kToSeventeen;
+  if (!is_found || !rounded.is_certain || digits >= 100'000'000'000'000'000) return nullptr;
+  *out = '-';
+  return write_plain(out + (value < 0 ? 1 : 0), digits, scaled.exponent());
+}
+
 template <typename Real>
 char* shortest(char* out, Real value) {
   if (is_small_whole(value)) return write_signed(out, static_cast<int64_t>(value));
-  return Scientific(value).write(out, 16);
+  char* end = sizeof(Real) == 4 ? write_ordinary<6, 7, 8, 9>(out, static_cast<float>(value), 16)
+                                : write_ordinary<15, 16, 17>(out, static_cast<double>(value), 16);
+  return end != nullptr ? end : Scientific(value).write(out, 16);
 }
 
 template <typename Real>
@@ -80,6 +128,7 @@ char* like_protoc(char* out, Real value) {
     return std::to_chars(out, out + kNumberRoom, value, std::chars_format::general, precision).ptr;
   };
   if (is_small_whole(value)) return write_signed(out, static_cast<int64_t>(value));
+  if (char* end = write_ordinary<kFew, kAll>(out, value, kFew)) return end;
   if (std::isnan(value)) return std::copy_n("nan", 3, out);
   if (std::isinf(value)) return value < 0 ? std::copy_n("-inf", 4, out) : std::copy_n("inf", 3, out);
   const Scientific number(value);
@@ -128,6 +177,14 @@ char* write_like_protoc(char* out, float value) { return like_protoc(out, value)
 
 template <typename Real>
 std::optional<Real> parse_real(std::string_view text) {
+  // Counts are often held as reals.
+  if (!text.empty() && text.size() <= std::numeric_limits<Real>::digits10) {
+    uint64_t whole = 0;
+    size_t size = 0;
+    for (; size < text.size() && is_digit(text[size]); ++size)
+      whole = whole * 10 + static_cast<uint64_t>(text[size] - '0');
+    if (size == text.size()) return static_cast<Real>(static_cast<int64_t>(whole));
+  }
   Real value = 0;
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);

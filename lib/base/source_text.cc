@@ -2,11 +2,40 @@
 
 #include "base/format.h"
 #include "base/quote.h"
+#include "base/threads.h"
 #include "base/utf8.h"
 
 namespace pbtool {
 
 using namespace std::string_view_literals;
+
+namespace {
+
+// Of whole pieces that are UTF-8. This is the first pass over a mapped file, so the threads share its page
+// faults too.
+size_t size_of_valid_start(std::string_view bytes, size_t threads) {
+  constexpr size_t kPiece = size_t{2} << 20;
+  const auto start_of = [bytes](size_t piece) {
+    size_t at = piece * kPiece;
+    for (int back = 0; back < 3 && at != 0 && at < bytes.size() && (bytes[at] & 0xC0) == 0x80; ++back) --at;
+    return at;
+  };
+  if (bytes.size() < 2 * kPiece) return 0;
+  OrderedWork work = {bytes.size() / kPiece, threads, {}, {}};
+  std::vector<char> is_valid(work.slots());
+  size_t size = 0;
+  work.make = [&](size_t piece, size_t /*thread*/, size_t slot) {
+    is_valid[slot] = is_utf8(bytes.substr(start_of(piece), start_of(piece + 1) - start_of(piece))) ? 1 : 0;
+  };
+  work.take = [&](size_t piece, size_t slot) {
+    if (is_valid[slot] != 0) size = start_of(piece + 1);
+    return is_valid[slot] != 0;
+  };
+  work.run();
+  return size;
+}
+
+}  // namespace
 
 std::optional<std::string_view> wide_encoding(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32";
@@ -21,14 +50,16 @@ std::optional<std::string_view> wide_encoding(std::string_view bytes) {
   return "UTF-16";
 }
 
-std::string_view checked_text(std::string_view bytes) {
+std::string_view checked_text(std::string_view bytes, size_t threads) {
   if (const auto encoding = wide_encoding(bytes)) {
     fail(format("the text is {}, not UTF-8", *encoding),
          format("save it as UTF-8, or convert it with: iconv -f {} -t UTF-8", *encoding));
   }
   if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
-  const size_t bad = find_invalid_utf8(bytes);
+  const size_t start = threads > 1 ? size_of_valid_start(bytes, threads) : 0;
+  size_t bad = find_invalid_utf8(bytes.substr(start));
   if (bad == std::string_view::npos) return bytes;
+  bad += start;
   Diagnostic diagnostic = {
       .cause = format("the text is not UTF-8: it has the byte {:#04x}", static_cast<uint8_t>(bytes[bad])),
       .remedy = "if it is in an encoding such as Latin-1 or Windows-1252, save it as UTF-8"};

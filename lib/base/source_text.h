@@ -13,7 +13,7 @@ namespace pbtool {
 std::optional<std::string_view> wide_encoding(std::string_view bytes);
 
 // The text without a byte order mark. Throws, naming the encoding or the bad byte, if it is not UTF-8.
-std::string_view checked_text(std::string_view bytes);
+std::string_view checked_text(std::string_view bytes, size_t threads = 1);
 
 uint64_t count_line_feeds(std::string_view text);
 

@@ -113,6 +113,7 @@ Axis x_axis(const Panel& panel) {
       extent.add(bucket.high);
     }
   }
+  if (extent.low == extent.high && !panel.is_histogram()) return {extent.low - 1, extent.high + 1};
   return extent.is_empty() ? Axis(0, 1) : Axis(extent.low, extent.high);
 }
 
@@ -174,16 +175,17 @@ std::vector<Bucket> buckets_of(std::span<const Point> points) {
   bool are_whole = true;
   for (const Point& point : points) {
     if (std::isfinite(point.y)) extent.add(point.y);
-    are_whole = are_whole && point.y == std::floor(point.y);
+    are_whole = are_whole && (point.y == std::floor(point.y) || std::isnan(point.y));
   }
   if (extent.is_empty()) return {};
-  size_t count = kUsualBuckets;
   // A few whole numbers, such as labels, get a bucket each.
-  if (are_whole && extent.high - extent.low < kUsualBuckets)
-    count = static_cast<size_t>(++extent.high - extent.low);
-  std::vector<Bucket> buckets = equal_buckets(extent, std::max<size_t>(count, 1));
+  are_whole = are_whole && extent.high - extent.low < kUsualBuckets;
+  const double wanted =
+      are_whole ? ++extent.high - extent.low : std::ceil(2 * std::sqrt(static_cast<double>(points.size())));
+  std::vector<Bucket> buckets =
+      equal_buckets(extent, std::clamp<size_t>(static_cast<size_t>(wanted), 1, kUsualBuckets));
   for (Bucket& bucket : buckets) {
-    if (count < kUsualBuckets) bucket = {std::round(bucket.low), std::round(bucket.high), 0};
+    if (are_whole) bucket = {std::round(bucket.low), std::round(bucket.high), 0};
   }
   for (const Point& point : points) {
     if (std::isfinite(point.y)) ++bucket_at(buckets, point.y).count;
@@ -199,8 +201,10 @@ std::string curve_summary(const Series& series, const Panel& panel, const Axis& 
     if (std::isfinite(point.y)) extent.add(point.y);
     if (!y.can_show(point.y) && hidden++ == 0) first_hidden = &point;
   }
-  std::string text = format("last {}", figure(series.points.back().y));
-  if (!extent.is_empty()) text += format(", min {}, max {}", figure(extent.low), figure(extent.high));
+  const double apart = extent.is_empty() ? 0 : extent.high / 2 - extent.low / 2;
+  std::string text = format("last {}", figure(series.points.back().y, apart));
+  if (!extent.is_empty())
+    text += format(", min {}, max {}", figure(extent.low, apart), figure(extent.high, apart));
   if (first_hidden != nullptr)
     text += format("; {} not drawn, first {} at {} {}", hidden, figure(first_hidden->y), panel.x_label,
                    first_hidden->x);

@@ -1,6 +1,8 @@
 // What plot draws, and the arithmetic that the terminal and SVG share.
 #pragma once
 
+#include <cmath>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +18,11 @@ struct Bucket {
   double low;
   double high;
   double count;
+  bool is_open_below = false;  // then that bound is only where it is drawn to
+  bool is_open_above = false;
+
+  double true_low() const { return is_open_below ? -HUGE_VAL : low; }
+  double true_high() const { return is_open_above ? HUGE_VAL : high; }
 };
 
 // One run's curve or histogram.
@@ -23,7 +30,8 @@ struct Series {
   std::string run;
   std::vector<Point> points = {};  // in the order of the data
   std::vector<Bucket> buckets = {};
-  bool is_float = false;  // so its values have no more digits than that
+  bool is_float = false;                              // so its values have no more digits than that
+  std::map<int64_t, std::string> wide_integers = {};  // by x: those that a double rounds
 };
 
 struct Panel {

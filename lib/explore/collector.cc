@@ -31,11 +31,12 @@ std::string text_at(Tree& tree, const Item& item, std::string_view names) {
   return text;
 }
 
-// Without empty buckets at either end, or any that cannot be drawn.
+// Without empty buckets at either end.
 std::vector<Bucket> trimmed(std::vector<Bucket> buckets) {
-  std::erase_if(buckets, [](const Bucket& each) {
-    return !std::isfinite(each.low) || !std::isfinite(each.high) || !std::isfinite(each.count);
-  });
+  for (const Bucket& each : buckets) {
+    if (!std::isfinite(each.low) || !std::isfinite(each.high) || !std::isfinite(each.count))
+      fail("the histogram has a bucket whose count or bounds are not finite");
+  }
   const auto has_count = [](const Bucket& bucket) { return bucket.count != 0; };
   buckets.erase(std::find_if(buckets.rbegin(), buckets.rend(), has_count).base(), buckets.end());
   buckets.erase(buckets.begin(), std::find_if(buckets.begin(), buckets.end(), has_count));
@@ -71,8 +72,10 @@ std::vector<Bucket> histogram_buckets(Tree& tree, const Item& histogram) {
   const auto width = [&](size_t index) {
     return buckets.size() > 2 ? buckets[index].high - buckets[index].low : 1;
   };
-  if (first.low == -kEndless) first.low = first.high == kEndless ? 0 : first.high - width(1);
-  if (last.high == kEndless) last.high = last.low + width(buckets.size() - 2);
+  first.is_open_below = first.low == -kEndless;
+  last.is_open_above = last.high == kEndless;
+  if (first.is_open_below) first.low = first.high == kEndless ? 0 : first.high - width(1);
+  if (last.is_open_above) last.high = last.low + width(buckets.size() - 2);
   return buckets;
 }
 
@@ -179,15 +182,13 @@ void Collector::add_histograms(Tree& tree, const Item& item, const std::string& 
   const bool is_calibration = type.ends_with("CalibrationStatistics.HistogramStatistics");
   if (is_calibration || type == "tensorflow.HistogramProto") {
     const std::string title = path.empty() ? std::string(last_part(type)) : path;
+    std::vector<Bucket> buckets =
+        is_calibration ? calibration_buckets(tree, item) : histogram_buckets(tree, item);
     Series* series = series_for(title, "");
     // Each record of a stream gets a panel.
     if (series != nullptr && !series->buckets.empty())
       series = series_for(format("{} #{}", title, known_.size()), "");
-    if (series != nullptr)
-      *series = {run_,
-                 {},
-                 is_calibration ? calibration_buckets(tree, item) : histogram_buckets(tree, item),
-                 is_calibration};
+    if (series != nullptr) *series = {run_, {}, std::move(buckets), is_calibration};
     return;
   }
   const Tree::Opened level(tree, item, false);
@@ -215,7 +216,10 @@ void Collector::add_selected(Reader& reader, const MessageType& type, const Valu
     Series* series = series_for(selector.path().text, "index");
     if (series == nullptr) return;
     series->is_float = field.domain == Domain::kFloat && (series->is_float || series->points.empty());
-    series->points.push_back({static_cast<int64_t>(series->points.size()), real_value(field, value.bits)});
+    const Point& point = series->points.emplace_back(
+        Point{static_cast<int64_t>(series->points.size()), real_value(field, value.bits)});
+    if (!is_real(field) && std::abs(point.y) >= 0x1p53)
+      series->wide_integers[point.x] = scalar_text(field, value);
   };
   selector.find(reader, type, message, [&](const Match& match) {
     if (match.map == nullptr) return add(*match.field, match.value);

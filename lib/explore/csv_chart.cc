@@ -46,12 +46,14 @@ std::string chart_as_csv(std::span<const Panel> panels) {
       for (const Point& point : series.points) {
         out.append(std::to_string(point.x));
         text(panel.title);
-        out.append("," + exact(point.y, series.is_float));
+        const auto wide = series.wide_integers.find(point.x);
+        out.append("," +
+                   (wide != series.wide_integers.end() ? wide->second : exact(point.y, series.is_float)));
         end_row();
       }
       for (const Bucket& bucket : series.buckets) {
-        out.append(format("{},{},{}", exact(bucket.low, series.is_float), exact(bucket.high, series.is_float),
-                          exact(bucket.count, false)));
+        out.append(format("{},{},{}", exact(bucket.true_low(), series.is_float),
+                          exact(bucket.true_high(), series.is_float), exact(bucket.count, false)));
         text(panel.title);
         end_row();
       }

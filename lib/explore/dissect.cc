@@ -110,7 +110,7 @@ void Dissector::walk_record(const Record& record) {
 }
 
 void Dissector::walk_message(const MessageType& type, std::string_view bytes) {
-  std::vector<size_t> counts;  // by the index of the field, once there is a list
+  Counts counts;
   std::string_view packed_url;
   while (!bytes.empty()) {
     Cursor cursor(bytes, depth_left());
@@ -137,7 +137,7 @@ const MessageType* Dissector::message_in(Part& part, std::string_view packed_url
                                : nested_type(reader_, *part.field, Value::of(part.wire.bytes()));
 }
 
-void Dissector::walk_field(Part part, std::string_view packed_url, std::vector<size_t>& counts) {
+void Dissector::walk_field(Part part, std::string_view packed_url, Counts& counts) {
   const Field* field = part.field;
   if (part.message == nullptr) part.message = message_in(part, packed_url);
   size_t elements = 1;
@@ -149,9 +149,10 @@ void Dissector::walk_field(Part part, std::string_view packed_url, std::vector<s
   } else if (field != nullptr && field->must_be_utf8 && !is_utf8(part.wire.bytes(), reader_.readable_end())) {
     part.fault = not_utf8(part.wire.bytes());
   }
-  if (field != nullptr && field->repeated && !field->is_map) {
-    counts.resize(part.owner->fields.size());
-    part.index = std::exchange(counts[field->index], counts[field->index] + elements);
+  if (field == nullptr || (field->repeated && !field->is_map)) {
+    if (counts.number == 0) counts.number = part.wire.number;
+    size_t& count = counts.number == part.wire.number ? counts.count : counts.others[part.wire.number];
+    part.index = std::exchange(count, count + elements);
   }
   parts_.push_back(part);
   if (!part.fault.empty())
@@ -169,7 +170,7 @@ void Dissector::walk_field(Part part, std::string_view packed_url, std::vector<s
 
 // Returns what is left of the message.
 std::string_view Dissector::walk_damage(const MessageType& type, const Cursor& cursor, WireStatus status,
-                                        WireField wire, std::vector<size_t>& counts) {
+                                        WireField wire, Counts& counts) {
   const std::string_view rest = cursor.rest();
   std::string cause = cursor.describe(status, wire);
   const bool is_cut = status == WireStatus::kCutPayload && wire.begin == rest.data();
@@ -185,6 +186,8 @@ std::string_view Dissector::walk_damage(const MessageType& type, const Cursor& c
                {}, counts);
     return {};
   }
+  if (wire.begin != rest.data())
+    cause = format("in the group that starts here, at byte {}: {}", offset_of(wire.begin), cause);
   if (field != nullptr) cause = format("{}: {}", field->name, cause);
   const size_t size =
       is_cut && (field != nullptr || type.fields.empty()) ? rest.size() : find_resumption(type, rest);
@@ -204,6 +207,7 @@ std::string Dissector::path(bool by_name) const {
   for (const Part& part : parts_) {
     if (part.field == nullptr) {
       path = qualified(path, std::to_string(part.wire.number));
+      if (part.index != 0) append_index(path, part.index);
     } else if (part.is_packed_in_any) {
       append_packed_type(path, *part.message);
     } else if (!part.owner->is_map_entry) {

@@ -2,6 +2,7 @@
 // byte is passed to the visitor once, in order. Damage is passed on too, and the walk goes on after it.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -66,11 +67,18 @@ class Dissector {
   uint64_t fault_count() const { return fault_count_; }
 
  private:
+  // Of the elements so far, by field number. Most messages have one list or none, and never use the map.
+  struct Counts {
+    uint32_t number = 0;
+    size_t count = 0;
+    std::map<uint32_t, size_t> others;
+  };
+
   void walk_record(const Record& record);
   void walk_message(const MessageType& type, std::string_view bytes);
-  void walk_field(Part part, std::string_view packed_url, std::vector<size_t>& counts);
+  void walk_field(Part part, std::string_view packed_url, Counts& counts);
   std::string_view walk_damage(const MessageType& type, const Cursor& cursor, WireStatus status,
-                               WireField wire, std::vector<size_t>& counts);
+                               WireField wire, Counts& counts);
   const MessageType* message_in(Part& part, std::string_view packed_url);
   void note_fault(Diagnostic fault);
   uint32_t depth_left() const { return limits_.max_depth - static_cast<uint32_t>(parts_.size()); }

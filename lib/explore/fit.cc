@@ -52,7 +52,11 @@ Judgement judge_packed(const Field& field, const Profile& seen) {
   const uint32_t likely = seen.packed[field.wire_type == WireType::kVarint    ? 0
                                       : field.wire_type == WireType::kFixed32 ? 1
                                                                               : 2];
-  if (is_most(seen.text, seen)) return {kDoubtful, "holds text, not numbers"};
+  // A few small numbers pass for text, and a few odd ones say little.
+  if (is_most(seen.text, seen))
+    return seen.bytes < 6 * seen.count ? Judgement{kPossible}
+                                       : Judgement{kDoubtful, "holds text, not numbers"};
+  if (likely != 0 && !is_most(likely, seen)) return {kPossible};
   if (!is_most(likely, seen))
     return {is_real || field.wire_type == WireType::kVarint ? 0 : kPossible, "does not hold likely numbers"};
   if (!is_real && seen.likely_message == seen.examined) return {kPossible};
@@ -157,12 +161,10 @@ class Fitter {
     if (field == nullptr || field->domain != Domain::kBytes || type != WireType::kLen) return std::nullopt;
     const auto rule = std::find_if(nesting_.rules.begin(), nesting_.rules.end(),
                                    [field](const Nesting::Rule& each) { return each.field == field; });
-    const bool holds_message = is_most(seen.likely_message, seen) &&
-                               (rule != nesting_.rules.end() || field->owner->well_known == WellKnown::kAny);
+    const bool holds_message = is_most(seen.likely_message, seen) && rule != nesting_.rules.end();
     if (!holds_message && !(is_most(seen.json, seen) && is_document(*field->owner))) return std::nullopt;
     note(&stand_in(Kind::kMessage), field->number, {kProof}, weight);
-    return holds_message && rule != nesting_.rules.end() ? add_message(*rule->type, seen, kLikely * weight)
-                                                         : 1;
+    return holds_message ? add_message(*rule->type, seen, kLikely * weight) : 1;
   }
 
   // The fields of a message that the type does not go into.

@@ -29,6 +29,7 @@ struct Guesses {
   uint64_t records = 0;              // in the part that was examined
   bool is_all_examined = true;
   bool is_cut_short = false;
+  std::optional<Diagnostic> damage = {};   // to the framing, at which the sample ends
   std::vector<Candidate> candidates = {};  // those that fit well enough, best first
   size_t alike = 0;                        // how many fit about as well as the first, shown or not
 };

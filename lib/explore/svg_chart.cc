@@ -1,17 +1,20 @@
 // Panels in a grid, each with its axes and legend.
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/format.h"
 #include "base/quote.h"
+#include "base/utf8.h"
 #include "base/xml.h"
 #include "explore/drawing.h"
 
 namespace pbtool {
 namespace {
 
-// Okabe and Ito's colours, which stay apart for colour-blind readers.
-constexpr std::string_view kColors[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00"};
+// Okabe and Ito's colours, then some of Paul Tol's, which stay apart for colour-blind readers.
+constexpr std::string_view kColors[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
+                                        "#332288", "#999933", "#882255", "#000000", "#44aa99", "#999999"};
 
 constexpr double kPanelWidth = 600;
 constexpr double kLeft = 84, kTop = 40, kWidth = 490, kHeight = 240;  // of the plot in its panel
@@ -29,14 +32,18 @@ std::string draw_axes(const Panel& panel, const Axis& x, const Axis& y, bool is_
   std::string svg;
   for (const Axis::Tick& tick : has_values(panel, y) ? y.ticks(7) : std::vector<Axis::Tick>()) {
     svg += format("<path d=\"M{} {:.1f}h{}\" stroke=\"#e4e4e4\"/>\n", kLeft, y_at(tick.place), kWidth);
-    svg += text_at(kLeft - 8, y_at(tick.place) + 4, R"(text-anchor="end")", tick.label);
+    svg +=
+        text_at(kLeft - 8, y_at(tick.place) + 4,
+                format(R"(text-anchor="end" font-size="{}")", std::min<size_t>(12, 90 / tick.label.size())),
+                tick.label);
   }
   for (const Axis::Tick& tick : x.ticks(7, !panel.is_histogram())) {
     svg += format("<path d=\"M{:.1f} {}v5\" stroke=\"#555\"/>\n", x_at(tick.place), y_at(0));
     svg += text_at(x_at(tick.place), y_at(0) + 18, R"(text-anchor="middle")", tick.label);
   }
   svg += format("<path d=\"M{} {}v{}h{}\" fill=\"none\" stroke=\"#555\"/>\n", kLeft, kTop, kHeight, kWidth);
-  svg += text_at(kLeft, kTop - 16, R"(font-size="14" font-weight="bold")", shortened(panel.title, 58));
+  svg += text_at(kLeft, kTop - 16, R"(font-size="14" font-weight="bold")",
+                 shortened(panel.title, count_characters(panel.title) == panel.title.size() ? 58 : 34));
   svg += text_at(x_at(0.5), y_at(0) + 36, R"(text-anchor="middle")",
                  panel.is_histogram() ? "value" : panel.x_label);
   return svg +
@@ -70,11 +77,16 @@ std::string draw_curve(const Series& series, const Axis& x, const Axis& y, std::
   std::string svg = format(
       "<path d=\"{}{}\" fill=\"none\" stroke=\"{}\" stroke-width=\"{}\" stroke-linecap=\"round\" "
       "stroke-linejoin=\"round\"/>\n",
-      path, held, color,
-      series.points.size() == 1 ? 7 : 1.5 + std::min(0.9 * static_cast<double>(above), 1.8));
+      path, held, color, 1.5 + std::min(0.9 * static_cast<double>(above), 1.8));
   double last_cross = -1;
+  double last_dot = -1;
   for (const Point& point : series.points) {
     const double at_x = std::round(x_at(x.place(static_cast<double>(point.x))));
+    const bool is_alone = (&point == &series.points.front() || !y.can_show((&point)[-1].y)) &&
+                          (&point == &series.points.back() || !y.can_show((&point)[1].y));
+    if (is_alone && y.can_show(point.y) && std::exchange(last_dot, at_x) != at_x)
+      svg += format("<circle cx=\"{}\" cy=\"{:.1f}\" r=\"3\" fill=\"{}\"/>\n", at_x, y_at(y.place(point.y)),
+                    color);
     if (y.can_show(point.y) || std::abs(at_x - last_cross) < 4) continue;
     svg += format("<path d=\"M{} {}l7 7m0 -7l-7 7\" stroke=\"{}\" stroke-width=\"1.5\"/>\n", at_x - 3.5,
                   kTop - 10, color);
@@ -94,8 +106,8 @@ std::string draw_buckets(const Series& series, const Axis& x, const Axis& y, std
     svg += format(
         "<rect x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\"><title>{} to {}: "
         "{}</title></rect>\n",
-        left, y_at(0) - height, std::max(x_at(x.place(bucket.high)) - left, 2.0), height, figure(bucket.low),
-        figure(bucket.high), figure(bucket.count));
+        left, y_at(0) - height, std::max(x_at(x.place(bucket.high)) - left, 2.0), height,
+        figure(bucket.true_low()), figure(bucket.true_high()), figure(bucket.count));
   }
   return svg + "</g>\n";
 }

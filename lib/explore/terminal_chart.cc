@@ -14,7 +14,8 @@ namespace {
 
 constexpr Color kColors[] = {Color::kCyan,    Color::kYellow, Color::kGreen,
                              Color::kMagenta, Color::kBlue,   Color::kRed};
-constexpr std::string_view kMarks = "*+ox#@";  // which tell runs apart where colour cannot
+constexpr std::string_view kMarks =
+    "*+ox#@abcdefghijklmnpqrstuvwyz";  // which tell runs apart where colour cannot
 constexpr size_t kRows = 12;
 
 std::string one_line(std::string_view text) { return replaced(printable(text), {{"\n", "\\n"}}); }
@@ -112,7 +113,7 @@ std::string draw_curves(const Panel& panel, const ChartStyle& style) {
   }
   std::vector<std::string> labels(kRows);
   for (const Axis::Tick& tick : ticks) labels[canvas.dot_at(0, tick.place).y / 4] = tick.label;
-  const bool uses_marks = !style.color && panel.series.size() > 1;
+  const bool uses_marks = panel.series.size() > (style.color ? std::size(kColors) : 1);
   std::string text = format("{}{}\n", painted(style, Color::kBold, one_line(panel.title)),
                             painted(style, Color::kFaint, " by " + panel.x_label));
   for (size_t row = 0; row < kRows && !ticks.empty(); ++row)
@@ -121,10 +122,14 @@ std::string draw_curves(const Panel& panel, const ChartStyle& style) {
   text += bottom_axis(panel, x, y, canvas, margin, columns, style);
   for (size_t index = 0; index < panel.series.size(); ++index) {
     const Series& series = panel.series[index];
-    const std::string key = uses_marks ? std::string(1, kMarks[index % kMarks.size()])
-                                       : painted(style, kColors[index % std::size(kColors)], "●");
-    text += format("  {}{}\n", series.run.empty() ? "" : format("{} {}: ", key, one_line(series.run)),
-                   curve_summary(series, panel, y));
+    const std::string key = painted(style, kColors[index % std::size(kColors)],
+                                    uses_marks ? std::string(1, kMarks[index % kMarks.size()]) : "●");
+    const std::string summary = curve_summary(series, panel, y);
+    const bool fits = count_characters(series.run) + summary.size() + 6 <= style.width;
+    text +=
+        format("  {}{}\n",
+               series.run.empty() ? "" : format("{} {}:{}", key, one_line(series.run), fits ? " " : "\n    "),
+               summary);
   }
   return text;
 }
@@ -137,7 +142,7 @@ std::string draw_bars(const Panel& given, const ChartStyle& style) {
   const auto count_text = [](double count) {
     return figure(count >= 10 ? std::round(count) : std::round(count * 100) / 100);
   };
-  size_t edge_width = 0;
+  size_t edge_width = buckets.empty() || !buckets.front().is_open_below ? 3 : 4;
   size_t count_width = 0;
   for (const Series& series : panel.series) {
     for (const Bucket& bucket : series.buckets) {
@@ -159,8 +164,8 @@ std::string draw_bars(const Panel& given, const ChartStyle& style) {
       const double count = panel.series[index].buckets[row].count;
       const std::string drawn(trim(bar(y.can_show(count) ? y.place(count) : 0,
                                        std::max<size_t>(style.width - std::min(style.width, used), 8))));
-      const std::string range = format("{:>{}} to {:>{}}", figure(buckets[row].low, apart), edge_width,
-                                       figure(buckets[row].high, apart), edge_width);
+      const std::string range = format("{:>{}} to {:>{}}", figure(buckets[row].true_low(), apart), edge_width,
+                                       figure(buckets[row].true_high(), apart), edge_width);
       text += format("{:{}} {}{:>{}} │{}\n", index == 0 ? range : "", range.size(),
                      has_keys ? key(index) + " " : " ", count_text(count), count_width,
                      painted(style, kColors[index % std::size(kColors)], drawn));

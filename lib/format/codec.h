@@ -18,6 +18,7 @@ struct ParseOptions {
   bool ignore_unknown = false;
   const JsonShape* shape = nullptr;
   bool as_given = false;  // the bytes hold the fields that the input spells, zeros too, and no others
+  size_t threads = 1;     // to share a long list among
 };
 
 class Parser {
@@ -38,6 +39,7 @@ struct PrintOptions {
   const JsonShape* shape = nullptr;
   bool omit_absent = false;  // for shapes that would print an absent field as its zero
   bool sort_keys = false;    // a wish, for shapes whose own YAML does so
+  size_t threads = 1;        // to share a long list among
 };
 
 // Appends to the Buffer that it was made with. Values come from the Reader that it was made with.

@@ -6,8 +6,12 @@
 
 namespace pbtool {
 
-void Scanner::start(std::string_view input) {
-  text_ = checked_text(input.empty() ? "" : input);
+void Scanner::start(std::string_view input, size_t threads) {
+  start_unchecked(checked_text(input.empty() ? "" : input, threads));
+}
+
+void Scanner::start_unchecked(std::string_view text) {
+  text_ = text;
   at_ = token_ = text_.data();
   end_ = at_ + text_.size();
 }

@@ -12,11 +12,17 @@ namespace pbtool {
 class Scanner {
  public:
   // Throws if the input is not UTF-8.
-  void start(std::string_view input);
+  void start(std::string_view input, size_t threads = 1);
+
+  // For a part of a text that was checked whole.
+  void start_unchecked(std::string_view text);
 
   bool at_end() const { return at_ == end_; }
   std::string_view rest() const { return {at_, end_}; }
   void advance() { ++at_; }
+
+  // What has been passed.
+  std::string_view before() const { return {text_.data(), at_}; }
 
   // The start of the token that was last looked at. Errors point there.
   const char* token() const { return token_; }

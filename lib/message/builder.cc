@@ -33,6 +33,7 @@ void MessageBuilder::push(const MessageType& type, size_t tag_at) {
   frame.type = &type;
   frame.tag_at = tag_at;
   frame.start = out_.size();
+  frame.room = 1;
   frame.marks = marks_.size();
   frame.field = frame.packed = frame.keyed = nullptr;
   frame.last_number = 0;
@@ -60,9 +61,38 @@ void MessageBuilder::open(const MessageType& type) {
   push(type, tag_at);
 }
 
+// Makes room for the lengths of all the open levels in one move, which would otherwise take one move for
+// each.
+void MessageBuilder::widen_lengths() {
+  const size_t size = out_.size();
+  const auto wanted = [&](const Frame& frame) {
+    const bool has_length = (&frame - 1)->field->wire_type == WireType::kLen;
+    return has_length ? std::max(varint_size(size - frame.start), frame.room) - frame.room : 0;
+  };
+  if (wanted(frames_.back()) == 0) return;
+  size_t shift = 0;
+  for (size_t depth = 1; depth < frames_.size(); ++depth) shift += wanted(frames_[depth]);
+  out_.commit(out_.reserve(shift) + shift);
+  size_t end = size;
+  for (Frame* frame = &frames_.back(); shift != 0; --frame) {
+    const size_t extra = wanted(*frame);
+    std::memmove(out_.data() + frame->start + shift, out_.data() + frame->start, end - frame->start);
+    end = frame->start;
+    for (size_t* offset : {&frame->start, &frame->packed_tag_at, &frame->packed_start, &frame->key_at})
+      *offset += shift;
+    frame->room += extra;
+    shift -= extra;
+    frame->tag_at += shift;
+  }
+}
+
 void MessageBuilder::close() {
+  constexpr size_t kLargePayload = size_t{16} << 10;
   Frame& frame = frames_.back();
   complete(frame);
+  if (out_.size() - frame.start >= kLargePayload) [[unlikely]] {
+    widen_lengths();
+  }
   const size_t start = frame.start;
   Frame& parent = *(&frame - 1);
   const Field& field = *parent.field;
@@ -72,7 +102,7 @@ void MessageBuilder::close() {
     return pop();
   }
   pop();
-  close_field(out_, field.number, field.wire_type, start);
+  close_field(out_, field.number, field.wire_type, start, frame.room);
   if (field.is_map) note_entry(parent, out_.view().substr(out_.size() - size));
   if (parent.type->is_message_set) append_tag(out_, kItemNumber, WireType::kEndGroup);
 }

@@ -75,6 +75,24 @@ class MessageBuilder {
   // Adds well-formed fields that were given by number.
   void add_wire_fields(std::string_view fields);
 
+  // For sharing a list among threads. Each builds a message with nothing but some of the elements, and
+  // another builder adds those to its selected field. That is right only while no part awaits the check at
+  // finish().
+  std::string_view first_elements() const {
+    const Frame& root = frames_[0];
+    return out_.view().substr(root.packed != nullptr ? root.packed_start : 0);
+  }
+  bool is_checked() const { return !has_unchecked_bytes_; }
+  void add_elements(std::string_view elements) {
+    if (frames_.back().field->packed && frames_.back().packed == nullptr && !elements.empty())
+      open_packed(frames_.back());
+    out_.append(elements);
+  }
+
+  // Of the open message so far.
+  size_t open_size() const { return out_.size() - frames_.back().start; }
+
+  const Schema& schema() const { return reader_.schema(); }
   const MessageType& type() const { return *frames_.back().type; }
   const Limits& limits() const { return reader_.limits(); }
   uint32_t depth_left() const { return limits().max_depth + 1 - static_cast<uint32_t>(frames_.size()); }
@@ -90,6 +108,7 @@ class MessageBuilder {
     const MessageType* type;
     size_t tag_at;  // where the field that holds this message starts
     size_t start;   // where its payload starts
+    size_t room;    // for its length, before that
     size_t marks;   // its first word in marks_: a bit for each field, then one for each oneof
     const Field* field;
     uint32_t last_number;
@@ -120,6 +139,7 @@ class MessageBuilder {
 
   void push(const MessageType& type, size_t tag_at);
   void pop();
+  void widen_lengths();
   void complete(Frame& frame);
   void open_packed(Frame& frame);
   void close_packed(Frame& frame);

@@ -26,7 +26,8 @@ enum class UnknownFields : uint8_t {
 
 class Reader {
  public:
-  // Neighbouring occurrences of a repeated field, or one occurrence of a singular one.
+  // Neighbouring occurrences of a repeated field, perhaps with other fields among them, or one occurrence of
+  // a singular one.
   struct Run {
     const Field* field;
     Value value;  // of the first occurrence
@@ -41,10 +42,10 @@ class Reader {
     uint64_t value = 0;
   };
 
+  // Small, since a map that is out of order needs one for each entry.
   struct MapItem {
-    const char* key_data;
-    uint64_t key_bits;
-    std::string_view entry;
+    const char* field;  // the entry's tag
+    uint64_t key;       // a number; or a string's offset from the tag and its size, in 32 bits each
   };
 
   struct Level {
@@ -54,6 +55,8 @@ class Reader {
     std::vector<Value> merged;  // the later parts of messages that occur more than once
     std::vector<UnknownRun> unknown;
     std::vector<MapItem> map_items;
+    const Field* sorted_map = nullptr;  // whose items those are
+    std::optional<Value> repeated_key;  // one that it has twice
   };
 
   // Occurrences of fields, counted as levels are opened.
@@ -66,6 +69,19 @@ class Reader {
 
   Reader(const Schema& schema, Limits limits, UnknownFields unknown_fields, Warnings& warnings)
       : schema_(schema), limits_(limits), unknown_fields_(unknown_fields), warnings_(&warnings) {}
+
+  // For another thread, to read what lies inside the message that `parent` has open. It cannot tell whole
+  // paths.
+  Reader(const Reader& parent, Warnings& warnings)
+      : schema_(parent.schema_),
+        limits_(parent.limits_),
+        unknown_fields_(parent.unknown_fields_),
+        warnings_(&warnings),
+        nesting_(parent.nesting_),
+        begin_(parent.begin_),
+        end_(parent.end_) {
+    limits_.max_depth -= parent.depth_;
+  }
 
   // Begins a message and returns it as a Value. Offsets count from its first byte.
   Value start(std::string_view message);

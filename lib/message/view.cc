@@ -15,19 +15,43 @@ struct Order {
   uint32_t last_number = 0;
   bool regular = true;
   uint64_t oneofs_seen = 0;
+  size_t first_open_run = 0;  // those before it lie in another part, or before a stray with a declared number
 };
 
+// Lists that are interleaved would take a run for each element. So a run may reach over a few other fields.
+bool extend_recent_run(Stack<Run>& runs, const Order& order, const Field& field, const WireField& wire) {
+  constexpr size_t kRecent = 16;
+  constexpr ptrdiff_t kLongestGap = 256;
+  for (size_t index = runs.size();
+       index-- > std::max(order.first_open_run, runs.size() - std::min(runs.size(), kRecent));) {
+    Run& run = runs[index];
+    if (run.field != &field) continue;
+    const bool reaches =
+        wire.begin - run.end <= kLongestGap && wire.begin - run.begin < FieldView::kPieceSize;
+    if (reaches) run.end = wire.end;
+    return reaches;
+  }
+  return false;
+}
+
 // Lists an occurrence of a field that has its declared wire type, or is packed.
+// In a long message, runs are kept to the size of a piece.
+template <bool kIsLong>
 [[gnu::always_inline]] inline void add_run(const Reader& reader, Stack<Run>& runs, Order& order,
                                            const Field& field, const WireField& wire) {
   const Value value = value_of(field, wire);
   check_utf8(reader, field, value);
   if (field.number <= order.last_number) {
-    if (field.repeated && !runs.empty() && runs.back().field == &field && runs.back().end == wire.begin) {
+    const bool goes_on =
+        field.repeated && !runs.empty() && runs.back().field == &field && runs.back().end == wire.begin;
+    if (goes_on && !(kIsLong && wire.begin - runs.back().begin >= FieldView::kPieceSize)) {
       runs.back().end = wire.end;
       return;
     }
-    order.regular = false;
+    if (!goes_on) order.regular = false;
+  }
+  if constexpr (kIsLong) {
+    if (!order.regular && field.repeated && extend_recent_run(runs, order, field, wire)) return;
   }
   order.last_number = field.number;
   if (field.oneof != Field::kNoOneof) {
@@ -44,7 +68,16 @@ struct Order {
   run.end = wire.end;
 }
 
+// Each field's place follows from the one before, so without this every tag would be a wait for memory.
+[[gnu::always_inline]] inline void fetch_ahead(const WireField& wire, const char* end) {
+  constexpr ptrdiff_t kAhead = 4096;
+  constexpr ptrdiff_t kLine = 64;
+  if (end - wire.end < kAhead || wire.end - wire.begin > kAhead / 4) return;
+  for (const char* at = wire.begin; at < wire.end; at += kLine) __builtin_prefetch(at + kAhead);
+}
+
 // Lists fields for as long as nothing about them is unusual. Returns the bytes that are left.
+template <bool kIsLong>
 [[gnu::always_inline]] inline std::string_view add_usual(Reader& reader, Reader::Level& level, Order& order,
                                                          std::string_view bytes) {
   const MessageType& type = *level.type;
@@ -57,7 +90,8 @@ struct Order {
     if (field == nullptr || wire.type != field->wire_type || field->closed_enum) [[unlikely]] {
       break;
     }
-    add_run(reader, level.runs, order, *field, wire);
+    if constexpr (kIsLong) fetch_ahead(wire, end);
+    add_run<kIsLong>(reader, level.runs, order, *field, wire);
   }
   reader.tally().known += count;
   return {at, end};
@@ -77,14 +111,17 @@ class Indexer {
   // `rest` is what is left of the message's first part.
   [[gnu::noinline]] void finish(std::string_view rest) {
     scan(rest);
-    for (const Value* part = level_.message.next; part != nullptr; part = part->next) scan(part->bytes());
+    for (const Value* part = level_.message.next; part != nullptr; part = part->next) {
+      order_.first_open_run = runs_.size();
+      scan(part->bytes());
+    }
     if (!order_.regular) settle();
     if (type_.has_required) check_required();
   }
 
  private:
   void scan(std::string_view rest) {
-    while (!(rest = add_usual(reader_, level_, order_, rest)).empty()) {
+    while (!(rest = add_usual<true>(reader_, level_, order_, rest)).empty()) {
       Cursor cursor(rest, reader_.depth_left());
       WireField wire;
       if (const WireStatus status = cursor.next(wire); status != WireStatus::kOk)
@@ -105,12 +142,13 @@ class Indexer {
     if (field != nullptr && wire.type == field->wire_type && is_accepted(*field, wire))
       return add_known(*field, wire);
     ++reader_.tally().unknown;
+    if (field != nullptr) order_.first_open_run = runs_.size();
     set_aside(wire, {wire.whole()});
   }
 
   void add_known(const Field& field, const WireField& wire) {
     ++reader_.tally().known;
-    add_run(reader_, runs_, order_, field, wire);
+    add_run<true>(reader_, runs_, order_, field, wire);
   }
 
   bool is_accepted(const Field& field, const WireField& wire) {
@@ -234,8 +272,11 @@ MessageView::MessageView(Reader& reader, const MessageType& type, const Value& m
   Reader::Level& level = scope_.level();
   level.runs.clear();
   level.unknown.clear();
+  level.sorted_map = nullptr;
   Order order;
-  const std::string_view rest = add_usual(reader, level, order, message.bytes());
+  const bool is_long = message.bits > FieldView::kPieceSize;
+  const std::string_view rest =
+      is_long ? message.bytes() : add_usual<false>(reader, level, order, message.bytes());
   if (!rest.empty() || message.next != nullptr || !order.regular || type.has_required) [[unlikely]] {
     Indexer(scope_, purpose, order).finish(rest);
   }
@@ -255,13 +296,42 @@ Value MessageView::value_at(size_t field_index) const {
   return {};
 }
 
+// Packed runs are checked here, so that no other thread has to report one.
+std::vector<FieldView::Piece> FieldView::pieces() const {
+  const WireType type = field().wire_type;
+  std::vector<Piece> pieces;
+  for (const Run& run : runs_) {
+    const char* begin = run.begin;
+    Cursor cursor({run.begin, run.end}, Limits::kDeepest);
+    for (WireField wire; field().packable() && cursor.read(wire);) {
+      if (wire.type == type || wire.number != field().number) continue;
+      const bool is_whole = type == WireType::kVarint
+                                ? for_each_packed(field(), wire.bytes(), [](const Value&) {})
+                                : wire.value % (type == WireType::kFixed32 ? 4 : 8) == 0;
+      if (!is_whole) fail_packed(wire);
+      if (wire.value <= kPieceSize) continue;
+      if (begin != wire.begin) pieces.push_back({{begin, wire.begin}});
+      for (std::string_view rest = wire.bytes(); !rest.empty();
+           rest.remove_prefix(pieces.back().bytes.size())) {
+        size_t cut = std::min<size_t>(kPieceSize, rest.size());
+        while (type == WireType::kVarint && static_cast<signed char>(rest[cut - 1]) < 0) ++cut;
+        pieces.push_back({rest.substr(0, cut), true});
+      }
+      begin = wire.end;
+    }
+    if (begin != run.end) pieces.push_back({{begin, run.end}});
+  }
+  return pieces;
+}
+
 bool FieldView::entries_are_plain_and_sorted() const {
   const Field& map = field();
   Value previous;
   bool first = true;
   for (const Run& run : runs_) {
-    Cursor cursor({run.begin, run.end});
+    Cursor cursor({run.begin, run.end}, Limits::kDeepest);
     for (WireField wire; cursor.read(wire); first = false) {
+      if (wire.number != map.number) continue;
       Value key;
       Value value;
       if (!read_plain_entry(map, wire.bytes(), key, value)) return false;
@@ -272,12 +342,18 @@ bool FieldView::entries_are_plain_and_sorted() const {
   return true;
 }
 
-// Fills the level's map_items with the last entry for each key. Returns a key that had several.
-std::optional<Value> FieldView::sort_entries() const {
+// Fills the level's map_items with the last entry for each key, unless they are this map's already.
+void FieldView::sort_entries() const {
   const Field& map = field();
   Reader& reader = scope_.reader();
-  std::vector<Reader::MapItem>& items = scope_.level().map_items;
+  Reader::Level& level = scope_.level();
+  if (level.sorted_map == &map) return;
+  const Domain domain = map.map_key().domain;
+  std::vector<Reader::MapItem>& items = level.map_items;
+  size_t count = 0;
+  for_each_occurrence([&count](const WireField&) { ++count; });
   items.clear();
+  items.reserve(count);
   for_each_occurrence([&](const WireField& wire) {
     Value key;
     Value value;
@@ -285,29 +361,39 @@ std::optional<Value> FieldView::sort_entries() const {
       const Reader::Quiet quiet(reader);
       key = MessageView(reader, *map.message, {wire.payload, wire.value}).value_at(0);
     }
-    items.push_back({key.data, key.bits, wire.bytes()});
+    const auto offset = static_cast<uint64_t>(key.bits == 0 ? 0 : key.data - wire.begin);
+    if (domain == Domain::kString && (offset | key.bits) > UINT32_MAX)
+      reader.fail(key, "a map key lies 4 GiB into its entry");
+    items.push_back({wire.begin, domain == Domain::kString ? offset << 32 | key.bits : key.bits});
   });
-  const auto less = [domain = map.map_key().domain](const Reader::MapItem& a, const Reader::MapItem& b) {
-    return key_less(domain, {a.key_data, a.key_bits}, {b.key_data, b.key_bits});
+  const auto key_of = [domain](const Reader::MapItem& item) {
+    return domain == Domain::kString ? Value{item.field + (item.key >> 32), item.key & UINT32_MAX}
+                                     : Value{item.field, item.key};
+  };
+  const auto less = [&](const Reader::MapItem& a, const Reader::MapItem& b) {
+    return key_less(domain, key_of(a), key_of(b));
   };
   std::sort(items.begin(), items.end(), less);
-  std::optional<Value> repeated;
+
+  level.repeated_key.reset();
   size_t kept = 0;
   for (Reader::MapItem item : items) {
     if (kept == 0 || less(items[kept - 1], item)) {
       items[kept++] = item;
       continue;
     }
-    if (item.entry.data() > items[kept - 1].entry.data()) std::swap(item, items[kept - 1]);
-    validate(reader, *map.message, {item.entry.data(), item.entry.size()});
-    repeated = Value{item.key_data, item.key_bits};
+    if (item.field > items[kept - 1].field) std::swap(item, items[kept - 1]);
+    validate(reader, *map.message, entry_of(item));
+    level.repeated_key = key_of(item);
   }
   items.resize(kept);
-  return repeated;
+  level.sorted_map = &map;
 }
 
 std::optional<Value> FieldView::repeated_key() const {
-  return entries_are_plain_and_sorted() ? std::nullopt : sort_entries();
+  if (entries_are_plain_and_sorted()) return std::nullopt;
+  sort_entries();
+  return scope_.level().repeated_key;
 }
 
 void FieldView::fail_packed(const WireField& wire) const { fail_packed_run(scope_.reader(), field(), wire); }

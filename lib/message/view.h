@@ -31,6 +31,28 @@ class FieldView {
   template <typename Visit>
   void for_each_entry(Visit visit) const;
 
+  // So that the output for a piece stays in a core's cache.
+  static constexpr ptrdiff_t kPieceSize = ptrdiff_t{64} << 10;
+
+  // Whether the list makes many pieces of full size.
+  bool is_long() const {
+    const ptrdiff_t first = runs_.front().end - runs_.front().begin;
+    return first >= kPieceSize && first * static_cast<ptrdiff_t>(runs_.size()) >= 16 * kPieceSize;
+  }
+
+  // Some neighbouring elements of a list: whole fields or, if `is_packed`, part of one packed run.
+  struct Piece {
+    std::string_view bytes;
+    bool is_packed = false;
+  };
+
+  // The whole list, in pieces. Not for a closed enum.
+  std::vector<Piece> pieces() const;
+
+  // As for_each(), on any thread.
+  template <typename Visit>
+  void for_each_in(const Piece& piece, Visit visit) const;
+
   // A key that more than one entry of this map has, if there is one.
   std::optional<Value> repeated_key() const;
 
@@ -42,7 +64,20 @@ class FieldView {
   void for_each_occurrence(Visit visit) const;
 
   bool entries_are_plain_and_sorted() const;
-  std::optional<Value> sort_entries() const;
+  void sort_entries() const;
+
+  // The entry is known to be well-formed.
+  static Value entry_of(const Reader::MapItem& item) {
+    uint64_t size = 0;
+    const char* length = item.field;
+    while (static_cast<signed char>(*length++) < 0) {
+    }
+    const char* payload = length;
+    while (static_cast<signed char>(*payload++) < 0) {
+    }
+    read_varint(length, payload, size);
+    return {payload, size};
+  }
   [[noreturn]] void fail_packed(const WireField& wire) const;
 
   const Reader::Scope& scope_;
@@ -163,7 +198,9 @@ template <typename Visit>
 void FieldView::for_each_occurrence(Visit visit) const {
   for (const Reader::Run& run : runs_) {
     Cursor cursor({run.begin, run.end}, Limits::kDeepest);
-    for (WireField wire; cursor.read(wire);) visit(wire);
+    for (WireField wire; cursor.read(wire);) {
+      if (wire.number == run.field->number) visit(wire);
+    }
   }
 }
 
@@ -171,13 +208,25 @@ template <typename Visit>
 void FieldView::for_each(Visit visit) const {
   const Field& field = this->field();
   if (!field.repeated) return visit(value());
-  for_each_occurrence([&](const WireField& wire) {
-    if (wire.type == field.wire_type) return visit(value_of(field, wire));
+  for (const Reader::Run& run : runs_) for_each_in({{run.begin, run.end}}, visit);
+}
+
+template <typename Visit>
+void FieldView::for_each_in(const Piece& piece, Visit visit) const {
+  const Field& field = this->field();
+  WireField wire = {field.number, WireType::kLen, piece.bytes.size(), nullptr, piece.bytes.data(), nullptr};
+  Cursor cursor(piece.is_packed ? "" : piece.bytes, Limits::kDeepest);
+  for (bool is_given = piece.is_packed; is_given || cursor.read(wire); is_given = false) {
+    if (wire.number != field.number) continue;
+    if (wire.type == field.wire_type) {
+      visit(value_of(field, wire));
+      continue;
+    }
     const bool whole = for_each_packed(field, wire.bytes(), [&](const Value& element) {
       if (is_listed(field, element.bits)) visit(element);
     });
     if (!whole) fail_packed(WireField(wire));
-  });
+  }
 }
 
 template <typename Visit>
@@ -197,7 +246,7 @@ void FieldView::for_each_entry(Visit visit) const {
   }
   sort_entries();
   for (const Reader::MapItem& item : scope_.level().map_items) {
-    const MessageView entry(reader, *map.message, {item.entry.data(), item.entry.size()});
+    const MessageView entry(reader, *map.message, entry_of(item));
     visit(entry.value_at(0), entry.value_at(1));
   }
 }

@@ -169,6 +169,7 @@ class Conversion {
         .to = opened.identity && opened.identity->is_json_only && &to_ == &kTextFormat ? kJsonFormat : to_,
         .out_framing = *out_framing_,
         .print = settings_.print};
+    job.print.threads = job.is_stream() ? 1 : settings_.input.threads;
     job.print.pretty = job.print.pretty || destination_.is_terminal();
 
     if (opened.identity) {

@@ -33,9 +33,9 @@ void encode_in_place(OpenedInput& opened, const InputSettings& settings, Reporte
 OpenedInput open_binary(const std::string& path, InputSettings settings,
                         const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
   InputSource source = InputSource::open(path);
-  const bool has_envelope = envelope_start_size(source.input.peek(kFramingSignature).starts_with('/')
-                                                    ? source.input.read_all(settings.limits)
-                                                    : source.input.window()) != 0;
+  const bool has_envelope = is_etcd_value(source.input.peek(kFramingSignature).starts_with('/')
+                                              ? source.input.read_all(settings.limits)
+                                              : source.input.window());
   const std::string copy(has_envelope ? source.input.read_all(settings.limits) : "");
   Warnings warnings;
   std::optional<OpenedInput> opened;

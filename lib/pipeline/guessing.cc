@@ -1,4 +1,7 @@
 // guess, and the hint that other commands take from it.
+#include <algorithm>
+
+#include "base/ascii.h"
 #include "base/color.h"
 #include "base/format.h"
 #include "base/quote.h"
@@ -24,6 +27,12 @@ std::string options_for(const Guesses& guesses, const Sample& sample) {
              : "";
 }
 
+std::string shell_word(const std::string& word) {
+  const bool is_plain = std::all_of(word.begin(), word.end(),
+                                    [](char c) { return is_word(c) || c == '.' || c == '/' || c == '-'; });
+  return is_plain ? word : format("'{}'", replaced(printable(word), {{"'", "'\\''"}}));
+}
+
 std::string as_json(const Guesses& guesses) {
   std::string lines;
   for (const auto& [type, fit] : guesses.candidates) {
@@ -47,9 +56,9 @@ std::string for_a_person(const Guesses& guesses, const Sample& sample, const Ope
                          const ExploreSettings& settings, bool color) {
   std::string text = framing_line(guesses, opened);
   const std::string& path = settings.files.front();
-  const std::string arguments =
-      options_for(guesses, sample) +
-      (settings.input.framing.empty() ? "" : " --framing " + settings.input.framing);
+  std::string arguments = options_for(guesses, sample);
+  if (!settings.input.framing.empty()) arguments += " --framing " + settings.input.framing;
+  if (!settings.input.from.empty()) arguments += " --from " + settings.input.from;
   if (guesses.candidates.empty())
     return text + format(
                       "No known type fits it. Load its schema with -s, or see its fields with: pbtool decode "
@@ -65,12 +74,11 @@ std::string for_a_person(const Guesses& guesses, const Sample& sample, const Ope
   if (guesses.alike > guesses.candidates.size())
     text += format("\n{} types fit about as well, so the data says little.", guesses.alike);
   if (best.fit.fitting < best.fit.fields) text += "\nNone fits in full, so the right type may not be loaded.";
-  const bool is_plain_name =
-      path != "-" &&
-      path.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._/-") ==
-          std::string::npos;
+  for (const std::string& schema : settings.input.schemas.paths) arguments += " -s " + shell_word(schema);
+  for (const std::string& root : settings.input.schemas.import_roots) arguments += " -I " + shell_word(root);
+  if (guesses.is_cut_short || guesses.damage) arguments += " --keep-going";
   return text + format("\nTry: pbtool decode -t {}{}{}\n", best.type->full_name, arguments,
-                       is_plain_name && settings.input.schemas.paths.empty() ? " " + path : " ...");
+                       path == "-" ? "" : " " + shell_word(path));
 }
 
 }  // namespace
@@ -85,8 +93,14 @@ bool run_guess(const ExploreSettings& settings, Reporter& reporter) {
     OpenedInput opened = open_input(InputSource::open(path), settings.input, kBinaryFormat, schema, unread);
     if (!opened.format->is_binary)
       fail(format("this is {}, and guess reads binary", opened.format->description));
+    try {
+      opened.input.peek(kGuessSample);
+    } catch (const Error& error) {
+      if (error.fault() == Fault::kSystem || opened.input.window().empty()) throw;
+      reporter.report(Severity::kWarning, {.cause = error.what(), .input = opened.name});
+    }
     const Sample sample =
-        sample_of(opened, opened.framing != &kNoFraming || !settings.input.framing.empty(), true);
+        sample_of(opened, opened.framing != &kNoFraming || !settings.input.framing.empty(), false);
     if (sample.bytes.empty()) fail("the input is empty, which every type fits");
     const Guesses guesses = guess(*opened.schema, sample, limits, settings.top != 0 ? settings.top : 5);
     if (guesses.framing == nullptr) {
@@ -95,6 +109,8 @@ bool run_guess(const ExploreSettings& settings, Reporter& reporter) {
       fail("nothing fits: this is not valid protobuf in any framing",
            reason.empty() ? "pbtool inspect shows where it goes wrong" : reason);
     }
+    if (guesses.damage)
+      reporter.report(Severity::kWarning, {.cause = guesses.damage->summary(), .input = opened.name});
     Output output(settings.output);
     const bool is_json = settings.output_format() == "json";
     output.write(is_json ? as_json(guesses)

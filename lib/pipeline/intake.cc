@@ -18,9 +18,10 @@ Intake::Intake(const OpenedInput& input, const InputSettings& settings, UnknownF
   if (settings.raw && input.format == &kTextFormat) {
     parser_ = make_raw_parser(settings.limits);
   } else if (input.format->parser != nullptr)
-    parser_ = input.format->parser(
-        *input.schema, {settings.limits, settings.ignore_unknown, input.shape(), settings.as_given},
-        warnings_);
+    parser_ = input.format->parser(*input.schema,
+                                   {settings.limits, settings.ignore_unknown, input.shape(),
+                                    settings.as_given, input.is_stream() ? 1 : settings.threads},
+                                   warnings_);
 }
 
 std::string_view Intake::wire_of(const Record& record) {

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/utf8.h"
 #include "format/text/header.h"
+#include "format/text/raw.h"
 #include "framing/confluent.h"
 #include "framing/k8s.h"
 #include "pipeline/detect.h"
@@ -71,6 +72,10 @@ class Opener {
   }
 
   void finish(const Format& to) {
+    // Short raw text is often well-formed as binary too, and with no type nothing speaks against that.
+    if (opened_.format == nullptr && settings_.raw &&
+        starts_as_raw_text(opened_.input.peek(kFramingSignature)))
+      opened_.format = &kTextFormat;
     if (opened_.format == nullptr) {
       opened_.format = &detect_format(opened_.input, {*opened_.schema, *opened_.type, settings_.limits},
                                       declared_ != nullptr);
@@ -125,8 +130,8 @@ class Opener {
       input.consume(opened_.etcd_key.size());
     }
     if (input.window().starts_with('k')) refuse_encrypted(input.peek(kFramingSignature));
-    const bool may_be_json =
-        settings_.from.empty() && !settings_.raw && !opened_.has_type() && input.window().starts_with('{');
+    const bool may_be_json = settings_.reads_stored_json && settings_.from.empty() && !settings_.raw &&
+                             !opened_.has_type() && input.window().starts_with('{');
     if (may_be_json && is_plain_text(input.read_all(settings_.limits))) opened_.format = &kJsonFormat;
   }
 

@@ -108,6 +108,9 @@ void collect(Collector& collector, OpenedInput& opened, const ExploreSettings& s
 bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
   const std::string to = settings.output_format();
   if (to == "json") fail("plot has no JSON output", "give --to csv or --to svg");
+  const std::string extension = lower_case(fs::path(settings.output).extension().string());
+  if (extension == ".png" || extension == ".jpg" || extension == ".pdf")
+    fail(format("plot cannot write {} files", extension), "the picture it makes is .svg");
   const std::shared_ptr<const Schema> schema = load_schema(settings.input.schemas, reporter);
   Collector collector(settings.tag);
   std::vector<Diagnostic> errors;
@@ -129,7 +132,15 @@ bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
   for (Panel& panel : panels) {
     if (!settings.histogram || panel.is_histogram()) continue;
     panel.x_label.clear();
-    for (Series& series : panel.series) series = {series.run, {}, buckets_of(series.points)};
+    for (Series& series : panel.series) {
+      const auto left_out = std::count_if(series.points.begin(), series.points.end(),
+                                          [](const Point& point) { return !std::isfinite(point.y); });
+      if (left_out != 0)
+        reporter.report(Severity::kWarning, {.cause = format("NaN and infinity are in no bucket: {}",
+                                                             count_of(left_out, "value")),
+                                             .path = panel.title});
+      series = {series.run, {}, buckets_of(series.points)};
+    }
   }
   Output output(settings.output);
   // The log of a run that is still going ends in half a record, and is worth drawing; but not over an older

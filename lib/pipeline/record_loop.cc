@@ -1,7 +1,5 @@
 #include "pipeline/record_loop.h"
 
-#include <sched.h>
-
 #include <atomic>
 #include <condition_variable>
 #include <deque>
@@ -16,14 +14,6 @@
 
 namespace pbtool {
 namespace {
-
-uint64_t usable_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<uint64_t>(CPU_COUNT(&allowed));
-#endif
-  return std::max(std::thread::hardware_concurrency(), 1U);
-}
 
 bool holds_one_message(const Job& job) {
   return job.to.is_binary && !job.out_framing.holds_many && !job.settings.count;
@@ -305,7 +295,7 @@ class RecordLoop {
   Input& input_;
   Sink& out_;
   Ledger& ledger_;
-  const uint64_t threads_ = job_.settings.threads != 0 ? job_.settings.threads : usable_cores();
+  const uint64_t threads_ = job_.settings.input.threads;
 
   std::mutex reading_;  // guards the members down to the next blank line
   RecordReader records_;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "base/threads.h"
 #include "format/codec.h"
 #include "schema/load.h"
 
@@ -24,9 +25,11 @@ struct InputSettings {
   bool raw = false;
   bool keeps_every_byte = false;  // with `raw`: nothing is taken off that could not be put back the same
   bool as_given = false;          // as in ParseOptions
+  bool reads_stored_json = true;  // in place of binary, as etcd holds custom resources
   bool follow = false;
   bool ignore_unknown = false;
   Limits limits = {};
+  uint64_t threads = usable_cores();
 };
 
 struct ConvertSettings {
@@ -53,7 +56,6 @@ struct ConvertSettings {
   bool strict = false;
   bool keep_going = false;
   bool shows_damage = false;  // as --raw does: a damaged record is printed whole
-  uint64_t threads = 0;       // 0 for one on each core
 };
 
 }  // namespace pbtool

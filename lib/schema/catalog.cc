@@ -2,12 +2,14 @@
 
 #include "schema/bundled.h"
 #include "schema/types.h"
+#include "wire/cursor.h"
 
 namespace pbtool {
 
 const Catalog& Catalog::bundled() {
   static const Catalog& catalog = *[] {
     auto* built = new Catalog;  // never freed: taking it apart would only slow the exit
+    built->types_.reserve(2048);
     for (const Descriptor file : Descriptor(bundled_descriptor_set()).children(set_tag::kFile)) {
       built->files_.emplace_back().descriptor = file;
       built->index_file(built->files_.back());
@@ -48,18 +50,22 @@ void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, s
     return declarations_.back();
   };
   const bool top = site == Site::kFile;
-  for (const Descriptor message : scope.children(top ? file_tag::kMessage : message_tag::kMessage)) {
-    const Declaration& declared = declare(Site::kMessage, message);
-    types_[declared.full_name].push_back(&declared);
-    index_scope(file, Site::kMessage, message, declared.full_name, declared.features);
-  }
-  for (const Descriptor enumeration : scope.children(top ? file_tag::kEnum : message_tag::kEnum)) {
-    const Declaration& declared = declare(Site::kEnum, enumeration);
-    types_[declared.full_name].push_back(&declared);
-  }
-  for (const Descriptor extension : scope.children(top ? file_tag::kExtension : message_tag::kExtension)) {
-    extensions_[absolute_name(extension.text(field_tag::kExtendee))].push_back(
-        &declare(Site::kField, extension));
+  // In one pass, since every run that needs a bundled type waits for this.
+  Cursor cursor(scope.bytes());
+  for (WireField member; cursor.read(member);) {
+    if (member.type != WireType::kLen) continue;
+    const Descriptor descriptor(member.bytes());
+    if (member.number == (top ? file_tag::kMessage : message_tag::kMessage)) {
+      const Declaration& declared = declare(Site::kMessage, descriptor);
+      types_[declared.full_name].push_back(&declared);
+      index_scope(file, Site::kMessage, descriptor, declared.full_name, declared.features);
+    } else if (member.number == (top ? file_tag::kEnum : message_tag::kEnum)) {
+      const Declaration& declared = declare(Site::kEnum, descriptor);
+      types_[declared.full_name].push_back(&declared);
+    } else if (member.number == (top ? file_tag::kExtension : message_tag::kExtension)) {
+      extensions_[absolute_name(descriptor.text(field_tag::kExtendee))].push_back(
+          &declare(Site::kField, descriptor));
+    }
   }
 }
 

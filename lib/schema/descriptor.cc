@@ -15,6 +15,13 @@ void for_each_occurrence(std::string_view bytes, uint32_t number, Visit visit) {
 
 }  // namespace
 
+// Compilers write it first, which spares a pass over all the rest.
+std::string_view Descriptor::name() const {
+  WireField first;
+  return Cursor(bytes_).read(first) && first.number == 1 && first.type == WireType::kLen ? first.bytes()
+                                                                                         : text(1);
+}
+
 bool Descriptor::has(uint32_t field) const {
   bool found = false;
   for_each_occurrence(bytes_, field, [&](const WireField&) { found = true; });

@@ -14,7 +14,7 @@ class Descriptor {
   explicit Descriptor(std::string_view bytes) : bytes_(bytes) {}
 
   std::string_view bytes() const { return bytes_; }
-  std::string_view name() const { return text(1); }
+  std::string_view name() const;
 
   bool has(uint32_t field) const;
   std::string_view text(uint32_t field) const;
@@ -66,11 +66,7 @@ namespace method_tag {
 constexpr uint32_t kInput = 2, kOutput = 3, kOptions = 4, kClientStreaming = 5, kServerStreaming = 6;
 }
 namespace option_tag {
-constexpr uint32_t kMessageSet = 1, kMapEntry = 7, kPacked = 2, kUninterpreted = 999;
-}
-namespace uninterpreted_tag {
-constexpr uint32_t kName = 2, kIdentifier = 3, kPositive = 4, kNegative = 5, kDouble = 6, kString = 7,
-                   kAggregate = 8, kIsExtension = 2;
+constexpr uint32_t kMessageSet = 1, kMapEntry = 7, kPacked = 2;
 }
 
 constexpr int64_t kVisibilityLocal = 1, kVisibilityExport = 2;

@@ -45,15 +45,17 @@ inline size_t open_field(Buffer& out, uint32_t number, WireType type) {
   return out.size();
 }
 
-inline void close_field(Buffer& out, uint32_t number, WireType type, size_t start) {
+// `room` is how many bytes lie before the payload for its length.
+inline void close_field(Buffer& out, uint32_t number, WireType type, size_t start, size_t room = 1) {
   if (type == WireType::kGroup) return append_tag(out, number, WireType::kEndGroup);
   const size_t size = out.size() - start;
-  if (size >= 0x80) {
-    const size_t extra = varint_size(size) - 1;
-    out.commit(out.reserve(extra) + extra);
-    std::memmove(out.data() + start + extra, out.data() + start, size);
+  if ((size >= 0x80 || room != 1) && varint_size(size) != room) {
+    const size_t moved_start = start - room + varint_size(size);
+    out.reserve(kLongestVarint);
+    std::memmove(out.data() + moved_start, out.data() + start, size);
+    out.commit(out.data() + moved_start + size);
   }
-  write_varint(out.data() + start - 1, size);
+  write_varint(out.data() + start - room, size);
 }
 
 }  // namespace pbtool

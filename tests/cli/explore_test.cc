@@ -51,13 +51,15 @@ TEST_CASE("raw text keeps whatever is around the fields too") {
     head -c -3 a.tfrecord >cut; head -c 14 a.tfrecord >short; gzip <a.tfrecord >packed.gz; : >empty
     printf 'apiVersion: v1\nkind: Pod\nmetadata: {name: web}' | pbtool encode >pod
     { echo /registry/pods/a; cat pod; echo; } >etcd; echo 'k8s:enc:aescbc:v1:key1:x' >secret; echo '{"a": 1}' >a.json
-    for file in a.tfrecord cut short packed.gz empty pod etcd secret a.json; do
+    printf '\n\3abc' >word; printf '\10\3' >number
+    for file in word number a.tfrecord cut short packed.gz empty pod etcd secret a.json; do
       pbtool decode --raw $file >text 2>/dev/null || true
       pbtool encode --raw <text | cmp $file
     done
     pbtool decode --raw etcd | sed s/web/longer/ | pbtool encode --raw | pbtool decode --to json | grep -q longer
     pbtool decode --raw a.tfrecord | sed 's/2: 3/2: 300/' | pbtool encode --raw | pbtool decode $ITEM | grep -qx 'count: 300')");
   CHECK(shell.err("pbtool decode --raw packed.gz") == Has{"compressed with gzip"});
+  CHECK(shell.err("pbtool encode --raw", "1 { 2: 1\n") == Has{"never closed"});
   CHECK(shell.err("pbtool encode --raw --from text", "name: 1") == Has{"give --type in place of --raw"});
 }
 
@@ -144,7 +146,7 @@ TEST_CASE("a histogram's open ends are closed by its min and max") {
         Has{"   0 to    2  4 │█████████████████████\n"});
   CHECK(shell.out("pbtool plot -t HistogramProto --from text --to csv",
                   "bucket_limit: [1, 2, inf] bucket: [1, 1, 1]") ==
-        Has{"\n0,1,1,HistogramProto\n1,2,1,HistogramProto\n2,3,1,"});
+        Has{"\n-inf,1,1,HistogramProto\n1,2,1,HistogramProto\n2,inf,1,"});
   CHECK(shell.err("pbtool plot -t HistogramProto --from text", "bucket: 1") ==
         Has{"0 bucket limits but 1 bucket"});
 }
@@ -183,6 +185,8 @@ TEST_CASE("any selected numbers can be plotted, or counted") {
         "index,path,value\n0,count,3\n1,count,0\n2,count,3\n");
   CHECK(shell.out("pbtool plot $ITEM --from json --select count --histogram --to csv", items) ==
         Has{"0,1,1,count\n1,2,0,count\n2,3,0,count\n3,4,2,count\n"});
+  CHECK(shell.out("pbtool plot -t tensorflow.Int64List --from text --select value --to csv",
+                  "value: 9007199254740993") == Has{"0,value,9007199254740993\n"});
   CHECK(shell.err("pbtool plot $ITEM --from json --select name", items) ==
         Has{"selects string values, not numbers"});
 }

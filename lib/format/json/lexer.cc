@@ -12,7 +12,9 @@ namespace {
 const char* scan_number(const char* at, const char* end) {
   const auto digits = [&] {
     const char* start = at;
-    at = find_match(at, end, [](Block b) { return (b < '0') | (b > '9'); });
+    if (end - at >= static_cast<ptrdiff_t>(kBlockSize))
+      at = find_match(at, end, [](Block b) { return (b < '0') | (b > '9'); });
+    while (at != end && is_digit(*at)) ++at;  // a quoted number is too short to be worth a block
     return at != start;
   };
   const auto take = [&](char one, char other) {

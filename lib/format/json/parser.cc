@@ -6,7 +6,7 @@
 #include "format/json/scalars.h"
 #include "format/json/string_forms.h"
 #include "format/lookup_errors.h"
-#include "message/builder.h"
+#include "format/shared_parsing.h"
 #include "schema/well_known.h"
 
 namespace pbtool {
@@ -19,17 +19,20 @@ bool takes_null(const Field& field) {
   return field.enumeration != nullptr && field.enumeration->is_null_value;
 }
 
-class JsonParser final : public Parser {
+class JsonParser final : public Parser, public ListParser {
  public:
   JsonParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
       : ignore_unknown_(options.ignore_unknown),
+        threads_(options.threads),
+        sharing_(options),
         builder_(schema, options.limits, MessageBuilder::RepeatedKeys::kRefuse, warnings,
                  [this](Diagnostic& warning) { lexer_.place(warning); }) {
     builder_.keep_as_given(options.as_given);
   }
 
   std::string_view parse(const MessageType& type, std::string_view input) override {
-    lexer_.start(input);
+    lexer_.start(input, threads_);
+    sharing_.start(input);
     builder_.start(type);
     try {
       if (type.well_known == WellKnown::kNone && lexer_.peek() == '[') {
@@ -50,6 +53,12 @@ class JsonParser final : public Parser {
   }
 
  private:
+  Scanner& scanner() override { return lexer_; }
+  MessageBuilder& builder() override { return builder_; }
+  std::unique_ptr<ListParser> make_helper(const ParseOptions& options, Warnings& warnings) const override {
+    return std::make_unique<JsonParser>(builder_.schema(), options, warnings);
+  }
+
   // Reads one JSON value into the builder's open message.
   void parse_content() {
     if (builder_.type().well_known != WellKnown::kNone) return parse_well_known();
@@ -86,7 +95,32 @@ class JsonParser final : public Parser {
   }
 
   [[gnu::noinline]] void parse_list(const Field& field) {
-    lexer_.for_each_element([&] { parse_value(field); });
+    lexer_.for_each_element([&] {
+      parse_value(field);
+      if (sharing_.is_due(builder_, lexer_)) [[unlikely]] {
+        share_list(field);
+      }
+    });
+  }
+
+  bool parse_next(const Field& field) override {
+    if (!lexer_.take(',')) return false;
+    parse_value(field);
+    lexer_.peek();
+    return true;
+  }
+
+  // The sign of an element is the comma and the space before it and, for an object, its first key.
+  [[gnu::noinline]] void share_list(const Field& field) {
+    constexpr size_t kLongestSign = 200;
+    if (lexer_.peek() != ',') return;
+    const std::string_view next = lexer_.rest().substr(0, kLongestSign);
+    const size_t value = std::min(next.find_first_not_of(" \t\r\n", 1), next.size() - 1);
+    sharing_.parse(*this, field,
+                   next.substr(0, next[value] == '{'   ? next.find(':')
+                                  : next[value] == '"' ? value + 1
+                                                       : value),
+                   0);
   }
 
   [[gnu::noinline]] void parse_map(const Field& map) {
@@ -221,6 +255,8 @@ class JsonParser final : public Parser {
   }
 
   bool ignore_unknown_;
+  size_t threads_;
+  SharedParsing sharing_;
   JsonLexer lexer_;
   MessageBuilder builder_;
   Buffer bytes_;

@@ -9,6 +9,7 @@
 #include "format/json/string_forms.h"
 #include "format/json/writer.h"
 #include "format/lookup_errors.h"
+#include "format/shared_printing.h"
 #include "message/findings.h"
 #include "message/view.h"
 #include "schema/well_known.h"
@@ -23,8 +24,7 @@ class JsonPrinter final : public Printer {
         out_(out),
         json_(out, options.pretty),
         key_(options.proto_names ? &Field::proto_key : &Field::json_key),
-        enum_numbers_(options.enum_numbers),
-        emit_defaults_(options.emit_defaults) {}
+        options_(options) {}
 
   void print(const MessageType& type, const Value& message) override {
     json_.reset();
@@ -58,7 +58,7 @@ class JsonPrinter final : public Printer {
     size_t next_index = 0;
     for (const FieldView present : view) {
       const Field& field = present.field();
-      if (emit_defaults_) print_defaults(view.type(), next_index, field.index);
+      if (options_.emit_defaults) print_defaults(view.type(), next_index, field.index);
       next_index = field.index + 1;
       json_.key(field.*key_);
       if (field.repeated) {
@@ -67,7 +67,7 @@ class JsonPrinter final : public Printer {
         print_value(field, present.value());
       }
     }
-    if (emit_defaults_) print_defaults(view.type(), next_index, view.type().fields.size());
+    if (options_.emit_defaults) print_defaults(view.type(), next_index, view.type().fields.size());
   }
 
   // Fields with presence stay out: printing a default would say that they are set.
@@ -89,11 +89,33 @@ class JsonPrinter final : public Printer {
     const Field& field = present.field();
     if (field.is_map) return print_map(present);
     json_.open('[');
-    present.for_each([&](const Value& element) {
-      json_.next();
-      print_value(field, element);
-    });
+    if (is_worth_sharing(present, reader_, options_.threads)) [[unlikely]] {
+      share_list(present);
+    } else {
+      present.for_each([&](const Value& element) { print_element(field, element); });
+    }
     json_.close(']');
+  }
+
+  [[gnu::always_inline]] void print_element(const Field& field, const Value& element) {
+    json_.next();
+    print_value(field, element);
+  }
+
+  [[gnu::noinline]] void share_list(const FieldView& list) {
+    const size_t indent = json_.indentation();
+    const auto printing = [&list, indent](auto printer) -> PrintPiece {
+      return [&list, indent, printer](const FieldView::Piece& piece, bool is_first) {
+        printer->json_.reset(indent, is_first);
+        list.for_each_in(piece, [&](const Value& element) { printer->print_element(list.field(), element); });
+      };
+    };
+    PrintOptions alone = options_;
+    alone.threads = 1;
+    print_shared(list, reader_, out_, options_.threads, printing(this), [&](Reader& reader, Buffer& out) {
+      return printing(std::make_shared<JsonPrinter>(reader, out, alone));
+    });
+    json_.reset(indent, false);
   }
 
   [[gnu::noinline]] void print_map(const FieldView& map) {
@@ -175,7 +197,7 @@ class JsonPrinter final : public Printer {
       out_.append("null");
       return true;
     }
-    const EnumValue* named = enum_numbers_ ? nullptr : type.find(number);
+    const EnumValue* named = options_.enum_numbers ? nullptr : type.find(number);
     if (named == nullptr) return false;
     char* at = out_.reserve(named->name.room() + 2);
     *at = '"';
@@ -243,8 +265,7 @@ class JsonPrinter final : public Printer {
   Buffer& out_;
   JsonWriter json_;
   Name Field::*key_;
-  bool enum_numbers_;
-  bool emit_defaults_;
+  PrintOptions options_;
 };
 
 }  // namespace

@@ -15,7 +15,13 @@ class JsonWriter {
   JsonWriter(Buffer& out, bool pretty) : out_(out), pretty_(pretty) {}
 
   Buffer& out() { return out_; }
-  void reset() { indent_ = 0; }
+  size_t indentation() const { return indent_; }
+
+  // To the top, or into an array that another writer has opened.
+  void reset(size_t indentation = 0, bool is_first = true) {
+    indent_ = indentation;
+    first_ = is_first;
+  }
 
   void open(char bracket) {
     out_.push(bracket);

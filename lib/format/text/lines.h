@@ -13,7 +13,8 @@ class Lines {
   explicit Lines(Buffer& out) : out_(out) {}
 
   Buffer& out() { return out_; }
-  void reset() { indent_ = 0; }
+  size_t indentation() const { return indent_; }
+  void reset(size_t indentation = 0) { indent_ = indentation; }
 
   // Starts a line and returns a place for `room` bytes of it, to be committed to out().
   char* start(size_t room) {

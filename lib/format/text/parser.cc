@@ -6,26 +6,29 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "format/lookup_errors.h"
+#include "format/shared_parsing.h"
 #include "format/text/numbered_parser.h"
 #include "format/text/syntax.h"
-#include "message/builder.h"
 #include "message/findings.h"
 #include "schema/well_known.h"
 
 namespace pbtool {
 namespace {
 
-class TextParser final : public Parser {
+class TextParser final : public Parser, public ListParser {
  public:
   TextParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
       : ignore_unknown_(options.ignore_unknown),
+        threads_(options.threads),
+        sharing_(options),
         builder_(schema, options.limits, MessageBuilder::RepeatedKeys::kLastWins, warnings,
                  [this](Diagnostic& warning) { lexer_.place(warning); }) {
     builder_.keep_as_given(options.as_given);
   }
 
   std::string_view parse(const MessageType& type, std::string_view input) override {
-    lexer_.start(input);
+    lexer_.start(input, threads_);
+    sharing_.start(input);
     builder_.start(type);
     try {
       for_each_top_field(lexer_, [this] { parse_field(); });
@@ -38,6 +41,12 @@ class TextParser final : public Parser {
   }
 
  private:
+  Scanner& scanner() override { return lexer_; }
+  MessageBuilder& builder() override { return builder_; }
+  std::unique_ptr<ListParser> make_helper(const ParseOptions& options, Warnings& warnings) const override {
+    return std::make_unique<TextParser>(builder_.schema(), options, warnings);
+  }
+
   void parse_field() {
     const MessageType& type = builder_.type();
     std::string_view name;
@@ -52,13 +61,39 @@ class TextParser final : public Parser {
     const Field* field = type.find_text_name(name);
     if (field == nullptr) return skip_unknown(name);
     builder_.select(*field);
-    if (!lexer_.take(':') && field->message == nullptr) fail_without_colon(*field);
-    if (lexer_.peek() == '[') {
-      parse_list(*field);
-    } else {
-      parse_value(*field);
+    parse_after_name(*field);
+    if (field->repeated && sharing_.is_due(builder_, lexer_)) [[unlikely]] {
+      share_list(*field);
     }
     builder_.deselect();
+  }
+
+  [[gnu::always_inline]] void parse_after_name(const Field& field) {
+    if (!lexer_.take(':') && field.message == nullptr) fail_without_colon(field);
+    lexer_.peek() == '[' ? parse_list(field) : parse_value(field);
+  }
+
+  bool parse_next(const Field& field) override {
+    if (!at_element(field)) return false;
+    lexer_.identifier();
+    parse_after_name(field);
+    lexer_.peek();
+    return true;
+  }
+
+  bool at_element(const Field& field) {
+    const std::string_view name = field.text_name.view();
+    return lexer_.at_identifier() && lexer_.rest().starts_with(name) && lexer_.rest().size() > name.size() &&
+           !is_word(lexer_.rest()[name.size()]);
+  }
+
+  // The sign of an element is its name, with the indentation that tells it from fields further in.
+  [[gnu::noinline]] void share_list(const Field& field) {
+    if (field.is_map || !at_element(field)) return;
+    const std::string_view before = lexer_.before();
+    const size_t last = before.find_last_not_of(" \t");
+    const size_t offset = before.size() - last;
+    sharing_.parse(*this, field, {before.data() + last, offset + field.text_name.view().size() + 1}, offset);
   }
 
   [[gnu::noinline]] void parse_list(const Field& field) {
@@ -231,6 +266,8 @@ class TextParser final : public Parser {
   }
 
   bool ignore_unknown_;
+  size_t threads_;
+  SharedParsing sharing_;
   TextLexer lexer_;
   MessageBuilder builder_;
   Buffer numbered_;

@@ -4,6 +4,7 @@
 
 #include "base/number_text.h"
 #include "base/quote.h"
+#include "format/shared_printing.h"
 #include "format/text/lexer.h"
 #include "format/text/lines.h"
 #include "format/text/numbered_printer.h"
@@ -16,7 +17,11 @@ namespace {
 class TextPrinter final : public Printer {
  public:
   TextPrinter(Reader& reader, Buffer& out, const PrintOptions& options)
-      : reader_(reader), out_(out), lines_(out), protoc_style_(options.protoc_style) {}
+      : reader_(reader),
+        out_(out),
+        lines_(out),
+        protoc_style_(options.protoc_style),
+        threads_(options.threads) {}
 
   void print(const MessageType& type, const Value& message) override {
     lines_.reset();
@@ -53,7 +58,23 @@ class TextPrinter final : public Printer {
 
   [[gnu::noinline]] void print_list(const FieldView& list) {
     const Field& field = list.field();
+    if (is_worth_sharing(list, reader_, threads_)) [[unlikely]] {
+      return share_list(list);
+    }
     list.for_each([&](const Value& element) { print_field(field, element); });
+  }
+
+  [[gnu::noinline]] void share_list(const FieldView& list) {
+    const auto printing = [&list, indent = lines_.indentation()](auto printer) -> PrintPiece {
+      return [&list, indent, printer](const FieldView::Piece& piece, bool /*is_first*/) {
+        printer->lines_.reset(indent);
+        list.for_each_in(piece, [&](const Value& element) { printer->print_field(list.field(), element); });
+      };
+    };
+    print_shared(list, reader_, out_, threads_, printing(this), [&](Reader& reader, Buffer& out) {
+      return printing(
+          std::make_shared<TextPrinter>(reader, out, PrintOptions{.protoc_style = protoc_style_}));
+    });
   }
 
   [[gnu::noinline]] void print_map(const FieldView& map) {
@@ -149,6 +170,7 @@ class TextPrinter final : public Printer {
   Buffer& out_;
   Lines lines_;
   bool protoc_style_;
+  size_t threads_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "base/format.h"
 #include "base/quote.h"
+#include "base/utf8.h"
 #include "format/text/numbered_parser.h"
 #include "format/text/numbered_printer.h"
 #include "format/text/syntax.h"
@@ -102,6 +103,16 @@ bool is_unframed(std::string_view text) {
   TextLexer lexer;
   lexer.start(text);
   return lexer.peek() == '!' && lexer.rest().starts_with(kUnframed);
+}
+
+bool starts_as_raw_text(std::string_view start) {
+  constexpr size_t kExamined = 256;
+  start = start.substr(start.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0, kExamined);
+  const std::string_view text = trim(start);
+  const size_t after_number = text.find_first_not_of("0123456789 ");
+  return !has_control_bytes(start) && after_number != std::string_view::npos &&
+         std::string_view(after_number == 0 ? "!#-" : ":{<").find(text[after_number]) !=
+             std::string_view::npos;
 }
 
 std::unique_ptr<Parser> make_raw_parser(const Limits& limits) { return std::make_unique<RawParser>(limits); }

@@ -17,6 +17,9 @@ void print_raw(Buffer& out, std::string_view bytes, uint32_t depth_left);
 void print_unframed(Buffer& out, std::string_view bytes);
 bool is_unframed(std::string_view text);
 
+// Whether these first bytes are a field number and its colon or bracket, a comment, or a line of raw bytes.
+bool starts_as_raw_text(std::string_view start);
+
 // Unlike the parser of text format, it does not ask that the result be well-formed.
 std::unique_ptr<Parser> make_raw_parser(const Limits& limits);
 

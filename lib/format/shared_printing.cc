@@ -1,0 +1,69 @@
+#include "format/shared_printing.h"
+
+#include <deque>
+
+#include "base/threads.h"
+
+namespace pbtool {
+namespace {
+
+constexpr size_t kMostThreads = 8;  // past which the one that writes cannot keep up
+
+struct Helper {
+  Helper(const Reader& parent, const std::function<PrintPiece(Reader&, Buffer&)>& make_printer)
+      : reader(parent, warnings), print(make_printer(reader, out)) {}
+
+  Warnings warnings;
+  Reader reader;
+  Buffer out;
+  PrintPiece print;
+};
+
+struct Result {
+  Buffer text;
+  Reader::Tally tally;
+  bool is_clean = false;
+};
+
+}  // namespace
+
+void print_shared(const FieldView& list, Reader& reader, Buffer& out, size_t threads, const PrintPiece& own,
+                  const std::function<PrintPiece(Reader&, Buffer&)>& make_printer) {
+  const std::vector<FieldView::Piece> pieces = list.pieces();
+  OrderedWork work = {pieces.size(), std::min(threads, kMostThreads), {}, {}};
+  std::deque<Helper> helpers;
+  while (helpers.size() < work.threads) helpers.emplace_back(reader, make_printer);
+  std::vector<Result> results(work.slots());
+
+  work.make = [&](size_t piece, size_t thread, size_t slot) {
+    Helper& helper = helpers[thread];
+    Result& result = results[slot];
+    result.is_clean = false;
+    // The output of a huge element is not held in memory.
+    if (pieces[piece].bytes.size() > 4 * FieldView::kPieceSize) return;
+    try {
+      helper.out.clear();
+      helper.reader.tally() = {};
+      helper.print(pieces[piece], piece == 0);
+    } catch (const std::exception&) {
+      return;
+    }
+    result.text.swap(helper.out);
+    result.tally = helper.reader.tally();
+    result.is_clean = helper.warnings.take().empty();
+  };
+  work.take = [&](size_t piece, size_t slot) {
+    const Result& result = results[slot];
+    if (result.is_clean) {
+      out.append_large(result.text.view());
+      reader.tally().known += result.tally.known;
+      reader.tally().unknown += result.tally.unknown;
+    } else {
+      own(pieces[piece], piece == 0);
+    }
+    return true;
+  };
+  work.run();
+}
+
+}  // namespace pbtool
