@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(pbtool VERSION 0.1.0 DESCRIPTION "Decode, encode and convert protobuf data" LANGUAGES CXX)
+project(pbtool VERSION 0.1.0 DESCRIPTION "Decode, encode, compare and explore protobuf data" LANGUAGES CXX)
 
 option(PBTOOL_TESTS "Build the tests" OFF)
+option(PBTOOL_FUZZ "Link the fuzzer with libFuzzer, as scripts/fuzz does" OFF)
 option(PBTOOL_WERROR "Treat compiler warnings as errors" OFF)
 option(PBTOOL_PORTABLE "Use no processor-specific instructions" OFF)
 
@@ -32,6 +33,7 @@ include(cmake/dependencies.cmake)
 add_subdirectory(schemas)
 add_subdirectory(lib)
 add_subdirectory(cmd)
+include(cmake/install.cmake)
 if(PBTOOL_TESTS)
   enable_testing()
   add_subdirectory(tests)

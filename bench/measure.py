@@ -1,5 +1,6 @@
 """Times whole processes and finds their peak memory."""
 
+import os
 import subprocess
 import time
 from contextlib import ExitStack
@@ -38,9 +39,22 @@ class Command:
         best = float("inf")
         for _ in range(runs):
             start = time.perf_counter()
-            self.run(subprocess.DEVNULL)
+            if self.piped:
+                self.run(subprocess.DEVNULL)
+            else:
+                self.spawn()
             best = min(best, time.perf_counter() - start)
         return best
+
+    def spawn(self) -> None:
+        """Without subprocess, whose own millisecond would blur the time of a start-up."""
+        files = [
+            (os.POSIX_SPAWN_OPEN, 0, str(self.stdin or os.devnull), os.O_RDONLY, 0),
+            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+        ]
+        child = os.posix_spawnp(self.words[0], self.words, os.environ, file_actions=files)
+        if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != self.status:
+            raise SystemExit(f"{self.words} failed")
 
     def peak_mib(self) -> float:
         """By GNU time, since a child of this process would start out with this one's figure."""

@@ -55,6 +55,23 @@ std::string long_name(const Option& option) {
   return std::string(found != names.end() ? *found : names.front());
 }
 
+std::vector<const Option*> options_of(const Command& command) {
+  std::vector<const Option*> options;
+  for (const OptionGroup& group : command.groups) {
+    for (const Option& option : group.options) options.push_back(&option);
+  }
+  return options;
+}
+
+void for_each_command(const Command& root,
+                      const std::function<void(const Command&, const std::string&)>& visit) {
+  visit(root, root.name);
+  for (const Command& subcommand : root.subcommands)
+    for_each_command(subcommand, [&](const Command& command, const std::string& path) {
+      visit(command, format("{} {}", root.name, path));
+    });
+}
+
 void assign(const Option& option, const std::string& text) {
   if (const auto* count = std::get_if<Option::Count>(&option.target)) {
     const uint64_t value = parse_count(option, *count, text);

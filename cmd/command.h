@@ -67,6 +67,15 @@ struct Command {
   std::function<int()> run = {};
 };
 
+// All its groups' options, in order.
+std::vector<const Option*> options_of(const Command& command);
+
+// Calls `visit` for the command and all below it, each with the words that call it, such as "pbtool schema
+// show".
+void for_each_command(const Command& root,
+                      const std::function<void(const Command&, const std::string&)>& visit);
+
+Command root_command();
 Command decode_command();
 Command encode_command();
 Command convert_command();
@@ -77,6 +86,8 @@ Command guess_command();
 Command stats_command();
 Command plot_command();
 Command schema_command();
+Command completions_command();
+Command man_command();
 
 // Fills in the options' targets and runs the command that the arguments name.
 int run_command_line(const Command& root, int argc, const char* const* argv);

@@ -34,9 +34,7 @@ CLI::Option* bind_option(CLI::App& app, const Option& option) {
   if (!extra.starts_with('-'))
     fail(format("unexpected argument {}", quote(extra)), format("see `{} --help`", path));
   std::vector<std::string> names;
-  for (const OptionGroup& group : command.groups) {
-    for (const Option& option : group.options) names.push_back(long_name(option));
-  }
+  for (const Option* option : options_of(command)) names.push_back(long_name(*option));
   const std::string name = extra.substr(0, extra.find('='));
   const std::vector<std::string> nearest = nearest_names(name, names);
   fail(format("unknown option {}", name),
@@ -46,9 +44,7 @@ CLI::Option* bind_option(CLI::App& app, const Option& option) {
 int run_leaf(const Command& command, const std::string& path, std::vector<std::string> arguments) {
   CLI::App app;
   app.allow_extras()->set_help_flag("-h,--help");
-  for (const OptionGroup& group : command.groups) {
-    for (const Option& option : group.options) bind_option(app, option)->required(option.is_required);
-  }
+  for (const Option* option : options_of(command)) bind_option(app, *option)->required(option->is_required);
   std::reverse(arguments.begin(), arguments.end());
   try {
     app.parse(arguments);

@@ -24,41 +24,44 @@ std::string entry(std::string_view term, std::string_view explanation, size_t co
   return text + line + '\n';
 }
 
-std::string option_entry(const Option& option) {
+}  // namespace
+
+std::string option_term(const Option& option) {
+  if (is_positional(option)) return option.value_name;
   std::vector<std::string> names;
-  std::vector<std::string> aliases;
   for (const std::string_view name : split(option.names, ',')) {
-    (names.empty() || !names.back().starts_with("--") ? names : aliases).emplace_back(name);
+    if (names.empty() || !names.back().starts_with("--")) names.emplace_back(name);
   }
+  return std::string(trim(format("{} {}", join(names, ", "), option.value_name)));
+}
+
+std::string option_help(const Option& option) {
   std::string help = option.help;
   if (!option.choices.empty()) help += ": " + join(option.choices, ", ");
-  if (!aliases.empty()) help += format(" (also {})", join(aliases, ", "));
-  const std::string term =
-      is_positional(option) ? option.value_name : format("{} {}", join(names, ", "), option.value_name);
-  return entry(trim(term), help, kHelpColumn);
+  const size_t aliases = option.names.find(',', option.names.find("--"));
+  return aliases == std::string::npos
+             ? help
+             : format("{} (also {})", help, replaced(option.names.substr(aliases + 1), {{",", ", "}}));
 }
 
 std::string usage(const Command& command, const std::string& path) {
-  std::string text = format("Usage: {} {}[OPTIONS]", path, command.subcommands.empty() ? "" : "COMMAND ");
-  for (const OptionGroup& group : command.groups) {
-    for (const Option& option : group.options) {
-      if (is_positional(option))
-        text += option.is_required ? " " + option.value_name : format(" [{}]", option.value_name);
-    }
+  std::string text = format("{} {}[OPTIONS]", path, command.subcommands.empty() ? "" : "COMMAND ");
+  for (const Option* option : options_of(command)) {
+    if (is_positional(*option))
+      text += option->is_required ? " " + option->value_name : format(" [{}]", option->value_name);
   }
   return text;
 }
 
-}  // namespace
-
 std::string help_text(const Command& command, const std::string& path) {
-  std::string text = format("{}.\n\n{}\n", command.summary, usage(command, path));
+  std::string text = format("{}.\n\nUsage: {}\n", command.summary, usage(command, path));
   if (!command.subcommands.empty()) text += "\nCommands:\n";
   for (const Command& subcommand : command.subcommands)
-    text += entry(subcommand.name, subcommand.summary, 12);
+    text += entry(subcommand.name, subcommand.summary, 15);
   for (const OptionGroup& group : command.groups) {
     text += format("\n{}:\n", group.title);
-    for (const Option& option : group.options) text += option_entry(option);
+    for (const Option& option : group.options)
+      text += entry(option_term(option), option_help(option), kHelpColumn);
   }
   // Last, so that they are what stays on the screen.
   if (!command.examples.empty()) text += "\nExamples:\n";

@@ -61,7 +61,13 @@ Command show_command() {
        .examples = {{"A bundled type", "pbtool schema show HistogramProto"},
                     {"A file from generated code", "pbtool schema show -s shop_pb2.py shop.proto"}}},
       [](Arguments& arguments) -> std::vector<Option> {
-        return {{"names", "TYPE|FILE...", "Messages, enums or .proto files", &arguments.names, {}, true}};
+        return {{"names",
+                 "TYPE|FILE...",
+                 "Messages, enums or .proto files",
+                 &arguments.names,
+                 {},
+                 true,
+                 Option::kTypeName}};
       },
       [](const Schema& schema, const Arguments& arguments, Warnings&) {
         write_file("-", show_source(schema, arguments.names));
@@ -77,11 +83,21 @@ Command export_command() {
                     {"The .proto files inside a program",
                      "pbtool schema export -s ./server --proto-dir protos"}}},
       [](Arguments& arguments) -> std::vector<Option> {
-        return {
-            {"names", "TYPE...", "What to export; if nothing, all that -s loads, or else all that is bundled",
-             &arguments.names},
-            {"-o,--output", "FILE", "Write a descriptor set here", &arguments.output},
-            {"--proto-dir", "DIR", "Write .proto files under this folder", &arguments.proto_dir}};
+        return {{"names",
+                 "TYPE...",
+                 "What to export; if nothing, all that -s loads, or else all that is bundled",
+                 &arguments.names,
+                 {},
+                 false,
+                 Option::kTypeName},
+                output_option(arguments.output, "Write a descriptor set here"),
+                {"--proto-dir",
+                 "DIR",
+                 "Write .proto files under this folder",
+                 &arguments.proto_dir,
+                 {},
+                 false,
+                 Option::kFolder}};
       },
       [](const Schema& schema, const Arguments& arguments, Warnings& warnings) {
         export_schemas(schema, arguments.names, arguments.output, arguments.proto_dir, warnings);

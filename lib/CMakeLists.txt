@@ -1,7 +1,8 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(pbtool_lib STATIC ${sources} $<TARGET_OBJECTS:pbtool_bundled>)
-set_target_properties(pbtool_lib PROPERTIES OUTPUT_NAME pbtool)
-target_include_directories(pbtool_lib PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+set_target_properties(pbtool_lib PROPERTIES OUTPUT_NAME pbtool EXPORT_NAME pbtool)
+target_compile_features(pbtool_lib INTERFACE cxx_std_17)
+target_include_directories(pbtool_lib PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
 
 # The codec's structs are written a word at a time and read at once. Merging such accesses into vectors stalls them.
 file(GLOB codec_sources base/quote.cc base/number_text.cc format/shared_parsing.cc message/*.cc format/text/*.cc format/json/*.cc)
@@ -9,5 +10,5 @@ set_source_files_properties(${codec_sources} PROPERTIES COMPILE_OPTIONS "$<$<CON
 
 # Only fmt's headers are wanted: base/format.cc compiles its engine.
 target_include_directories(pbtool_lib SYSTEM PUBLIC
-                           $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
+                           $<BUILD_INTERFACE:$<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>>)
 target_link_libraries(pbtool_lib PRIVATE protobuf::libprotobuf PkgConfig::PBTOOL_PACKAGES ZLIB::ZLIB Threads::Threads)

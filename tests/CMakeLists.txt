@@ -22,3 +22,18 @@ foreach(suite base wire io framing schema message format dialect query diff expl
   add_test(NAME ${suite} COMMAND pbtool_tests "--source-file=*/tests/${suite}/*")
   set_tests_properties(${suite} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "test cases: +0 ")
 endforeach()
+
+add_test(NAME package COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/check" "${PROJECT_BINARY_DIR}"
+         "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"
+         "-DCMAKE_EXE_LINKER_FLAGS=${CMAKE_EXE_LINKER_FLAGS}" "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}")
+
+# Without libFuzzer it is only compiled, so that it cannot rot.
+if(PBTOOL_FUZZ)
+  add_executable(pbtool_fuzzer fuzz/fuzzer.cc)
+  target_link_options(pbtool_fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+  add_library(pbtool_fuzzer OBJECT fuzz/fuzzer.cc)
+  target_compile_options(pbtool_fuzzer PRIVATE -O0)
+endif()
+target_link_libraries(pbtool_fuzzer PRIVATE pbtool_lib protobuf::libprotobuf)
+target_compile_definitions(pbtool_fuzzer PRIVATE PBTOOL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

@@ -40,7 +40,7 @@ void print_shared(const FieldView& list, Reader& reader, Buffer& out, size_t thr
     Result& result = results[slot];
     result.is_clean = false;
     // The output of a huge element is not held in memory.
-    if (pieces[piece].bytes.size() > 4 * FieldView::kPieceSize) return;
+    if (pieces[piece].bytes.size() > 16 * FieldView::kPieceSize) return;
     try {
       helper.out.clear();
       helper.reader.tally() = {};

@@ -18,6 +18,11 @@ struct Order {
   size_t first_open_run = 0;  // those before it lie in another part, or before a stray with a declared number
 };
 
+// Runs get longer as they get more, so that gigabytes do not make a large index.
+bool is_full(const Run& run, const Stack<Run>& runs) {
+  return run.end - run.begin >= FieldView::kPieceSize + static_cast<ptrdiff_t>(runs.size());
+}
+
 // Lists that are interleaved would take a run for each element. So a run may reach over a few other fields.
 bool extend_recent_run(Stack<Run>& runs, const Order& order, const Field& field, const WireField& wire) {
   constexpr size_t kRecent = 16;
@@ -26,8 +31,7 @@ bool extend_recent_run(Stack<Run>& runs, const Order& order, const Field& field,
        index-- > std::max(order.first_open_run, runs.size() - std::min(runs.size(), kRecent));) {
     Run& run = runs[index];
     if (run.field != &field) continue;
-    const bool reaches =
-        wire.begin - run.end <= kLongestGap && wire.begin - run.begin < FieldView::kPieceSize;
+    const bool reaches = wire.begin - run.end <= kLongestGap && !is_full(run, runs);
     if (reaches) run.end = wire.end;
     return reaches;
   }
@@ -44,7 +48,7 @@ template <bool kIsLong>
   if (field.number <= order.last_number) {
     const bool goes_on =
         field.repeated && !runs.empty() && runs.back().field == &field && runs.back().end == wire.begin;
-    if (goes_on && !(kIsLong && wire.begin - runs.back().begin >= FieldView::kPieceSize)) {
+    if (goes_on && !(kIsLong && is_full(runs.back(), runs))) {
       runs.back().end = wire.end;
       return;
     }

@@ -32,12 +32,12 @@ class FieldView {
   void for_each_entry(Visit visit) const;
 
   // So that the output for a piece stays in a core's cache.
-  static constexpr ptrdiff_t kPieceSize = ptrdiff_t{64} << 10;
+  static constexpr ptrdiff_t kPieceSize = ptrdiff_t{16} << 10;
 
   // Whether the list makes many pieces of full size.
   bool is_long() const {
     const ptrdiff_t first = runs_.front().end - runs_.front().begin;
-    return first >= kPieceSize && first * static_cast<ptrdiff_t>(runs_.size()) >= 16 * kPieceSize;
+    return first >= kPieceSize && first * static_cast<ptrdiff_t>(runs_.size()) >= 64 * kPieceSize;
   }
 
   // Some neighbouring elements of a list: whole fields or, if `is_packed`, part of one packed run.

@@ -1,0 +1,13 @@
+# Defines pbtool::pbtool. It is a static library, so the libraries that it uses are needed too.
+
+include(CMakeFindDependencyMacro)
+find_dependency(Threads)
+find_dependency(ZLIB)
+find_dependency(PkgConfig)
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_dependency(Protobuf 3.21)
+endif()
+pkg_check_modules(PBTOOL_PACKAGES REQUIRED QUIET IMPORTED_TARGET libzstd re2 minizip yaml-cpp)
+
+include("${CMAKE_CURRENT_LIST_DIR}/pbtool-targets.cmake")

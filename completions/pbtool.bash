@@ -1,0 +1,250 @@
+# Made by `pbtool completions`. Do not edit.
+# shellcheck shell=bash
+
+_pbtool_types() {
+  local schemas=() index value names
+  for ((index = 1; index < COMP_CWORD - 1; index++)); do
+    value=${COMP_WORDS[index + 1]}
+    [[ $value != = ]] || value=${COMP_WORDS[index + 2]}
+    case ${COMP_WORDS[index]} in
+      -s | --schema | --proto | --descriptor_set_in | -I | --proto_path) schemas+=("${COMP_WORDS[index]}" "${value/#\~/$HOME}") ;;
+    esac
+  done
+  names=$(command pbtool schema list "${schemas[@]}" 2>/dev/null)
+  echo "$names"
+  awk -F. '{ print $NF }' <<<"$names" | sort | uniq -u
+}
+
+_pbtool() {
+  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} path=pbtool index words=
+  # Readline parts --to=json at the sign.
+  [[ $current != = ]] || current=
+  [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+  for ((index = 1; index < COMP_CWORD; index++)); do
+    case $path in 'pbtool' | 'pbtool schema') path+=" ${COMP_WORDS[index]}" ;; esac
+  done
+  case $path in
+    'pbtool')
+      words='decode encode convert diff check inspect guess stats plot schema completions man' ;;
+    'pbtool decode')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --to) words='json text yaml hex base64 binary csv' ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --dialect) words='k8s proto' ;;
+        --as) : ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --schema-id) : ;;
+        -j | --threads) : ;;
+        --select) : ;;
+        --where) : ;;
+        --skip) : ;;
+        --limit) : ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool encode')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --to) words='json text yaml hex base64 binary csv' ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --dialect) words='k8s proto' ;;
+        --as) : ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --schema-id) : ;;
+        -j | --threads) : ;;
+        --select) : ;;
+        --where) : ;;
+        --skip) : ;;
+        --limit) : ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool convert')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --to) words='json text yaml hex base64 binary csv' ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --dialect) words='k8s proto' ;;
+        --as) : ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --schema-id) : ;;
+        -j | --threads) : ;;
+        --select) : ;;
+        --where) : ;;
+        --skip) : ;;
+        --limit) : ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool diff')
+      case $previous in
+        --to) words='text json' ;;
+        --ignore) : ;;
+        --abs-tol) : ;;
+        --rel-tol) : ;;
+        --unordered) : ;;
+        --key) : ;;
+        --scrub) : ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --as) : ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --left-from) words='json text yaml hex base64 binary' ;;
+        --right-from) words='json text yaml hex base64 binary' ;;
+        --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --dialect) words='k8s proto' ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --config) compopt -o default ;;
+        -o | --output) compopt -o default ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --to --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool check')
+      case $previous in
+        --junit) compopt -o default ;;
+        --ignore) : ;;
+        --abs-tol) : ;;
+        --rel-tol) : ;;
+        --unordered) : ;;
+        --key) : ;;
+        --scrub) : ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --as) : ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --left-from) words='json text yaml hex base64 binary' ;;
+        --right-from) words='json text yaml hex base64 binary' ;;
+        --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --dialect) words='k8s proto' ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --config) compopt -o default ;;
+        -o | --output) compopt -o default ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --update --junit --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool inspect')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        --to) words='text json' ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --skip) : ;;
+        --limit) : ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --full --skip --limit --type --raw --schema --proto_path --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool guess')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        --to) words='text json' ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --top) : ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --schema --proto_path --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool stats')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        --to) words='text json' ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --top) : ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --largest --type --raw --schema --proto_path --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool plot')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        --to) words='text svg csv' ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --tag) : ;;
+        --select) : ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --tag --select --histogram --log --type --raw --schema --proto_path --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool schema')
+      words='list show export' ;;
+    'pbtool schema list')
+      case $previous in
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --schema --proto_path --quiet --color'; else :; fi ;;
+      esac ;;
+    'pbtool schema show')
+      case $previous in
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --schema --proto_path --quiet --color'; else words=$(_pbtool_types); fi ;;
+      esac ;;
+    'pbtool schema export')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        --proto-dir) compopt -o dirnames ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --output --proto-dir --schema --proto_path --quiet --color'; else words=$(_pbtool_types); fi ;;
+      esac ;;
+    'pbtool completions')
+      case $previous in
+        *) if [[ $current == -* ]]; then words='--help'; else words='bash zsh fish'; fi ;;
+      esac ;;
+    'pbtool man')
+      case $previous in
+        *) if [[ $current == -* ]]; then words='--help'; else :; fi ;;
+      esac ;;
+  esac
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+
+complete -F _pbtool pbtool

@@ -1,0 +1,77 @@
+// The manual's examples give the output that it shows, and the generated files are current.
+#include <filesystem>
+
+#include "base/format.h"
+#include "io/input.h"
+#include "support/shell.h"
+
+namespace pbtool::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Shown {
+  std::string command;
+  std::string output;  // it may end in a line of dots
+};
+
+// A line of a code block that starts with "$ ", and the lines after it. scripts/run is pbtool itself.
+std::vector<Shown> examples_in(const std::string& page) {
+  std::vector<Shown> examples;
+  bool is_in_example = false;
+  for (const std::string_view line : split(page, '\n')) {
+    if (line.starts_with("$ "))
+      examples.push_back({replaced(line.substr(2), {{"scripts/run", "pbtool"}}), ""});
+    is_in_example = line.starts_with("$ ") || (is_in_example && !line.starts_with("```"));
+    if (is_in_example && !line.starts_with("$ ")) examples.back().output.append(line).push_back('\n');
+  }
+  std::erase_if(examples, [](const Shown& example) { return example.command.starts_with("scripts/"); });
+  return examples;
+}
+
+TEST_CASE("each example in the manual prints what it shows") {
+  const Shell shell;
+  shell.out(format("ln -s '{}' docs", source_path("docs")));
+  std::vector<fs::path> pages = {source_path("README.md")};
+  for (const fs::directory_entry& entry : fs::directory_iterator(source_path("docs"))) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path());
+  }
+  size_t count = 0;
+  for (const fs::path& page : pages) {
+    for (const auto& [command, output] : examples_in(read_file(page))) {
+      const std::string printed = shell.run(command).out;
+      const size_t size = output.ends_with("\n...\n") ? output.size() - 4 : std::string::npos;
+      CHECK(format("{}\n{}", command, printed.substr(0, size)) ==
+            format("{}\n{}", command, output.substr(0, size)));
+      ++count;
+    }
+  }
+  CHECK(count >= 10);
+}
+
+TEST_CASE("the files in completions/ are current; scripts/generate renews them") {
+  const Shell shell;
+  for (const auto& [command, file] :
+       {std::pair("completions bash", "pbtool.bash"), std::pair("completions zsh", "_pbtool"),
+        std::pair("completions fish", "pbtool.fish"), std::pair("man", "pbtool.1")}) {
+    shell.out(format("pbtool {} | diff '{}/{}' - >&2", command, source_path("completions"), file));
+  }
+}
+
+TEST_CASE("bash completes commands, options, choices and type names") {
+  const auto offers = [](const std::string& words) {
+    return Shell().out(format(
+        "source <(pbtool completions bash); COMP_WORDS=(pbtool {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))\n"
+        "_pbtool; echo \"${{COMPREPLY[*]}}\"",
+        words));
+  };
+  CHECK(offers("d") == "decode diff\n");
+  CHECK(offers("schema ex") == "export\n");
+  CHECK(offers("diff --abs") == "--abs-tol\n");
+  CHECK(offers("decode --to = y") == "yaml\n");
+  CHECK(offers("decode -t HistogramP") == "HistogramProto\n");
+  CHECK(offers("encode -s $SCHEMAS/kinds3.proto --type kinds3.I") == "kinds3.Item\n");
+}
+
+}  // namespace
+}  // namespace pbtool::test

@@ -1,0 +1,268 @@
+// libFuzzer's entry, for every parser of the project's own. $PBTOOL_FUZZ_TARGET names the one to run.
+// An Error is a fine answer to any input. A crash, a hang or a broken promise is a finding.
+#include <google/protobuf/compiler/importer.h>
+#include <google/protobuf/dynamic_message.h>
+#include <google/protobuf/text_format.h>
+#include <google/protobuf/util/json_util.h>
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/quote.h"
+#include "dialect/kubernetes/shape.h"
+#include "diff/compare.h"
+#include "diff/report.h"
+#include "explore/hex_dump.h"
+#include "format/text/raw.h"
+#include "query/condition.h"
+#include "schema/load.h"
+#include "schema/names.h"
+#include "schema/recover/recover.h"
+
+namespace pbtool {
+namespace {
+
+namespace pb = google::protobuf;
+
+constexpr const char* kSchemas = PBTOOL_SOURCE_DIR "/tests/schemas";
+constexpr Limits kLimits = {.max_depth = 60, .max_size = 1 << 20};
+
+void require(bool holds, const char* promise, std::string_view one = {}, std::string_view other = {}) {
+  if (holds) return;
+  std::fprintf(stderr, "broken: %s\n%s\n%s\n", promise, quote(one).c_str(), quote(other).c_str());
+  std::abort();
+}
+
+const Schema& schema() {
+  static const Schema& loaded = *[] {
+    auto* result = new Schema;
+    Warnings warnings;
+    load_schemas(*result,
+                 {{std::string(kSchemas) + "/kinds2.proto", std::string(kSchemas) + "/kinds3.proto"}, {}},
+                 warnings);
+    return result;
+  }();
+  return loaded;
+}
+
+// The first byte of an input picks the type.
+const MessageType& take_type(std::string_view& input) {
+  const bool is_proto2 = input.starts_with('2');
+  input.remove_prefix(input.empty() ? 0 : 1);
+  return *schema().find_message(is_proto2 ? "kinds2.All" : "kinds3.All");
+}
+
+// Nothing after an Error.
+template <typename Action>
+std::optional<std::string> attempt(Action action) {
+  try {
+    return action();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<std::string> print(const Format& to, const MessageType& type, std::string_view bytes,
+                                 const JsonShape* shape = nullptr) {
+  return attempt([&] {
+    Warnings warnings;
+    Reader reader(schema(), kLimits, to.holds_unknown_fields ? UnknownFields::kKeep : UnknownFields::kReport,
+                  warnings);
+    Buffer out;
+    to.printer(reader, out, {.shape = shape})->print(type, reader.start(bytes));
+    return std::string(out.view());
+  });
+}
+
+std::optional<std::string> parse(const Format& from, const MessageType& type, std::string_view text,
+                                 const JsonShape* shape = nullptr) {
+  return attempt([&] {
+    Warnings warnings;
+    return std::string(
+        from.parser(schema(), {.limits = kLimits, .shape = shape}, warnings)->parse(type, text));
+  });
+}
+
+// The report, which is empty if they mean the same.
+std::optional<std::string> differences(const MessageType& type, std::string_view left, std::string_view right,
+                                       const CompareSettings& settings = {}) {
+  return attempt([&] {
+    const Rules rules(settings, type, schema());
+    ValueText values(schema(), kLimits, nullptr);
+    std::string report;
+    const auto add = [&](const Difference& difference) { report += difference_text(difference, values, {}); };
+    Comparer(schema(), kLimits, UnknownFields::kKeep, rules, add)
+        .compare_messages(Item::root(type, left), Item::root(type, right));
+    return report;
+  });
+}
+
+std::unique_ptr<pb::Message> their_message(const MessageType& type) {
+  struct Pool {
+    Pool() {
+      tree.MapPath("", kSchemas);
+      for (const char* file : {"kinds2.proto", "kinds3.proto"})
+        require(pool.FindFileByName(file) != nullptr, "libprotobuf loads the schemas");
+    }
+    pb::compiler::DiskSourceTree tree;
+    pb::DescriptorPoolDatabase built_in{*pb::DescriptorPool::generated_pool()};
+    pb::compiler::SourceTreeDescriptorDatabase sources{&tree, &built_in};
+    pb::DescriptorPool pool{&sources};
+    pb::DynamicMessageFactory factory;
+  };
+  static Pool& theirs = *new Pool;
+  return std::unique_ptr<pb::Message>(
+      theirs.factory.GetPrototype(theirs.pool.FindMessageTypeByName(type.full_name))->New());
+}
+
+// Where both take an input, they take it to mean the same.
+void require_agreement(const MessageType& type, std::string_view ours, const pb::Message& theirs) {
+  const std::string bytes = theirs.SerializePartialAsString();
+  if (!print(kBinaryFormat, type, bytes)) return;
+  const std::string report = differences(type, ours, bytes).value_or("");
+  require(report.empty(), "libprotobuf agrees", report);
+}
+
+// Printing and parsing once more changes nothing.
+void require_round_trip(const Format& form, const MessageType& type, std::string_view bytes,
+                        const JsonShape* shape = nullptr) {
+  const std::optional<std::string> text = print(form, type, bytes, shape);
+  if (!text) return;
+  const std::optional<std::string> again = parse(form, type, *text, shape);
+  require(again.has_value(), "what was printed parses", *text);
+  require(print(form, type, *again, shape) == text, "it prints the same again", *text,
+          print(form, type, *again, shape).value_or(""));
+}
+
+void fuzz_wire(std::string_view input) {
+  const MessageType& type = take_type(input);
+  const std::optional<std::string> canonical = print(kBinaryFormat, type, input);
+  if (!canonical) return;
+  require(print(kBinaryFormat, type, *canonical) == canonical, "the canonical form is its own");
+  require(differences(type, input, *canonical).value_or("").empty(), "it means the same");
+  require_round_trip(kTextFormat, type, input);
+  require_round_trip(kJsonFormat, type, input);
+  if (const std::unique_ptr<pb::Message> theirs = their_message(type);
+      theirs->ParsePartialFromString(std::string(input)))
+    require_agreement(type, input, *theirs);
+}
+
+void fuzz_text(std::string_view input) {
+  const MessageType& type = take_type(input);
+  const std::optional<std::string> bytes = parse(kTextFormat, type, input);
+  if (!bytes) return;
+  require_round_trip(kTextFormat, type, *bytes);
+  if (const std::unique_ptr<pb::Message> theirs = their_message(type);
+      pb::TextFormat::ParseFromString(std::string(input), theirs.get()))
+    require_agreement(type, *bytes, *theirs);
+}
+
+void fuzz_json(std::string_view input) {
+  const MessageType& type = take_type(input);
+  const std::optional<std::string> bytes = parse(kJsonFormat, type, input);
+  if (!bytes) return;
+  require_round_trip(kJsonFormat, type, *bytes);
+  if (const std::unique_ptr<pb::Message> theirs = their_message(type);
+      pb::util::JsonStringToMessage(std::string(input), theirs.get()).ok())
+    require_agreement(type, *bytes, *theirs);
+}
+
+void fuzz_raw(std::string_view input) {
+  const std::unique_ptr<Parser> parser = make_raw_parser(kLimits);
+  const auto parse_raw = [&](std::string_view text) {
+    return attempt([&] { return std::string(parser->parse(MessageType::schemaless(), text)); });
+  };
+  Buffer text;
+  print_raw(text, input, kLimits.max_depth);
+  require(parse_raw(text.view()) == input, "raw text gives the bytes back", text.view());
+  parse_raw(input);
+  print(kJsonFormat, MessageType::schemaless(), input);
+}
+
+// A condition or a path, a zero byte, and two messages parted by another.
+void fuzz_paths(std::string_view input) {
+  const MessageType& type = take_type(input);
+  const std::string path(input.substr(0, input.find('\0')));
+  input.remove_prefix(std::min(path.size() + 1, input.size()));
+  const std::string_view left = input.substr(0, input.size() / 2);
+  const std::string_view right = input.substr(left.size());
+  attempt([&] {
+    Warnings warnings;
+    Reader reader(schema(), kLimits, UnknownFields::kKeep, warnings);
+    return std::to_string(Condition(path, type, schema(), {}).holds(reader, type, reader.start(input)) ? 1
+                                                                                                       : 0);
+  });
+  if (!print(kBinaryFormat, type, left) || !print(kBinaryFormat, type, right)) return;
+  differences(type, left, right);
+  differences(type, left, right, {.ignore = {path}, .scrub = {"a"}, .partial = true});
+  differences(type, left, right, {.unordered = {path}, .keys = {"children=f_int32"}, .abs_tol = 1});
+}
+
+void fuzz_framings(std::string_view input) {
+  const MessageType& type = take_type(input);
+  for (const Framing* framing : all_framings()) {
+    Buffer out;
+    HexDump dump(input, out, {});
+    Input bytes(input, nullptr);
+    Dissector(schema(), type, kLimits, dump).walk(bytes, *framing, "", {});
+  }
+  for (const Format* row : all_formats()) {
+    attempt([&] {
+      Input text(input, nullptr);
+      if (row->armor != nullptr) return row->armor->decode(input);
+      if (row->splitter == nullptr) return std::string();
+      RecordReader records(text, row->splitter(kLimits), kLimits, true);
+      for (Record record; records.read(record);) {
+      }
+      return std::string();
+    });
+  }
+}
+
+void fuzz_kubernetes(std::string_view input) {
+  const MessageType& type = *schema().find_message("k8s.io.api.core.v1.Pod");
+  const KubernetesShape shape(schema(), type, {.api_version = "v1", .kind = "Pod"});
+  print(format_named("yaml"), type, input, &shape);
+  for (const Format* from : {&kJsonFormat, &format_named("yaml")}) {
+    if (const std::optional<std::string> bytes = parse(*from, type, input, &shape))
+      require_round_trip(kJsonFormat, type, *bytes, &shape);
+  }
+}
+
+void fuzz_recovery(std::string_view input) {
+  attempt([&] {
+    Schema own;
+    for (const std::string& descriptor : recover_descriptors(input))
+      own.names().loaded().add(descriptor, "fuzz");
+    for (const std::string& name : own.names().message_names(true)) own.find_message(name);
+    return std::string();
+  });
+}
+
+using Target = void (*)(std::string_view);
+
+Target chosen_target() {
+  const std::pair<std::string_view, Target> targets[] = {{"wire", fuzz_wire},
+                                                         {"text", fuzz_text},
+                                                         {"json", fuzz_json},
+                                                         {"raw", fuzz_raw},
+                                                         {"paths", fuzz_paths},
+                                                         {"framings", fuzz_framings},
+                                                         {"kubernetes", fuzz_kubernetes},
+                                                         {"recovery", fuzz_recovery}};
+  const char* name = std::getenv("PBTOOL_FUZZ_TARGET");
+  for (const auto& [own_name, target] : targets) {
+    if (name != nullptr && own_name == name) return target;
+  }
+  require(false, "PBTOOL_FUZZ_TARGET names a target");
+  return nullptr;
+}
+
+}  // namespace
+}  // namespace pbtool
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  static const pbtool::Target target = pbtool::chosen_target();
+  target({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
