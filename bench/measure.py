@@ -52,7 +52,7 @@ class Command:
             (os.POSIX_SPAWN_OPEN, 0, str(self.stdin or os.devnull), os.O_RDONLY, 0),
             (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
         ]
-        child = os.posix_spawnp(self.words[0], self.words, os.environ, file_actions=files)
+        child = os.posix_spawnp(self.words[0], tuple(self.words), os.environ, file_actions=files)
         if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != self.status:
             raise SystemExit(f"{self.words} failed")
 

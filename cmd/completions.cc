@@ -215,7 +215,8 @@ std::string fish_completions(const Command& root) {
 # Whether the line starts with these words of a command; and whether it has no others.
 function __pbtool_in
     set -l words (commandline -opc)
-    test (count $words) -ge (count $argv); and test "$words[2..(count $argv)]" = "$argv[2..]"
+    set -l last (count $argv)
+    test (count $words) -ge $last; and test "$words[2..$last]" = "$argv[2..$last]"
 end
 
 function __pbtool_at

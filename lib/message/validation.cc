@@ -1,0 +1,52 @@
+// Opening a whole message to check it, and with that, whether bytes hold one.
+#include "message/findings.h"
+#include "message/view.h"
+#include "schema/well_known.h"
+
+namespace pbtool {
+
+void open_all(Reader& reader, const MessageType& type, const Value& message) {
+  const MessageView view(reader, type, message, MessageView::kInPassing);
+  for (const FieldView present : view) {
+    const Field& field = present.field();
+    if (field.message != nullptr) {
+      present.for_each([&](const Value& element) { open_all(reader, *field.message, element); });
+    } else if (field.packable()) {
+      present.for_each([](const Value&) {});
+    }
+  }
+}
+
+void validate(Reader& reader, const MessageType& type, const Value& message) {
+  const Reader::Quiet quiet(reader);
+  open_all(reader, type, message);
+}
+
+bool is_valid(Reader& reader, const MessageType& type, const Value& message) {
+  try {
+    validate(reader, type, message);
+    return true;
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kLimit) throw;
+    return false;
+  }
+}
+
+const MessageType* readable_packed_type(Reader& reader, const MessageView& any) {
+  const MessageType* type = reader.packed_type(any.value_at(kAnyUrl).bytes());
+  return type != nullptr && is_valid(reader, *type, any.value_at(kAnyValue)) ? type : nullptr;
+}
+
+const MessageType* find_nested_type(Reader& reader, const Field& field, const Value& value) {
+  const Nesting& nesting = *reader.nesting();
+  const auto marked = nesting.values.find(value.data);
+  const MessageType* type = marked == nesting.values.end() ? nullptr : marked->second;
+  for (const Nesting::Rule& rule : nesting.rules) {
+    if (type == nullptr && rule.is_everywhere && rule.field == &field) type = rule.type;
+  }
+  if (type == nullptr || is_valid(reader, *type, value)) return type;
+  warn_not_nested(reader, field, value, *type);
+  return nullptr;
+}
+
+}  // namespace pbtool
