@@ -45,7 +45,8 @@ bool Comparer::is_equal(const Item& left, const Item& right, const Place& place)
   constexpr uint64_t kCostly = 16;
   const auto key = [&] {
     const std::hash<std::string_view> hash;
-    return std::tuple(hash(left.bytes()), hash(right.bytes()), left.depth, place);
+    return std::tuple(hash(left.bytes()), hash(right.bytes()), left.message, left.depth, lets_extras_pass_,
+                      place);
   };
   if (!unequal_.empty() && left.has_branches() && right.has_branches() && unequal_.contains(key()))
     return false;

@@ -83,7 +83,8 @@ class Comparer {
   bool is_probing_ = false;
   bool has_difference_ = false;
   uint64_t probes_ = 0;
-  std::set<std::tuple<size_t, size_t, uint32_t, Place>> unequal_;  // costly probes that failed
+  std::set<std::tuple<size_t, size_t, const MessageType*, uint32_t, bool, Place>>
+      unequal_;  // costly probes that failed
   std::string scratch_[2];
 };
 

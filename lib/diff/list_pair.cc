@@ -166,8 +166,9 @@ bool ListPair::is_equal(size_t left, size_t right) {
 }
 
 Fingerprint ListPair::fingerprint(Side side, size_t index) {
-  if (rules_.is_partial() && item(side, index).has_branches()) return {};
-  return fingerprint_of(tree_, rules_, item(side, index), place_by_content(side, index));
+  const Place place = place_by_content(side, index);
+  if (rules_.is_partial() && rules_.look_inside(tree_, item(side, index), place).has_branches()) return {};
+  return fingerprint_of(tree_, rules_, item(side, index), place);
 }
 
 std::vector<uint64_t> ListPair::features(Side side, size_t index) {

@@ -42,7 +42,8 @@ void parse_piece(Helper& helper, const Field& field, std::string_view text, cons
   } catch (const std::exception&) {
     // The caller will meet it too.
   }
-  helper.warnings.take();
+  // This may have been a wrong guess, so what it warned of must be able to stop a later piece.
+  helper.warnings = {};
   result.elements.append(builder.first_elements().substr(0, good_size));
   result.start = text.data();
 }

@@ -173,6 +173,18 @@ TEST_CASE("bytes are compared as the message that they hold") {
   CHECK(differ.text(R"(r_bytes: '\20\1')", R"(r_bytes: '\20')") == R"(~ r_bytes[0]: "\020\001" -> "\020")");
 }
 
+TEST_CASE("a partial comparison matches messages in bytes by what they hold") {
+  Differ differ("kinds3.All");
+  differ.settings = {.unordered = {"r_bytes"}, .as = {"r_bytes=kinds3.Item"}, .partial = true};
+  std::string part;
+  std::string whole;
+  for (int i = 100; i < 700; ++i) {
+    part += format(R"(r_bytes: '\n\3{}' )", i);
+    whole += format(R"(r_bytes: '\n\3{}\20\5' )", i);
+  }
+  CHECK(differ.text(part, whole) == kSame);
+}
+
 TEST_CASE("embedded JSON is compared as JSON") {
   Differ differ("k8s.io.apimachinery.pkg.runtime.RawExtension");
   const auto text = [&](const char* left, const char* right) {
