@@ -58,9 +58,9 @@ void complete(DiffSettings& settings) {
   add_schemas_from_environment(settings.input.schemas);
 }
 
-Option side_option(std::string name, std::string help, std::string& path) {
+Option side_option(const std::string& name, std::string help, std::string& path) {
   return {.names = lower_case(name),
-          .value_name = std::move(name),
+          .value_name = name,
           .help = std::move(help),
           .target = &path,
           .is_required = true,

@@ -40,9 +40,11 @@ Nesting known_nesting(const Schema& schema) {
   Nesting nesting;
   for (const Dialect* dialect : all_dialects()) {
     for (const NestedField& nested : dialect->nested_fields) {
-      const Field* field = schema.message(nested.message).find_text_name(nested.field);
-      if (field != nullptr && field->domain == Domain::kBytes)
-        nesting.rules.push_back({field, &schema.message(nested.holds), true});
+      const MessageType* owner = schema.find_message(nested.message);
+      const MessageType* held = schema.find_message(nested.holds);
+      const Field* field = owner != nullptr ? owner->find_text_name(nested.field) : nullptr;
+      if (field != nullptr && field->domain == Domain::kBytes && held != nullptr)
+        nesting.rules.push_back({field, held, true});
     }
   }
   return nesting;

@@ -173,7 +173,7 @@ ValueText::Contrast ValueText::contrast(const Item& left, const Item& right, siz
 }
 
 std::string error_text(double error) {
-  const std::string nearest = format("{:.3g}", error);
+  std::string nearest = format("{:.3g}", error);
   if (!std::isfinite(error) || parse_real<double>(nearest).value_or(error) >= error) return nearest;
   return format("{:.3g}", error + 0.5 * std::pow(10.0, std::floor(std::log10(error)) - 2));
 }

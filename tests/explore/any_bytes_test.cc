@@ -22,12 +22,11 @@ void for_each_sample(uint64_t count, const std::function<void(const std::string&
       const size_t at = random.below(bytes.size());
       bytes.replace(at, random.one_in(4) ? bytes.size() : random.below(2), random.bytes(2));
     }
-    if (random.one_in(10)) bytes = wire("'k8s' 00") + bytes + (random.one_in(2) ? "\n" : "");
+    if (random.one_in(10)) bytes.insert(0, wire("'k8s' 00")).append(random.one_in(2) ? "\n" : "");
     INFO("seed ", seed);
     check(bytes);
   }
-  std::string nested;
-  for (int depth = 0; depth < 300; ++depth) nested = "\x0b" + nested + "\x0c";
+  const std::string nested = std::string(300, '\x0b') + std::string(300, '\x0c');
   check(nested);
   check(nested.substr(0, 400));
 }
