@@ -172,8 +172,8 @@ class Indexer {
         }
         WireField stray = wire;
         stray.type = WireType::kVarint;
-        stray.value = element.bits;
-        set_aside(stray, {{}, field.number, element.bits});
+        read_varint(element.data, wire.end, stray.value);  // all 64 bits, although an enum has 32
+        set_aside(stray, {{}, field.number, stray.value});
       });
       if (!whole) fail_packed_run(reader_, field, wire);
     }

@@ -115,12 +115,13 @@ std::unique_ptr<pb::Message> their_message(const MessageType& type) {
       theirs.factory.GetPrototype(theirs.pool.FindMessageTypeByName(type.full_name))->New());
 }
 
-// Where both take an input, they take it to mean the same. Field 32 is a map to a closed enum, where a
-// DynamicMessage, unlike generated code, keeps an entry with an unlisted number and gives it the default.
+// Where both take an input, they take it to mean the same. Closed enums are left out, since a DynamicMessage
+// cuts an unlisted number to 32 bits, and in a map gives its entry the default.
 void require_agreement(const MessageType& type, std::string_view ours, const pb::Message& theirs) {
   const std::string bytes = theirs.SerializePartialAsString();
   if (!print(kBinaryFormat, type, bytes)) return;
-  const std::string report = differences(type, ours, bytes, {.ignore = {"**.32"}}).value_or("");
+  const std::string report =
+      differences(type, ours, bytes, {.ignore = {"**.14", "**.25", "**.32", "**.43"}}).value_or("");
   require(report.empty(), "libprotobuf agrees", report);
 }
 

@@ -117,5 +117,10 @@ TEST_CASE("salvage keeps the fields before the damage, at every level") {
   CHECK(codec.text(out.view()) == "f_int32: 1 child { f_int64: 2 }");
 }
 
+TEST_CASE("an unlisted number in a packed run keeps all its bits") {
+  CHECK(Codec("kinds2.All").canonical(wire("ea 01 06 01 87 80 80 80 70")) ==
+        wire("ea 01 01 01 e8 01 87 80 80 80 70"));
+}
+
 }  // namespace
 }  // namespace pbtool::test
