@@ -1,5 +1,7 @@
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
 #include <new>
 #include <string_view>
@@ -37,6 +39,15 @@ void handle_signals() {
   }
 }
 
+// Comparing takes several calls for each level of nesting, and --max-depth allows thousands of levels.
+void allow_deep_stack() {
+  constexpr rlim_t kWanted = rlim_t{64} << 20;
+  rlimit stack = {};
+  if (getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur >= kWanted) return;
+  stack.rlim_cur = std::min(kWanted, stack.rlim_max);
+  setrlimit(RLIMIT_STACK, &stack);
+}
+
 int report_trouble(const Diagnostic& diagnostic) {
   Console::get().report(Severity::kError, diagnostic);
   return kExitTrouble;
@@ -62,6 +73,7 @@ Command root_command() {
 int main(int argc, char** argv) {
   using namespace pbtool;
   handle_signals();
+  allow_deep_stack();
   try {
     return run_command_line(root_command(), argc, argv);
   } catch (const ClosedPipe&) {

@@ -179,8 +179,8 @@ TEST_CASE("a partial comparison matches messages in bytes by what they hold") {
   std::string part;
   std::string whole;
   for (int i = 100; i < 700; ++i) {
-    part += format(R"(r_bytes: '\n\3{}' )", i);
-    whole += format(R"(r_bytes: '\n\3{}\20\5' )", i);
+    part += format(R"(r_bytes: '\n\003{}' )", i);
+    whole += format(R"(r_bytes: '\n\003{}\20\5' )", i);
   }
   CHECK(differ.text(part, whole) == kSame);
 }

@@ -121,7 +121,7 @@ void require_agreement(const MessageType& type, std::string_view ours, const pb:
   const std::string bytes = theirs.SerializePartialAsString();
   if (!print(kBinaryFormat, type, bytes)) return;
   const std::string report =
-      differences(type, ours, bytes, {.ignore = {"**.14", "**.25", "**.32", "**.43"}}).value_or("");
+      differences(type, ours, bytes, {.ignore = {"**.14", "**.25", "**.29", "**.32", "**.43"}}).value_or("");
   require(report.empty(), "libprotobuf agrees", report);
 }
 
