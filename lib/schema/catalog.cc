@@ -6,10 +6,16 @@
 
 namespace pbtool {
 
+namespace {
+
+constexpr std::string_view kDeferredPrefix = "k8s.io.";
+
+}  // namespace
+
 const Catalog& Catalog::bundled() {
   static const Catalog& catalog = *[] {
     auto* built = new Catalog;  // never freed: taking it apart would only slow the exit
-    built->types_.reserve(2048);
+    built->types_.reserve(1024);
     for (const Descriptor file : Descriptor(bundled_descriptor_set()).children(set_tag::kFile)) {
       built->files_.emplace_back().descriptor = file;
       built->index_file(built->files_.back());
@@ -38,6 +44,24 @@ const SchemaFile& Catalog::add(std::string descriptor, std::string origin) {
 void Catalog::index_file(SchemaFile& file) {
   file.name = file.descriptor.name();
   files_by_name_[file.name].push_back(&file);
+  const bool is_bundled = file.storage.empty();
+  is_bundled&& file.descriptor.text(file_tag::kPackage).starts_with(kDeferredPrefix)
+      ? deferred_.push_back(&file)
+      : index_types(file);
+}
+
+void Catalog::index_deferred() const {
+  std::call_once(is_deferred_indexed_, [this] {
+    for (const SchemaFile* file : deferred_) const_cast<Catalog*>(this)->index_types(*file);
+  });
+}
+
+const std::deque<Declaration>& Catalog::declarations() const {
+  index_deferred();
+  return declarations_;
+}
+
+void Catalog::index_types(const SchemaFile& file) {
   index_scope(file, Site::kFile, file.descriptor, file.descriptor.text(file_tag::kPackage),
               Features::of_file(file.descriptor));
 }
@@ -49,6 +73,7 @@ void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, s
         {kind, qualified(name, descriptor.name()), descriptor, &file, features.within(kind, descriptor)});
     return declarations_.back();
   };
+  Index& types = !deferred_.empty() && name.starts_with(kDeferredPrefix) ? deferred_types_ : types_;
   const bool top = site == Site::kFile;
   // In one pass, since every run that needs a bundled type waits for this.
   Cursor cursor(scope.bytes());
@@ -57,11 +82,11 @@ void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, s
     const Descriptor descriptor(member.bytes());
     if (member.number == (top ? file_tag::kMessage : message_tag::kMessage)) {
       const Declaration& declared = declare(Site::kMessage, descriptor);
-      types_[declared.full_name].push_back(&declared);
+      types[declared.full_name].push_back(&declared);
       index_scope(file, Site::kMessage, descriptor, declared.full_name, declared.features);
     } else if (member.number == (top ? file_tag::kEnum : message_tag::kEnum)) {
       const Declaration& declared = declare(Site::kEnum, descriptor);
-      types_[declared.full_name].push_back(&declared);
+      types[declared.full_name].push_back(&declared);
     } else if (member.number == (top ? file_tag::kExtension : message_tag::kExtension)) {
       extensions_[absolute_name(descriptor.text(field_tag::kExtendee))].push_back(
           &declare(Site::kField, descriptor));
@@ -79,8 +104,11 @@ const SchemaFile* Catalog::find_file(std::string_view name, std::string_view ori
 }
 
 Catalog::Declarations Catalog::find_types(std::string_view full_name) const {
-  const auto found = types_.find(full_name);
-  return found == types_.end() ? Declarations() : found->second;
+  const bool is_deferred = !deferred_.empty() && full_name.starts_with(kDeferredPrefix);
+  if (is_deferred) index_deferred();
+  const Index& types = is_deferred ? deferred_types_ : types_;
+  const auto found = types.find(full_name);
+  return found == types.end() ? Declarations() : found->second;
 }
 
 Catalog::Declarations Catalog::extensions_of(std::string_view full_name) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 #include <span>
 #include <string>
 #include <string_view>
@@ -44,7 +45,7 @@ class Catalog {
   const SchemaFile& add(std::string descriptor, std::string origin);
 
   const std::deque<SchemaFile>& files() const { return files_; }
-  const std::deque<Declaration>& declarations() const { return declarations_; }
+  const std::deque<Declaration>& declarations() const;
 
   // Of several with that name, one from `origin`, or else the first.
   const SchemaFile* find_file(std::string_view name, std::string_view origin = {}) const;
@@ -57,6 +58,8 @@ class Catalog {
   using Index = std::unordered_map<std::string_view, std::vector<const Declaration*>>;
 
   void index_file(SchemaFile& file);
+  void index_types(const SchemaFile& file);
+  void index_deferred() const;
   void index_scope(const SchemaFile& file, Site site, Descriptor scope, std::string_view name,
                    Features features);
 
@@ -65,6 +68,12 @@ class Catalog {
   std::unordered_map<std::string_view, std::vector<const SchemaFile*>> files_by_name_;
   Index types_;
   Index extensions_;
+
+  // Kubernetes is over half of the bundled types, so its files wait until one of them may be wanted. They
+  // have an index of their own, which lets other threads go on using the first.
+  std::vector<const SchemaFile*> deferred_;
+  Index deferred_types_;
+  mutable std::once_flag is_deferred_indexed_;
 };
 
 bool is_map_entry(Descriptor message);

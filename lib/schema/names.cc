@@ -133,6 +133,11 @@ std::vector<const Declaration*> Names::extensions_of(std::string_view full_name)
 
 const Declaration& Names::choose(std::string_view name, bool enums_too) const {
   name = absolute_name(name);
+  // A full name needs no search.
+  const bool is_full = loaded_.files().empty() && !Catalog::bundled().find_types(name).empty();
+  if (const Declaration* type = is_full ? find_type(name) : nullptr;
+      type != nullptr && type->site == Site::kMessage && !is_map_entry(type->descriptor))
+    return *type;
   std::set<std::string_view> candidates = matching(loaded_, name, enums_too);
   if (!candidates.contains(name) && (candidates.empty() || name.find('.') != std::string_view::npos)) {
     std::set<std::string_view> bundled = matching(Catalog::bundled(), name, enums_too);
