@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "dialect/dialect.h"
 #include "message/unknown.h"
+#include "message/value.h"
 
 namespace pbtool {
 namespace {
@@ -48,7 +49,6 @@ Judgement judge_varint(const Field& field, const Profile& seen) {
 }
 
 Judgement judge_packed(const Field& field, const Profile& seen) {
-  const bool is_real = field.domain == Domain::kFloat || field.domain == Domain::kDouble;
   const uint32_t likely = seen.packed[field.wire_type == WireType::kVarint    ? 0
                                       : field.wire_type == WireType::kFixed32 ? 1
                                                                               : 2];
@@ -58,9 +58,10 @@ Judgement judge_packed(const Field& field, const Profile& seen) {
                                        : Judgement{kDoubtful, "holds text, not numbers"};
   if (likely != 0 && !is_most(likely, seen)) return {kPossible};
   if (!is_most(likely, seen))
-    return {is_real || field.wire_type == WireType::kVarint ? 0 : kPossible, "does not hold likely numbers"};
-  if (!is_real && seen.likely_message == seen.examined) return {kPossible};
-  return {(is_real ? kProof : kLikely) * (field.packed ? 1 : kPossible)};
+    return {is_real(field) || field.wire_type == WireType::kVarint ? 0 : kPossible,
+            "does not hold likely numbers"};
+  if (!is_real(field) && seen.likely_message == seen.examined) return {kPossible};
+  return {(is_real(field) ? kProof : kLikely) * (field.packed ? 1 : kPossible)};
 }
 
 Judgement judge_payload(const Field& field, const Profile& seen) {
@@ -88,8 +89,7 @@ Judgement judge(const Field* field, WireType type, const Profile& seen) {
   } else if (type == WireType::kLen) {
     judgement = judge_payload(*field, seen);
   } else if (type != WireType::kGroup) {
-    const bool is_real = field->domain == Domain::kFloat || field->domain == Domain::kDouble;
-    if (is_real != (2 * seen.likely_real > seen.examined)) judgement = {kPossible};
+    if (is_real(*field) != (2 * seen.likely_real > seen.examined)) judgement = {kPossible};
   }
   if (judgement.worth <= 0) return judgement;
   if (seen.repeats && !field->repeated) return {judgement.worth * kDoubtful, "is not a list, but repeats"};
