@@ -48,8 +48,9 @@ void Console::report(Severity severity, const Diagnostic& diagnostic) {
   print(text);
 }
 
-void Console::report_all(Warnings& warnings) {
-  for (const Warning& warning : warnings.take()) report(Severity::kWarning, warning.diagnostic);
+void Console::make_way() {
+  const std::lock_guard lock(mutex_);
+  erase_progress();
 }
 
 void Console::erase_progress() {

@@ -28,7 +28,7 @@ class Console final : public Reporter {
   ConsoleSettings& settings() { return settings_; }
 
   void report(Severity severity, const Diagnostic& diagnostic) override;
-  void report_all(Warnings& warnings);
+  void make_way() override;
 
   // While it lives, work that takes more than a second shows a line of progress.
   class ProgressLine {

@@ -3,10 +3,10 @@
 
 #include <memory>
 
+#include "commands/conversion.h"
 #include "console.h"
 #include "format/formats.h"
 #include "options.h"
-#include "pipeline/conversion.h"
 
 namespace pbtool {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "base/format.h"
 #include "command.h"
+#include "commands/golden_check.h"
 #include "console.h"
 #include "options.h"
-#include "pipeline/golden_check.h"
 
 namespace pbtool {
 namespace {

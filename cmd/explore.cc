@@ -2,9 +2,9 @@
 #include <memory>
 
 #include "command.h"
+#include "commands/exploration.h"
 #include "console.h"
 #include "options.h"
-#include "pipeline/exploration.h"
 
 namespace pbtool {
 namespace {

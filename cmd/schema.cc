@@ -1,10 +1,10 @@
 // schema list, schema show and schema export.
 #include <memory>
 
+#include "commands/schema_listing.h"
 #include "console.h"
 #include "io/output.h"
 #include "options.h"
-#include "pipeline/schema_listing.h"
 
 namespace pbtool {
 namespace {
@@ -29,9 +29,9 @@ Command subcommand(Command command, std::vector<Option> (*own_options)(Arguments
     Schema schema;
     Warnings warnings;
     load_schemas(schema, arguments->sources, warnings);
-    Console::get().report_all(warnings);
+    Console::get().warn_all(warnings.take());
     action(schema, *arguments, warnings);
-    Console::get().report_all(warnings);
+    Console::get().warn_all(warnings.take());
     return kExitFine;
   };
   return command;

@@ -13,7 +13,7 @@ auto guarded(const std::string& input, Action action) {
   try {
     return action();
   } catch (Error& error) {
-    if (error.diagnostic().input.empty()) error.diagnostic().input = input;
+    error.diagnostic().name_input(input);
     throw Failure(error.diagnostic().summary(), error.diagnostic().remedy);
   }
 }

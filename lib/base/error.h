@@ -6,6 +6,7 @@
 #include <exception>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace pbtool {
 
@@ -20,6 +21,11 @@ struct Diagnostic {
   uint64_t column = 0;                  // from 1, in characters
   std::string path = {};
 
+  // Unless it has one already.
+  void name_input(std::string_view name) {
+    if (input.empty()) input = name;
+  }
+
   // The place and the cause on one line, without the remedy. It may hold any bytes of the user's data.
   std::string summary() const;
 };
@@ -27,6 +33,7 @@ struct Diagnostic {
 enum class Fault : uint8_t {
   kOther,
   kMalformed,  // the bytes are not valid wire format, so another reading of them may be
+  kCutShort,   // a stream ends inside a frame
   kLimit,      // past --max-depth or --max-size
   kSystem,     // reading or writing failed; the data is not to blame
 };

@@ -69,4 +69,10 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string joined_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(trim(text), '\n')) lines.emplace_back(trim(line));
+  return join(lines, " ");
+}
+
 }  // namespace pbtool

@@ -42,6 +42,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
+// The lines without their indentation, parted by spaces.
+std::string joined_lines(std::string_view text);
+
 // In one pass, so nothing is replaced twice.
 std::string replaced(std::string_view text,
                      std::initializer_list<std::pair<std::string_view, std::string_view>> replacements);

@@ -4,6 +4,7 @@
 
 #include "base/ascii.h"
 #include "base/block.h"
+#include "base/format.h"
 #include "base/utf8.h"
 
 namespace pbtool {
@@ -92,6 +93,12 @@ bool append_json_string(Buffer& out, std::string_view text, const char* readable
   return valid;
 }
 
+std::string json_string(std::string_view text) {
+  Buffer out;
+  append_json_string(out, text);
+  return std::string(out.view());
+}
+
 void append_text_string(Buffer& out, std::string_view bytes, HighBytes high, const char* readable_end) {
   append_quoted(
       out, bytes, readable_end,
@@ -123,8 +130,7 @@ std::string quote(std::string_view bytes) {
 std::string excerpt(std::string_view bytes) {
   constexpr size_t kLongest = 60;
   if (bytes.size() <= kLongest) return quote(bytes);
-  size_t size = kLongest - 10;
-  while (size < kLongest && (bytes[size] & 0xC0) == 0x80) ++size;
+  const size_t size = character_start(bytes, kLongest - 10);
   return quote(bytes.substr(0, size)) + "...";
 }
 
@@ -149,5 +155,7 @@ std::string printable(std::string_view text) {
   }
   return result;
 }
+
+std::string printable_line(std::string_view text) { return replaced(printable(text), {{"\n", "\\n"}}); }
 
 }  // namespace pbtool

@@ -12,6 +12,8 @@ namespace pbtool {
 // Returns false if the text is not UTF-8. Each bad byte is then written as U+FFFD.
 bool append_json_string(Buffer& out, std::string_view text, const char* readable_end = nullptr);
 
+std::string json_string(std::string_view text);
+
 enum class HighBytes : bool { kEscape, kKeepUtf8 };
 
 void append_text_string(Buffer& out, std::string_view bytes, HighBytes high,
@@ -28,5 +30,8 @@ std::string shortened(std::string_view text, size_t width);
 
 // The text with control characters and bad bytes escaped, and nothing else changed. Line feeds are kept.
 std::string printable(std::string_view text);
+
+// The same, with line feeds escaped too.
+std::string printable_line(std::string_view text);
 
 }  // namespace pbtool

@@ -15,11 +15,7 @@ namespace {
 // faults too.
 size_t size_of_valid_start(std::string_view bytes, size_t threads) {
   constexpr size_t kPiece = size_t{2} << 20;
-  const auto start_of = [bytes](size_t piece) {
-    size_t at = piece * kPiece;
-    for (int back = 0; back < 3 && at != 0 && at < bytes.size() && (bytes[at] & 0xC0) == 0x80; ++back) --at;
-    return at;
-  };
+  const auto start_of = [bytes](size_t piece) { return character_start(bytes, piece * kPiece); };
   if (bytes.size() < 2 * kPiece) return 0;
   OrderedWork work = {bytes.size() / kPiece, threads, {}, {}};
   std::vector<char> is_valid(work.slots());
@@ -55,7 +51,7 @@ std::string_view checked_text(std::string_view bytes, size_t threads) {
     fail(format("the text is {}, not UTF-8", *encoding),
          format("save it as UTF-8, or convert it with: iconv -f {} -t UTF-8", *encoding));
   }
-  if (bytes.starts_with(kByteOrderMark)) bytes.remove_prefix(kByteOrderMark.size());
+  bytes = without_byte_order_mark(bytes);
   const size_t start = threads > 1 ? size_of_valid_start(bytes, threads) : 0;
   size_t bad = find_invalid_utf8(bytes.substr(start));
   if (bad == std::string_view::npos) return bytes;

@@ -70,4 +70,10 @@ size_t count_characters(std::string_view text) {
   return text.size() - static_cast<size_t>(std::count_if(text.begin(), text.end(), is_continuation));
 }
 
+size_t character_start(std::string_view text, size_t at) {
+  const size_t least = at - std::min<size_t>(at, 3);
+  while (at > least && at < text.size() && is_continuation(text[at])) --at;
+  return at;
+}
+
 }  // namespace pbtool

@@ -51,4 +51,11 @@ bool has_control_bytes(std::string_view bytes);
 
 size_t count_characters(std::string_view text);
 
+// The nearest offset at or before `at` where a character starts.
+size_t character_start(std::string_view text, size_t at);
+
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 }  // namespace pbtool

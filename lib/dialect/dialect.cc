@@ -1,13 +1,44 @@
 #include "dialect/dialect.h"
 
+#include <fnmatch.h>
 #include <algorithm>
+
 #include <array>
+
+#include "base/format.h"
 
 namespace pbtool {
 
 std::span<const Dialect* const> all_dialects() {
   static constexpr std::array kDialects = {&kKubernetesDialect, &kTensorFlowDialect};
   return kDialects;
+}
+
+KnownFile known_file(std::string_view path) {
+  const std::string name = lower_case(path.substr(path.rfind('/') + 1));
+  for (const Dialect* dialect : all_dialects()) {
+    for (const KnownFile& known : dialect->known_files) {
+      if (fnmatch(known.pattern, name.c_str(), 0) == 0) return known;
+    }
+  }
+  return {};
+}
+
+Sign find_sign(std::string_view start) {
+  Sign sign = Sign::kNone;
+  for (const Dialect* dialect : all_dialects()) {
+    if (sign == Sign::kNone && dialect->find_sign != nullptr) sign = dialect->find_sign(start);
+  }
+  return sign;
+}
+
+Wrapping unwrap(Input& input, const Limits& limits) {
+  Wrapping found;
+  for (const Dialect* dialect : all_dialects()) {
+    if (found.key.empty() && !found.holds_json && dialect->unwrap != nullptr)
+      found = dialect->unwrap(input, limits);
+  }
+  return found;
 }
 
 Meaning find_meaning(const MessageType& type) {

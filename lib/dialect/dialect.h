@@ -13,6 +13,7 @@
 
 #include "format/formats.h"
 #include "format/text/header.h"
+#include "io/input.h"
 #include "message/canonical.h"
 
 namespace pbtool {
@@ -69,8 +70,32 @@ struct Embedded {
   std::string_view bytes;
 };
 
+// What files hold by convention.
+struct KnownFile {
+  const char* pattern = "";  // of their names, in lower case
+  std::string_view type = {};
+  const Framing* framing = nullptr;
+};
+
+// Whether the first bytes of an input promise that it names its own type, and in what.
+enum class Sign : uint8_t { kNone, kInText, kInYaml, kInValue, kInStream };
+
+constexpr size_t kSignSample = size_t{64} << 10;
+
+// What was found around a value that comes out of a project's store.
+struct Wrapping {
+  std::string key = {};     // the bytes that were taken off the front
+  bool holds_json = false;  // in place of a message
+};
+
 struct Dialect {
   std::string_view name;
+
+  std::span<const KnownFile> known_files = {};
+  Sign (*find_sign)(std::string_view start) = nullptr;
+
+  // For binary input that is no stream. It throws for a value that cannot be read at all.
+  Wrapping (*unwrap)(Input& input, const Limits& limits) = nullptr;
 
   // Nothing if the input is not of this dialect.
   std::optional<Identity> (*identify)(const Clues& clues) = nullptr;
@@ -91,6 +116,9 @@ extern const Dialect kTensorFlowDialect;
 std::span<const Dialect* const> all_dialects();
 
 // Each asks all the dialects.
+KnownFile known_file(std::string_view path);  // empty if the name says nothing
+Sign find_sign(std::string_view start);
+Wrapping unwrap(Input& input, const Limits& limits);
 Meaning find_meaning(const MessageType& type);
 bool is_document(const MessageType& type);
 std::optional<Embedded> find_embedded(const Schema& schema, std::string_view bytes);

@@ -1,4 +1,4 @@
-// TensorFlow: graphs inside event logs, and the values inside tensor_content.
+// TensorFlow: the names of its files, graphs inside event logs, and the values inside tensor_content.
 #include <algorithm>
 #include <cmath>
 
@@ -9,6 +9,13 @@ namespace pbtool {
 namespace {
 
 constexpr std::string_view kTensor = "tensorflow.TensorProto";
+
+constexpr KnownFile kKnownFiles[] = {
+    {"saved_model.pb*", "tensorflow.SavedModel"},
+    {"fingerprint.pb*", "tensorflow.FingerprintDef"},
+    {"*tfevents*", "tensorflow.Event", &kTfRecordFraming},
+    {"*.tfrecord*", "tensorflow.Example", &kTfRecordFraming},
+};
 
 constexpr NestedField kNestedFields[] = {
     {"tensorflow.Event", "graph_def", "tensorflow.GraphDef"},
@@ -221,6 +228,7 @@ void add_meaning(const MessageType& type, Meaning& meaning) {
 }  // namespace
 
 const Dialect kTensorFlowDialect = {.name = "tensorflow",
+                                    .known_files = kKnownFiles,
                                     .nested_fields = kNestedFields,
                                     .amend = expand_tensor<SmallFloats::kWithBits>,
                                     .add_meaning = add_meaning};

@@ -77,7 +77,7 @@ std::vector<bool> longest_rise(const IndexPairs& pairs) {
     const auto slot = std::partition_point(
         tails.begin(), tails.end(), [&](uint32_t tail) { return pairs[tail].second < pairs[at].second; });
     before[at] = slot == tails.begin() ? Pairing::kNone : slot[-1];
-    slot == tails.end() ? tails.push_back(at) : void(*slot = at);
+    (slot == tails.end() ? tails.emplace_back() : *slot) = at;
   }
   std::vector<bool> rises(pairs.size());
   for (uint32_t at = tails.empty() ? Pairing::kNone : tails.back(); at != Pairing::kNone; at = before[at])

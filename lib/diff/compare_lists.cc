@@ -107,8 +107,8 @@ void Comparer::compare_maps(const BranchPair& pair, const Place& place) {
     if (rules_.is_ignored(inner)) continue;
     const Value& key = left != nullptr ? keys[kLeft][pairing.left] : keys[kRight][pairing.right];
     const Trail trail(*this, true, [&](std::string& path) {
-      pair.left.field == nullptr ? append_json_key(path, key.bytes())
-                                 : void(path += format("[{}]", key_text(key_field, key)));
+      if (pair.left.field == nullptr) return append_json_key(path, key.bytes());
+      append_key(path, key_field, key);
     });
     compare_optional(left, right, inner);
   }

@@ -154,7 +154,7 @@ void append_difference_json(Buffer& out, const Difference& difference, ValueText
     out.append(value);
   };
   json.open('{');
-  add("op", quote(kOpNames[difference.op]));
+  add("op", json_string(kOpNames[difference.op]));
   if (difference.left_record || difference.right_record)
     add("record",
         std::to_string(difference.left_record ? *difference.left_record : *difference.right_record));

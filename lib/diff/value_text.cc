@@ -5,8 +5,8 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/source_text.h"
-#include "dialect/kubernetes/shape.h"
 #include "diff/numbers.h"
+#include "format/json/copy.h"
 #include "format/json/numbered_printer.h"
 #include "message/readings.h"
 
@@ -21,13 +21,6 @@ bool is_unknown_field(const Item& item) {
   return item.message != nullptr
              ? item.message == &MessageType::schemaless()
              : domain == Domain::kUint32 || domain == Domain::kUint64 || domain == Domain::kBytes;
-}
-
-// The nearest place at or before `at` where a character starts.
-size_t character_start(std::string_view text, size_t at) {
-  const size_t least = at - std::min<size_t>(at, 3);
-  while (at > least && at < text.size() && (text[at] & 0xC0) == 0x80) --at;
-  return at;
 }
 
 size_t common_prefix(std::string_view left, std::string_view right) {
@@ -119,11 +112,7 @@ std::string ValueText::on_one_line(const Item& outer) {
   const WellKnown kind = item.message->well_known;
   if ((has_shape_ && !is_unknown_field(item)) || (kind != WellKnown::kNone && kind != WellKnown::kAny))
     return json(item);
-  const std::string lines = printed(*text_, item);
-  std::string line;
-  for (const std::string_view part : split(lines, '\n'))
-    line.append(line.empty() ? "" : " ").append(trim(part));
-  return format("{{{}}}", line);
+  return format("{{{}}}", joined_lines(printed(*text_, item)));
 }
 
 std::string ValueText::brief(const Item& item, size_t width) {

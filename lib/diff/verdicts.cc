@@ -23,15 +23,13 @@ const std::string& file_of(const Verdict& verdict) {
   return verdict.kind == Verdict::kExtra ? verdict.files.actual : verdict.files.golden;
 }
 
-std::string on_one_line(std::string_view text) { return replaced(printable(text), {{"\n", "\\n"}}); }
-
 }  // namespace
 
 std::string verdict_line(const Verdict& verdict, bool color) {
   const Wording& wording = kWordings[verdict.kind];
   const std::string word = format("{:<9}", wording.word);
-  return format("{} {}{}{}\n", color ? colored(wording.color, word) : word, on_one_line(file_of(verdict)),
-                verdict.summary.empty() ? "" : ": ", on_one_line(verdict.summary));
+  return format("{} {}{}{}\n", color ? colored(wording.color, word) : word, printable_line(file_of(verdict)),
+                verdict.summary.empty() ? "" : ": ", printable_line(verdict.summary));
 }
 
 std::string verdict_count(std::span<const Verdict> verdicts) {

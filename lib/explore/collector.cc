@@ -200,8 +200,7 @@ void Collector::add_histograms(Tree& tree, const Item& item, const std::string& 
       branch.packed != nullptr ? append_packed_type(inner, *branch.packed)
                                : append_field(inner, *branch.field);
       if (branch.shape == Branch::Shape::kList) append_index(inner, at - branch.begin);
-      if (branch.shape == Branch::Shape::kMap)
-        inner += format("[{}]", key_text(branch.key_field(), level->keys[at]));
+      if (branch.shape == Branch::Shape::kMap) append_key(inner, branch.key_field(), level->keys[at]);
       add_histograms(tree, level->items[at], inner);
     }
   }

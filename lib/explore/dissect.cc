@@ -12,10 +12,7 @@ namespace {
 
 const Field* fitting_field(const MessageType& type, const WireField& wire) {
   const Field* field = type.find(wire.number);
-  return field != nullptr &&
-                 (wire.type == field->wire_type || (wire.type == WireType::kLen && field->packable()))
-             ? field
-             : nullptr;
+  return field != nullptr && field->takes(wire.type) ? field : nullptr;
 }
 
 // Where fields start again after damage: several in a row that the type has, or fewer that reach the very
@@ -215,7 +212,7 @@ std::string Dissector::path(bool by_name) const {
     }
     if (part.field == nullptr || !part.field->repeated || part.is_packed_run()) continue;
     if (part.field->is_map) {
-      append_key(path, *part.field, part.wire.bytes());
+      append_entry_key(path, *part.field, part.wire.bytes());
       continue;
     }
     std::string subscript = format("[{}]", part.index);

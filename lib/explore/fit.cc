@@ -81,8 +81,7 @@ Judgement judge_payload(const Field& field, const Profile& seen) {
 
 Judgement judge(const Field* field, WireType type, const Profile& seen) {
   if (field == nullptr) return {0, "is not declared"};
-  if (type != field->wire_type && !(type == WireType::kLen && field->packable()))
-    return {0, "has another wire type"};
+  if (!field->takes(type)) return {0, "has another wire type"};
   Judgement judgement = {kProof};
   if (type == WireType::kVarint) {
     judgement = judge_varint(*field, seen);

@@ -39,10 +39,11 @@ std::optional<Reading> read_as(const Framing& framing, const Sample& sample, con
       reading.profile.add_message(record.payload, is_cut);
     }
   } catch (const Error& error) {
-    const bool is_cut = error.diagnostic().cause.starts_with("truncated") && (may_be_cut || !sample.is_whole);
-    if (!is_known && (!is_cut || guesses.records < 2)) return std::nullopt;
-    guesses.is_cut_short = sample.is_whole && error.diagnostic().cause.starts_with("truncated");
-    if (!error.diagnostic().cause.starts_with("truncated")) guesses.damage = error.diagnostic();
+    const bool is_cut = error.fault() == Fault::kCutShort;
+    if (!is_known && (!is_cut || (sample.is_whole && !may_be_cut) || guesses.records < 2))
+      return std::nullopt;
+    guesses.is_cut_short = sample.is_whole && is_cut;
+    if (!is_cut) guesses.damage = error.diagnostic();
   }
   guesses.is_all_examined = sample.is_whole && input.window().empty();
   return reading.profile.fields.empty() && !is_known ? std::nullopt : std::optional(std::move(reading));

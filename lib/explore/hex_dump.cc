@@ -26,8 +26,7 @@ namespace {
 constexpr size_t kLongestValue = 200;  // in characters, beyond which no terminal has room
 
 std::string string_text(std::string_view bytes, size_t room) {
-  size_t size = std::min(bytes.size(), room);
-  while (size < bytes.size() && size > 0 && (bytes[size] & 0xC0) == 0x80) --size;
+  const size_t size = character_start(bytes, std::min(bytes.size(), room));
   return quote(bytes.substr(0, size)) + (size < bytes.size() ? "..." : "");
 }
 

@@ -15,9 +15,7 @@ constexpr uint32_t kDeepest = 12;
 
 // The start of a long payload, up to where a character ends.
 std::string_view start_of(std::string_view payload) {
-  size_t size = std::min<size_t>(payload.size(), 256);
-  for (int back = 0; back < 3 && size < payload.size() && (payload[size] & 0xC0) == 0x80; ++back) --size;
-  return payload.substr(0, size);
+  return payload.substr(0, character_start(payload, 256));
 }
 
 void add_fields(Profile& profile, std::string_view message, bool is_cut, uint32_t depth);

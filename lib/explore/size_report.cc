@@ -12,12 +12,6 @@ std::string heading(const std::string& text, bool color) {
   return (color ? colored(Color::kBold, text) : text) + '\n';
 }
 
-std::string json_string(std::string_view text) {
-  Buffer out;
-  append_json_string(out, text);
-  return std::string(out.view());
-}
-
 }  // namespace
 
 std::string size_table(std::span<const SizeRow> rows, size_t shown, size_t width, bool color) {

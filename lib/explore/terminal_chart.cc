@@ -18,8 +18,6 @@ constexpr std::string_view kMarks =
     "*+ox#@abcdefghijklmnpqrstuvwyz";  // which tell runs apart where colour cannot
 constexpr size_t kRows = 12;
 
-std::string one_line(std::string_view text) { return replaced(printable(text), {{"\n", "\\n"}}); }
-
 std::string painted(const ChartStyle& style, Color color, const std::string& text) {
   return style.color ? colored(color, text) : text;
 }
@@ -114,7 +112,7 @@ std::string draw_curves(const Panel& panel, const ChartStyle& style) {
   std::vector<std::string> labels(kRows);
   for (const Axis::Tick& tick : ticks) labels[canvas.dot_at(0, tick.place).y / 4] = tick.label;
   const bool uses_marks = panel.series.size() > (style.color ? std::size(kColors) : 1);
-  std::string text = format("{}{}\n", painted(style, Color::kBold, one_line(panel.title)),
+  std::string text = format("{}{}\n", painted(style, Color::kBold, printable_line(panel.title)),
                             painted(style, Color::kFaint, " by " + panel.x_label));
   for (size_t row = 0; row < kRows && !ticks.empty(); ++row)
     text += format("{:>{}} {}{}\n", labels[row], margin, labels[row].empty() ? "│" : "┤",
@@ -126,10 +124,10 @@ std::string draw_curves(const Panel& panel, const ChartStyle& style) {
                                     uses_marks ? std::string(1, kMarks[index % kMarks.size()]) : "●");
     const std::string summary = curve_summary(series, panel, y);
     const bool fits = count_characters(series.run) + summary.size() + 6 <= style.width;
-    text +=
-        format("  {}{}\n",
-               series.run.empty() ? "" : format("{} {}:{}", key, one_line(series.run), fits ? " " : "\n    "),
-               summary);
+    text += format(
+        "  {}{}\n",
+        series.run.empty() ? "" : format("{} {}:{}", key, printable_line(series.run), fits ? " " : "\n    "),
+        summary);
   }
   return text;
 }
@@ -156,7 +154,7 @@ std::string draw_bars(const Panel& given, const ChartStyle& style) {
   const auto key = [&](size_t index) {
     return painted(style, kColors[index % std::size(kColors)], std::string(1, kMarks[index % kMarks.size()]));
   };
-  std::string text = painted(style, Color::kBold, one_line(panel.title)) + '\n';
+  std::string text = painted(style, Color::kBold, printable_line(panel.title)) + '\n';
   if (buckets.empty()) text += "  no values\n";
   for (size_t row = 0; row < buckets.size(); ++row) {
     const double apart = buckets[row].high - buckets[row].low;
@@ -172,7 +170,7 @@ std::string draw_bars(const Panel& given, const ChartStyle& style) {
     }
   }
   for (size_t index = 0; has_keys && index < panel.series.size(); ++index)
-    text += format("  {} {}\n", key(index), one_line(panel.series[index].run));
+    text += format("  {} {}\n", key(index), printable_line(panel.series[index].run));
   return text;
 }
 

@@ -50,7 +50,8 @@ ConfluentHeader read_confluent_header(std::string_view record) {
   const auto read_number = [&] {
     uint64_t raw = 0;
     at = read_varint(at, end, raw);
-    if (at == nullptr) fail_header("truncated: the data ends inside the Confluent header");
+    if (at == nullptr)
+      throw Error({.cause = "truncated: the data ends inside the Confluent header"}, Fault::kCutShort);
     if (unzigzag(raw) < 0 || unzigzag(raw) > INT32_MAX) {
       fail_header(format("the Confluent header has the message index {}", unzigzag(raw)));
     }

@@ -39,7 +39,7 @@ std::optional<Frame> sized_frame(std::string_view window, bool complete, const L
     throw Error({.cause = length <= present ? "truncated: the data ends inside the record's checksum"
                                             : format("truncated: the record claims {}, with only {} left",
                                                      count_of(length, "byte"), present)},
-                Fault::kMalformed);
+                Fault::kCutShort);
   }
   if (length > limits.max_size) throw limits.too_large(format("a record of {}", size_text(length)));
   if (!whole) return std::nullopt;
@@ -52,7 +52,7 @@ std::optional<Frame> short_of_header(std::string_view window, bool complete) {
   throw Error(
       {.cause = format("truncated: the data ends {} into a record's header", count_of(window.size(), "byte")),
        .remedy = newline ? "that is a newline, which something has appended to the stream" : ""},
-      Fault::kMalformed);
+      Fault::kCutShort);
 }
 
 uint32_t read_big_endian(const char* at) {

@@ -15,7 +15,6 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr std::string_view kMagic = "k8s\0"sv;
-constexpr std::string_view kEncrypted = "k8s:enc:";
 constexpr uint32_t kTypeMeta = 1, kRaw = 2, kContentEncoding = 3, kContentType = 4;
 constexpr uint32_t kApiVersion = 1, kKind = 2;
 
@@ -71,10 +70,6 @@ bool starts_watch(std::string_view bytes) {
 
 bool is_envelope(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
-bool is_etcd_value(std::string_view bytes) {
-  return etcd_key_size(bytes) != 0 || is_envelope(bytes) || bytes.starts_with(kEncrypted);
-}
-
 size_t envelope_start_size(std::string_view bytes) {
   const size_t key = etcd_key_size(bytes);
   return is_envelope(bytes.substr(key)) ? key + kMagic.size() : 0;
@@ -104,13 +99,6 @@ Envelope read_envelope(std::string_view bytes) {
   }
   if (!has_object) fail_envelope("truncated: it ends before the object");
   return envelope;
-}
-
-void refuse_encrypted(std::string_view bytes) {
-  if (!bytes.starts_with(kEncrypted)) return;
-  fail(format("this etcd value is encrypted at rest (provider {})",
-              excerpt(split(bytes.substr(0, 100), ':')[2])),
-       "read the object through the API server instead");
 }
 
 size_t etcd_key_size(std::string_view bytes) {

@@ -16,14 +16,8 @@ bool is_envelope(std::string_view bytes);
 // anything else.
 size_t envelope_start_size(std::string_view bytes);
 
-// Whether the bytes start with a key line, an envelope or an encrypted value.
-bool is_etcd_value(std::string_view bytes);
-
 // The newline that etcdctl appends is accepted.
 Envelope read_envelope(std::string_view bytes);
-
-// Throws, naming the provider, if these bytes start a value that is encrypted at rest.
-void refuse_encrypted(std::string_view bytes);
 
 // The size of the line with its key that etcdctl prints before a value, or 0 if there is none.
 size_t etcd_key_size(std::string_view bytes);

@@ -72,8 +72,7 @@ bool RecordReader::skip_damage() {
 void RecordReader::advance(size_t size) {
   if (is_text_) {
     std::string_view passed = input_.window().substr(0, size);
-    if (input_.offset() == 0 && passed.starts_with(kByteOrderMark))
-      passed.remove_prefix(kByteOrderMark.size());
+    if (input_.offset() == 0) passed = without_byte_order_mark(passed);
     const uint64_t lines = count_line_feeds(passed);
     line_ += lines;
     column_ = (lines == 0 ? column_ : 1) + count_characters(passed.substr(passed.rfind('\n') + 1));

@@ -224,7 +224,7 @@ std::string MessageBuilder::path() const {
       const size_t end = depth + 2 < frames_.size() ? frames_[depth + 2].tag_at : out_.size();
       const bool has_key =
           inner != nullptr && is_marked(*inner, 0) && inner->field != &frame.field->map_key();
-      if (has_key) append_key(path, *frame.field, out_.view().substr(inner->start, end - inner->start));
+      if (has_key) append_entry_key(path, *frame.field, out_.view().substr(inner->start, end - inner->start));
     } else if (frame.field->repeated) {
       append_index(path, element_index(depth));
     }

@@ -9,14 +9,18 @@ void append_field(std::string& path, const Field& field) { path = qualified(path
 
 void append_index(std::string& path, size_t index) { path += format("[{}]", index); }
 
-void append_key(std::string& path, const Field& map, std::string_view entry) {
+void append_key(std::string& path, const Field& key_field, const Value& key) {
+  path += format("[{}]", key_text(key_field, key));
+}
+
+void append_entry_key(std::string& path, const Field& map, std::string_view entry) {
   const Field& key_field = map.map_key();
   Value key;
   Cursor cursor(entry);
   for (WireField wire; cursor.read(wire);) {
     if (wire.number == key_field.number && wire.type == key_field.wire_type) key = value_of(key_field, wire);
   }
-  path += format("[{}]", key_text(key_field, key));
+  append_key(path, key_field, key);
 }
 
 void append_packed_type(std::string& path, const MessageType& type) {
@@ -38,7 +42,7 @@ size_t count_elements(const Field& field, std::string_view fields) {
     if (wire.number != field.number) continue;
     if (wire.type == field.wire_type) {
       ++count;
-    } else if (wire.type == WireType::kLen && field.packable()) {
+    } else if (field.takes(wire.type)) {
       for_each_packed(field, wire.bytes(), [&count](const Value&) { ++count; });
     }
   }

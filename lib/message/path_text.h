@@ -11,8 +11,10 @@ namespace pbtool {
 void append_field(std::string& path, const Field& field);
 void append_index(std::string& path, size_t index);
 
+void append_key(std::string& path, const Field& key_field, const Value& key);
+
 // The key of the map entry whose payload is `entry`.
-void append_key(std::string& path, const Field& map, std::string_view entry);
+void append_entry_key(std::string& path, const Field& map, std::string_view entry);
 
 // The step from an Any into the message that it holds: [full.name].
 void append_packed_type(std::string& path, const MessageType& type);

@@ -103,7 +103,7 @@ Diagnostic Reader::locate(const char* at) const {
     if (!field->is_map) {
       append_index(place.path, found->index);
     } else if (found->whole) {
-      append_key(place.path, *field, wire.bytes());
+      append_entry_key(place.path, *field, wire.bytes());
     }
   }
   return place;

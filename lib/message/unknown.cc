@@ -44,10 +44,8 @@ std::optional<std::string_view> fields_in_unfinished(std::string_view rest, Wire
   if (status != WireStatus::kUnclosedGroup && status != WireStatus::kCutPayload) return std::nullopt;
   const std::string_view inner(field.payload, end);
   if (inner.empty() || (inner[0] != '\n' && is_plain_text(inner))) return std::nullopt;
-  Cursor cursor(inner);
   WireField each;
-  WireStatus last = WireStatus::kOk;
-  while (last == WireStatus::kOk) last = cursor.next(each);
+  const WireStatus last = Cursor(inner).skip_fields(each);
   return last == WireStatus::kEnd || is_cut_short(last) ? std::optional(inner) : std::nullopt;
 }
 

@@ -11,6 +11,11 @@ std::string out_of_range(const Field& field, std::string_view number) {
                 number.size() > kLongest ? "..." : "", facts_of(field.kind).name);
 }
 
+Value concatenated(Buffer& scratch, const Value& message) {
+  for (const Value* part = &message; part != nullptr; part = part->next) scratch.append(part->bytes());
+  return Value::of(scratch.view());
+}
+
 double real_value(const Field& field, uint64_t bits) {
   const Value value = {"", bits};
   switch (field.domain) {

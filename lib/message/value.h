@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/buffer.h"
 #include "base/number_text.h"
 #include "schema/types.h"
 #include "wire/cursor.h"
@@ -107,6 +108,10 @@ inline std::optional<uint64_t> integer_bits(Domain domain, Integer number) {
 
 // The cause for a number that integer_bits() refuses.
 std::string out_of_range(const Field& field, std::string_view number);
+
+// The parts of a message that occurs more than once mean the same as their concatenation. This appends that
+// to the empty `scratch`, and returns it.
+Value concatenated(Buffer& scratch, const Value& message);
 
 // The order of map keys: numbers by value, strings by bytes.
 inline bool key_less(Domain domain, const Value& a, const Value& b) {

@@ -141,9 +141,10 @@ class Indexer {
         if (field != nullptr) wire = *item;
       }
     }
-    if (field != nullptr && wire.type == WireType::kLen && field->packable()) return add_packed(*field, wire);
-    if (field != nullptr && wire.type == field->wire_type && is_accepted(*field, wire))
-      return add_known(*field, wire);
+    if (field != nullptr && field->takes(wire.type)) {
+      if (wire.type != field->wire_type) return add_packed(*field, wire);
+      if (is_accepted(*field, wire)) return add_known(*field, wire);
+    }
     ++reader_.tally().unknown;
     if (field != nullptr) order_.first_open_run = runs_.size();
     set_aside(wire, {wire.whole()});

@@ -5,7 +5,6 @@
 #include "base/quote.h"
 #include "format/highlight.h"
 #include "format/text/splitter.h"
-#include "io/compression.h"
 
 namespace pbtool {
 namespace {
@@ -24,24 +23,20 @@ class PrintableSink final : public Sink {
 }  // namespace
 
 Destination::Destination(const ConvertSettings& settings, const Format& to, Progress& progress)
-    : output_(settings.output), separator_(to.separator), progress_(progress) {
-  if (const Compression* compression = compression_by_extension(settings.output)) {
-    stack(compressing_sink(*top_, *compression));
-  }
-  if (settings.count) return;
-  if (to.armor != nullptr) {
-    stack(to.armor->encoder(*top_));
-  } else if (to.is_binary) {
+    : output_(settings.output, compression_by_extension(settings.output),
+              settings.count ? nullptr : to.armor),
+      separator_(to.separator),
+      progress_(progress) {
+  if (settings.count || to.armor != nullptr) return;
+  if (to.is_binary) {
     if (is_terminal())
       fail("binary is not written to a terminal", "redirect it, or give -o FILE, or see it with --to hex");
   } else if (&to == &kCsvFormat) {
-    if (is_terminal()) stack(std::make_unique<PrintableSink>(*top_));
+    if (is_terminal()) output_.stack(std::make_unique<PrintableSink>(output_.top()));
   } else if (wants_color(settings.color, is_terminal())) {
-    stack(highlighting_sink(*top_));
+    output_.stack(highlighting_sink(output_.top()));
   }
 }
-
-void Destination::stack(std::unique_ptr<Sink> sink) { top_ = layers_.emplace_back(std::move(sink)).get(); }
 
 void Destination::write(std::string_view bytes) {
   if (bytes.empty()) return;
@@ -49,12 +44,12 @@ void Destination::write(std::string_view bytes) {
   started_ = true;
   written_ += bytes.size();
   progress_.bytes_written = written_;
-  top_->write(bytes);
+  output_.write(bytes);
 }
 
 void Destination::finish() {
-  if (is_stream_ && started_ && written_ == 0) top_->write(kLoneEmptyRecord);
-  top_->finish();
+  if (is_stream_ && started_ && written_ == 0) output_.write(kLoneEmptyRecord);
+  output_.finish();
 }
 
 }  // namespace pbtool

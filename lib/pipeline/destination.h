@@ -2,12 +2,10 @@
 // file.
 #pragma once
 
-#include <memory>
 #include <string>
-#include <vector>
 
 #include "format/formats.h"
-#include "io/output.h"
+#include "io/layered_output.h"
 #include "pipeline/reporter.h"
 #include "pipeline/settings.h"
 
@@ -18,24 +16,20 @@ class Destination final : public Sink {
   // Throws if binary would go to a terminal.
   Destination(const ConvertSettings& settings, const Format& to, Progress& progress);
 
-  bool is_terminal() const { return output_.is_terminal(); }
-  bool is_atomic() const { return output_.is_atomic(); }
+  bool is_terminal() const { return output_.file().is_terminal(); }
+  bool is_atomic() const { return output_.file().is_atomic(); }
   bool has_output() const { return written_ != 0; }
 
   // A Converter's output. The separator that starts the very first message is dropped.
   void write(std::string_view bytes) override;
-  void flush() override { top_->flush(); }
+  void flush() override { output_.flush(); }
   void finish() override;
 
   // Says that the output is a stream, so that one empty record must not look like none.
   void expect_stream() { is_stream_ = true; }
 
  private:
-  void stack(std::unique_ptr<Sink> sink);
-
-  Output output_;
-  std::vector<std::unique_ptr<Sink>> layers_;
-  Sink* top_ = &output_;
+  LayeredOutput output_;
   std::string_view separator_;
   Progress& progress_;
   uint64_t written_ = 0;

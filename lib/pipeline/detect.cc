@@ -1,14 +1,12 @@
 #include "pipeline/detect.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 
 #include "base/ascii.h"
 #include "base/format.h"
 #include "base/source_text.h"
 #include "base/utf8.h"
-#include "framing/k8s.h"
+#include "dialect/dialect.h"
 #include "wire/cursor.h"
 
 namespace pbtool {
@@ -19,10 +17,8 @@ constexpr size_t kSample = size_t{1} << 20;
 enum class Verdict : uint8_t { kNo, kYes, kUnsure };
 
 Verdict reads_as_message(std::string_view bytes, bool complete) {
-  Cursor cursor(bytes);
   WireField field;
-  WireStatus status = WireStatus::kOk;
-  while (status == WireStatus::kOk) status = cursor.next(field);
+  const WireStatus status = Cursor(bytes).skip_fields(field);
   if (complete) return status == WireStatus::kEnd ? Verdict::kYes : Verdict::kNo;
   return status == WireStatus::kEnd || is_cut_short(status) ? Verdict::kUnsure : Verdict::kNo;
 }
@@ -58,9 +54,7 @@ bool starts_to_decompress(const Input& input, const Compression& compression) {
   return !input.is_complete() || input.window().size() >= kConvincing;
 }
 
-std::string_view visible_part(std::string_view text) {
-  return trim(text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
-}
+std::string_view visible_part(std::string_view text) { return trim(without_byte_order_mark(text)); }
 
 // Reads until there is enough to go by: all of a small message, or the start of a stream.
 std::string_view take_sample(Input& input, bool is_stream) {
@@ -97,7 +91,8 @@ const Compression* detect_compression(Input& input, const Framing* framing, cons
 
 const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
   const std::string_view sample = take_sample(input, is_stream);
-  if (is_etcd_value(sample)) return kBinaryFormat;
+  const Sign sign = find_sign(sample);
+  if (sign == Sign::kInValue) return kBinaryFormat;
   if (wide_encoding(sample)) return kTextFormat;  // whose parser names the encoding
   // Text with a stray control character gets a better error as text.
   const bool stray = sample.size() > 16 && !has_control_bytes(sample.substr(0, 16)) && sample[0] != '\n' &&
@@ -111,9 +106,7 @@ const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
     }
   }
   // Without a type nothing with field names parses, so the sign of a manifest has to do.
-  const bool is_manifest = visible_part(sample).starts_with("apiVersion:") ||
-                           sample.find("\napiVersion:") != std::string_view::npos;
-  if (is_manifest && trial.type().fields.empty()) return format_named("yaml");
+  if (sign == Sign::kInYaml && trial.type().fields.empty()) return format_named("yaml");
   if (sample.starts_with('{') || !input.is_complete() || sample.size() == kSample) return *candidates.front();
 
   const Format* chosen = nullptr;
@@ -148,24 +141,6 @@ bool has_message_per_line(std::string_view text, const Armor& armor, const Messa
   }
   const Field* field = type.find(number);
   return field == nullptr || !field->repeated;
-}
-
-KnownFile known_file(std::string_view path) {
-  struct Row {
-    const char* pattern;
-    KnownFile holds;
-  };
-  static const Row kRows[] = {
-      {"saved_model.pb*", {"tensorflow.SavedModel"}},
-      {"fingerprint.pb*", {"tensorflow.FingerprintDef"}},
-      {"*tfevents*", {"tensorflow.Event", &kTfRecordFraming}},
-      {"*.tfrecord*", {"tensorflow.Example", &kTfRecordFraming}},
-  };
-  const std::string name = lower_case(path.substr(path.rfind('/') + 1));
-  for (const Row& row : kRows) {
-    if (fnmatch(row.pattern, name.c_str(), 0) == 0) return row.holds;
-  }
-  return {};
 }
 
 }  // namespace pbtool

@@ -19,11 +19,4 @@ const Format& detect_format(Input& input, const Trial& trial, bool is_stream);
 // field.
 bool has_message_per_line(std::string_view text, const Armor& armor, const MessageType& type);
 
-// What a file of this name holds by convention. Empty, and nullptr, if the name says nothing.
-struct KnownFile {
-  std::string_view type;
-  const Framing* framing = nullptr;
-};
-KnownFile known_file(std::string_view path);
-
 }  // namespace pbtool

@@ -25,4 +25,11 @@ struct Job {
   bool is_stream() const { return input.is_stream(); }
 };
 
+// Throws if the input lacks a type or a framing that the settings need.
+void require_convertible(OpenedInput& opened, const ConvertSettings& settings, const Format& to);
+
+// Throws if a path fits no field, or the output's framing cannot be written.
+Job plan_job(OpenedInput& opened, const ConvertSettings& settings, const Format& to,
+             const Framing& out_framing);
+
 }  // namespace pbtool

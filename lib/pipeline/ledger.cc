@@ -12,7 +12,7 @@ void Ledger::warn(Warning warning, const std::string& input) {
   const bool has_subject = warning.subject != Subject();
   if (has_subject && !warned_.insert(warning.subject).second) return;
   if (settings_.strict) return error(std::move(warning.diagnostic), input);
-  if (warning.diagnostic.input.empty()) warning.diagnostic.input = input;
+  warning.diagnostic.name_input(input);
   reporter_.report(Severity::kWarning, warning.diagnostic);
 }
 
@@ -21,7 +21,7 @@ void Ledger::warn_all(Warnings& warnings, const std::string& input) {
 }
 
 void Ledger::error(Diagnostic diagnostic, const std::string& input) {
-  if (diagnostic.input.empty()) diagnostic.input = input;
+  diagnostic.name_input(input);
   failed_ = true;
   reporter_.report(Severity::kError, diagnostic);
 }

@@ -28,7 +28,7 @@ bool MessageStream::next(Record& record) {
     record.payload = message;
     return true;
   } catch (Error& error) {
-    if (error.diagnostic().input.empty()) error.diagnostic().input = input_.name;
+    error.diagnostic().name_input(input_.name);
     throw;
   }
 }

@@ -7,7 +7,6 @@
 #include "format/text/header.h"
 #include "format/text/raw.h"
 #include "framing/confluent.h"
-#include "framing/k8s.h"
 #include "pipeline/detect.h"
 #include "schema/names.h"
 #include "schema/type_indexes.h"
@@ -47,10 +46,7 @@ class Opener {
   // How well the input is likely to know its type: a file's name says least, and a dialect's own words most.
   enum Claim : uint8_t { kNone, kByName, kInManifest, kStated, kInEnvelope };
   Claim claim() {
-    constexpr size_t kLookAhead = size_t{64} << 10;
-    const std::string_view start = opened_.input.peek(kLookAhead).substr(0, kLookAhead);
-    const Framing* framing = framing_by_signature(start);
-    if (framing == &kWatchFraming || is_etcd_value(start)) return kInEnvelope;
+    if (sign() == Sign::kInValue || sign() == Sign::kInStream) return kInEnvelope;
     if (opened_.has_type() && !is_type_by_name_) return kStated;
     if (has_manifest()) return kInManifest;
     return opened_.has_type() ? kByName : kNone;
@@ -94,7 +90,7 @@ class Opener {
     if (settings_.framing_may_yield && declared_ != nullptr &&
         framing_by_signature(opened_.input.peek(kFramingSignature)) != nullptr)
       declared_ = nullptr;
-    if (opened_.format->is_binary && !keeps_every_byte()) unwrap_etcd_value();
+    if (opened_.format->is_binary && !keeps_every_byte()) take_off_wrapping();
     if (const auto named = header_.others.find("framing");
         settings_.raw && declared_ == nullptr && named != header_.others.end())
       declared_ = &framing_named(named->second);
@@ -114,25 +110,19 @@ class Opener {
  private:
   bool keeps_every_byte() const { return settings_.keeps_every_byte && settings_.framing.empty(); }
 
-  bool has_manifest() const {
-    const std::string_view start = opened_.input.window().substr(0, size_t{64} << 10);
-    return opened_.format != &kTextFormat && start.find("apiVersion") != std::string_view::npos &&
-           !has_control_bytes(start);
+  Sign sign() { return find_sign(opened_.input.peek(kSignSample).substr(0, kSignSample)); }
+
+  bool has_manifest() {
+    return opened_.format != &kTextFormat && (sign() == Sign::kInText || sign() == Sign::kInYaml);
   }
 
-  // Neither a key's line nor a JSON object can be the start of a message or of an envelope.
-  void unwrap_etcd_value() {
-    Input& input = opened_.input;
+  void take_off_wrapping() {
     if (declared_ != nullptr && declared_ != &kEnvelopeFraming) return;
-    if (input.peek(1).starts_with('/')) {
-      const std::string_view value = input.read_all(settings_.limits);
-      opened_.etcd_key = value.substr(0, etcd_key_size(value));
-      input.consume(opened_.etcd_key.size());
-    }
-    if (input.window().starts_with('k')) refuse_encrypted(input.peek(kFramingSignature));
-    const bool may_be_json = settings_.reads_stored_json && settings_.from.empty() && !settings_.raw &&
-                             !opened_.has_type() && input.window().starts_with('{');
-    if (may_be_json && is_plain_text(input.read_all(settings_.limits))) opened_.format = &kJsonFormat;
+    Wrapping wrapping = unwrap(opened_.input, settings_.limits);
+    opened_.key = std::move(wrapping.key);
+    const bool may_be_json = wrapping.holds_json && settings_.reads_stored_json && settings_.from.empty() &&
+                             !settings_.raw && !opened_.has_type();
+    if (may_be_json && is_plain_text(opened_.input.read_all(settings_.limits))) opened_.format = &kJsonFormat;
   }
 
   void identify(const TextHeader& header, const Format& to) {
@@ -243,7 +233,7 @@ std::shared_ptr<const Schema> load_schema(const SchemaSources& sources, Reporter
   const auto schema = std::make_shared<Schema>();
   Warnings warnings;
   load_schemas(*schema, sources, warnings);
-  for (const Warning& warning : warnings.take()) reporter.report(Severity::kWarning, warning.diagnostic);
+  reporter.warn_all(warnings.take());
   return schema;
 }
 
@@ -270,11 +260,11 @@ std::array<OpenedInput, 2> open_together(std::array<InputSource, 2> sources,
     try {
       step(openers[side]);
     } catch (Error& error) {
-      if (error.diagnostic().input.empty()) error.diagnostic().input = inputs[side].name;
+      error.diagnostic().name_input(inputs[side].name);
       throw;
     }
     for (Warning& warning : warnings.pending()) {
-      if (warning.diagnostic.input.empty()) warning.diagnostic.input = inputs[side].name;
+      warning.diagnostic.name_input(inputs[side].name);
     }
   };
   std::array<Opener::Claim, 2> claims = {};

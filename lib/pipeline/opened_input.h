@@ -25,7 +25,7 @@ struct OpenedInput {
   std::optional<Identity> identity = {};  // if a dialect knows the input
 
   const Compression* compression = nullptr;
-  std::string etcd_key = {};     // the line that was taken off the front
+  std::string key = {};          // as in Wrapping
   std::string piped_start = {};  // what had arrived of a piped stream when it was opened
   std::string_view file = {};
 

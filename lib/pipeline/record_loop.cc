@@ -1,9 +1,5 @@
 #include "pipeline/record_loop.h"
 
-#include <atomic>
-#include <condition_variable>
-#include <deque>
-#include <map>
 #include <mutex>
 #include <thread>
 
@@ -11,6 +7,7 @@
 #include "framing/whole.h"
 #include "pipeline/batch.h"
 #include "pipeline/converter.h"
+#include "pipeline/turns.h"
 
 namespace pbtool {
 namespace {
@@ -80,24 +77,23 @@ class RecordLoop {
 
   void work() {
     try {
-      while (Worker* worker = take_idle_worker()) {
+      while (Worker* worker = turns_.take_worker(job_)) {
         std::unique_lock reading(reading_);
-        if (stopped_ || !batcher_.fill(worker->batch)) return;
+        if (turns_.is_stopped() || !batcher_.fill(worker->batch)) return;
         const uint64_t ticket = tickets_++;
         const bool borrows = worker->batch.borrows;
         ledger_.progress().bytes_read = input_.file_position();
         if (ticket == 1 && !worker->batch.is_last) start_helpers();
         if (!borrows) reading.unlock();
         convert_batch(*worker);
-        hand_in(ticket, *worker);
-        if (borrows) wait_until_delivered(ticket);
+        turns_.hand_in(ticket, *worker, [this](Worker& next) { deliver_batch(next); });
+        if (borrows) turns_.wait_until_delivered(ticket);
       }
     } catch (const Cancelled&) {
       stop();
     } catch (...) {
-      const std::lock_guard lock(turn_mutex_);
-      if (!failure_) failure_ = std::current_exception();
-      stop_locked();
+      std::call_once(has_failed_, [this] { failure_ = std::current_exception(); });
+      stop();
     }
   }
 
@@ -126,13 +122,13 @@ class RecordLoop {
   void deliver_batch(Worker& worker) {
     ledger_.skipped(worker.batch.skipped);
     deliver(worker);
-    if (ends_with_large_record(worker.batch) && !stopped_) {
+    if (ends_with_large_record(worker.batch) && !turns_.is_stopped()) {
       if (!ledger_.is_skipping()) worker.out.spill_to(&out_);
       convert(worker, worker.batch.records.back());
       worker.out.spill_to(nullptr);
       deliver(worker);
     }
-    if (!stopped_) deliver_end(worker);
+    if (!turns_.is_stopped()) deliver_end(worker);
   }
 
   // Returns whether all went well.
@@ -178,7 +174,7 @@ class RecordLoop {
       written = kept;
     };
     for (Outcome& outcome : worker.outcomes) {
-      if (stopped_) break;
+      if (turns_.is_stopped()) break;
       if (!outcome.warnings.empty()) write_kept();
       for (Warning& warning : outcome.warnings) ledger_.warn(std::move(warning), job_.input.name);
       if (outcome.passed && admit()) {
@@ -248,48 +244,13 @@ class RecordLoop {
     ledger_.note({.cause = std::move(cause), .input = job_.input.name});
   }
 
-  // With some to spare, a thread that is ahead goes on to another batch instead of waiting for its turn.
-  Worker* take_idle_worker() {
-    constexpr size_t kWorkersPerThread = 3;
-    std::unique_lock lock(turn_mutex_);
-    if (idle_.empty() && workers_.size() < kWorkersPerThread * threads_) return &workers_.emplace_back(job_);
-    turn_changed_.wait(lock, [this] { return !idle_.empty() || stopped_; });
-    if (stopped_) return nullptr;
-    Worker* worker = idle_.back();
-    idle_.pop_back();
-    return worker;
-  }
-
-  // Whoever finds that the next batch in order is done delivers it.
-  void hand_in(uint64_t ticket, Worker& worker) {
-    std::unique_lock lock(turn_mutex_);
-    done_.emplace(ticket, &worker);
-    while (!stopped_ && done_.contains(turn_)) {
-      Worker* next = done_.extract(turn_).mapped();
-      lock.unlock();
-      deliver_batch(*next);
-      lock.lock();
-      ++turn_;
-      idle_.push_back(next);
-      turn_changed_.notify_all();
-    }
-  }
-
-  void wait_until_delivered(uint64_t ticket) {
-    std::unique_lock lock(turn_mutex_);
-    turn_changed_.wait(lock, [&] { return turn_ > ticket || stopped_; });
-  }
-
   void stop() {
-    const std::lock_guard lock(turn_mutex_);
-    stop_locked();
+    turns_.stop();
+    input_.cancel();
   }
 
-  void stop_locked() {
-    stopped_ = true;
-    input_.cancel();
-    turn_changed_.notify_all();
-  }
+  // With some to spare, a thread that is ahead goes on to another batch instead of waiting for its turn.
+  static constexpr size_t kWorkersPerThread = 3;
 
   const Job& job_;
   Input& input_;
@@ -303,13 +264,8 @@ class RecordLoop {
   uint64_t tickets_ = 0;
   std::vector<std::thread> helpers_;
 
-  std::mutex turn_mutex_;
-  std::condition_variable turn_changed_;
-  uint64_t turn_ = 0;
-  std::deque<Worker> workers_;
-  std::vector<Worker*> idle_;
-  std::map<uint64_t, Worker*> done_;  // by ticket
-  std::atomic<bool> stopped_ = false;
+  Turns<Worker> turns_{kWorkersPerThread * threads_};
+  std::once_flag has_failed_;
   std::exception_ptr failure_;
 
   uint64_t damaged_ = 0;  // like the ledger and the output, these belong to whoever has the turn

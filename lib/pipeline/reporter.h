@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "base/error.h"
+#include "base/warnings.h"
 
 namespace pbtool {
 
@@ -24,6 +25,13 @@ class Reporter {
 
   // Called by one thread at a time.
   virtual void report(Severity severity, const Diagnostic& diagnostic) = 0;
+
+  void warn_all(const std::vector<Warning>& warnings) {
+    for (const Warning& warning : warnings) report(Severity::kWarning, warning.diagnostic);
+  }
+
+  // Called before output that may share a terminal with the line of progress.
+  virtual void make_way() {}
 
   Progress& progress() { return progress_; }
 

@@ -42,7 +42,7 @@ std::optional<Trial::Records> Trial::count_records(std::string_view stream, cons
       total.unknown += found->unknown;
     }
   } catch (const Error& error) {
-    if (!may_be_cut || !error.diagnostic().cause.starts_with("truncated")) return std::nullopt;
+    if (!may_be_cut || error.fault() != Fault::kCutShort) return std::nullopt;
   }
   return is_convincing(total) ? std::optional(seen) : std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include "base/quote.h"
 #include "base/source_text.h"
 #include "format/text/lexer.h"
+#include "schema/types.h"
 
 namespace pbtool {
 namespace {
@@ -56,8 +57,7 @@ class PathParser {
     const size_t close = rest_.find(']');
     if (!rest_.starts_with('[') || close == std::string_view::npos) return false;
     const std::string_view inside = rest_.substr(1, close - 1);
-    return inside.find('.') != std::string_view::npos && !is_digit(inside[0]) &&
-           std::all_of(inside.begin(), inside.end(), [](char c) { return is_word(c) || c == '.'; });
+    return inside.find('.') != std::string_view::npos && !is_digit(inside[0]) && is_dotted_name(inside);
   }
 
   // One that follows another, as in JSON's rows[0][1].

@@ -16,13 +16,8 @@ Value stored(Level& level, std::string_view bytes) {
   return Value::of(level.storage.back().view());
 }
 
-// The parts of a message that occurs more than once mean the same as their concatenation.
 Item item_of(Level& level, const Field& field, Value value, uint32_t depth) {
-  if (value.next != nullptr) {
-    Buffer& whole = level.storage.emplace_back();
-    for (const Value* part = &value; part != nullptr; part = part->next) whole.append(part->bytes());
-    value = Value::of(whole.view());
-  }
+  if (value.next != nullptr) value = concatenated(level.storage.emplace_back(), value);
   return {&field, value.data, value.bits, field.message, depth};
 }
 

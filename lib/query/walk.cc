@@ -108,10 +108,8 @@ class Selector::Walk {
   // Calls `use(Value)` with a message in one piece, as a Tree takes it.
   template <typename Use>
   static void in_one_piece(const Value& message, Use use) {
-    if (message.next == nullptr) return use(message);
-    Buffer whole;
-    for (const Value* part = &message; part != nullptr; part = part->next) whole.append(part->bytes());
-    use(Value::of(whole.view()));
+    Buffer scratch;
+    use(message.next == nullptr ? message : concatenated(scratch, message));
   }
 
   void enter_document(const MessageView& view, const Value& message, size_t index) {

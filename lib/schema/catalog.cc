@@ -45,9 +45,9 @@ void Catalog::index_file(SchemaFile& file) {
   file.name = file.descriptor.name();
   files_by_name_[file.name].push_back(&file);
   const bool is_bundled = file.storage.empty();
-  is_bundled&& file.descriptor.text(file_tag::kPackage).starts_with(kDeferredPrefix)
-      ? deferred_.push_back(&file)
-      : index_types(file);
+  if (is_bundled && file.descriptor.text(file_tag::kPackage).starts_with(kDeferredPrefix))
+    return deferred_.push_back(&file);
+  index_types(file);
 }
 
 void Catalog::index_deferred() const {

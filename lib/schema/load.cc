@@ -74,7 +74,7 @@ class Loader {
       if (fs::is_directory(path, ignored)) return add_folder(path);
       add_file(path);
     } catch (Error& error) {
-      if (error.diagnostic().input.empty()) error.diagnostic().input = path;
+      error.diagnostic().name_input(path);
       throw;
     }
   }

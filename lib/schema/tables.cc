@@ -18,11 +18,6 @@ void require(bool holds, const Declaration& where, std::string_view fault) {
       {.cause = format("invalid schema: {} {}", where.full_name, fault), .input = where.file->origin});
 }
 
-bool is_full_name(std::string_view name) {
-  return !name.empty() &&
-         std::all_of(name.begin(), name.end(), [](char c) { return is_word(c) || c == '.'; });
-}
-
 bool is_valid_map_entry(const MessageType& type) {
   if (type.fields.size() != 2 || type.fields[1].number != 2) return false;
   const Field& key = type.fields[0];
@@ -80,7 +75,7 @@ const EnumType& Tables::enumeration(const Declaration& declaration) {
   type->closed = declaration.features.closed_enum;
   type->is_null_value = declaration.full_name == "google.protobuf.NullValue";
   for (const Descriptor value : declaration.descriptor.children(enum_tag::kValue)) {
-    require(is_full_name(value.name()), declaration, "has a value whose name is not an identifier");
+    require(is_dotted_name(value.name()), declaration, "has a value whose name is not an identifier");
     type->values.push_back({Name(value.name()), static_cast<int32_t>(value.number(enum_value_tag::kNumber))});
   }
   type->index();
@@ -89,7 +84,7 @@ const EnumType& Tables::enumeration(const Declaration& declaration) {
 
 void Tables::fill(const Declaration& declaration, MessageType& type) {
   const Descriptor message = declaration.descriptor;
-  require(is_full_name(type.full_name), declaration, "has a name that is not an identifier");
+  require(is_dotted_name(type.full_name), declaration, "has a name that is not an identifier");
   type.is_message_set = message.child(message_tag::kOptions).flag(option_tag::kMessageSet);
   for (const std::string_view name : message.texts(message_tag::kReservedName))
     type.reserved_names.emplace_back(name);
@@ -149,7 +144,7 @@ Field Tables::make_field(Descriptor descriptor, const Declaration& scope, Featur
   // A MessageSet's type ids may pass the largest field number.
   const int64_t largest = scope.site == Site::kField ? INT32_MAX : kLargestFieldNumber;
   require(number >= 1 && number <= largest, scope, "has a field number out of range");
-  require(is_full_name(descriptor.name()), scope, "has a field whose name is not an identifier");
+  require(is_dotted_name(descriptor.name()), scope, "has a field whose name is not an identifier");
 
   Field field;
   field.number = static_cast<uint32_t>(number);

@@ -148,4 +148,9 @@ std::string qualified(std::string_view scope, std::string_view name) {
   return result.append(name);
 }
 
+bool is_dotted_name(std::string_view name) {
+  return !name.empty() &&
+         std::all_of(name.begin(), name.end(), [](char c) { return is_word(c) || c == '.'; });
+}
+
 }  // namespace pbtool

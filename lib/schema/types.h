@@ -131,6 +131,10 @@ struct Field {
   Name proto_key;         // name, quoted
 
   bool packable() const { return repeated && wire_type != WireType::kLen && wire_type != WireType::kGroup; }
+
+  // Whether an occurrence with this wire type is a value of the field, or a packed run of them.
+  bool takes(WireType type) const { return type == wire_type || (type == WireType::kLen && packable()); }
+
   const Field& map_key() const;
   const Field& map_value() const;
 
@@ -188,5 +192,8 @@ std::string qualified(std::string_view scope, std::string_view name);
 
 // Whether `suffix` is the last whole parts of the name, or all of it.
 bool has_suffix(std::string_view full_name, std::string_view suffix);
+
+// Whether it has only what identifiers are made of, and dots.
+bool is_dotted_name(std::string_view name);
 
 }  // namespace pbtool

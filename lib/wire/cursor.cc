@@ -38,6 +38,12 @@ WireStatus Cursor::finish_group(WireStatus status, WireField& group, const char*
   return WireStatus::kUnclosedGroup;
 }
 
+WireStatus Cursor::skip_fields(WireField& field) {
+  WireStatus status = WireStatus::kOk;
+  while (status == WireStatus::kOk) status = next(field);
+  return status;
+}
+
 std::string Cursor::describe(WireStatus status, const WireField& field) const {
   switch (status) {
     case WireStatus::kCutTag: return "truncated: the data ends inside a tag";
@@ -66,10 +72,8 @@ std::string Cursor::describe(WireStatus status, const WireField& field) const {
 }
 
 bool is_well_formed(std::string_view bytes, uint32_t group_depth) {
-  Cursor cursor(bytes, group_depth);
-  for (WireField field; cursor.read(field);) {
-  }
-  return cursor.at_end();
+  WireField field;
+  return Cursor(bytes, group_depth).skip_fields(field) == WireStatus::kEnd;
 }
 
 }  // namespace pbtool

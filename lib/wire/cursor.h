@@ -79,6 +79,9 @@ class Cursor {
   // For loops over bytes that are known to be well-formed, or whose damage does not matter.
   [[gnu::always_inline]] bool read(WireField& field) { return next(field) == WireStatus::kOk; }
 
+  // Steps over fields for as long as it can. Returns what next() did last, which is never kOk.
+  WireStatus skip_fields(WireField& field);
+
   bool at_end() const { return at_ == end_; }
   std::string_view rest() const { return {at_, end_}; }
 

@@ -3,7 +3,9 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/source_text.h"
+#include "base/utf8.h"
 #include "dialect/dialect.h"
+#include "dialect/kubernetes/etcd.h"
 #include "dialect/kubernetes/kinds.h"
 #include "dialect/kubernetes/layout.h"
 #include "dialect/kubernetes/shape.h"
@@ -104,6 +106,15 @@ std::optional<Identity> identify(const Clues& clues) {
                      is_whole_object ? label_of(*clues.type) : FrameLabel());
 }
 
+Sign sign_in(std::string_view start) {
+  if (is_etcd_value(start)) return Sign::kInValue;
+  if (kWatchFraming.has_signature(start)) return Sign::kInStream;
+  if (has_control_bytes(start) || start.find("apiVersion") == std::string_view::npos) return Sign::kNone;
+  const bool starts_line = trim(without_byte_order_mark(start)).starts_with("apiVersion:") ||
+                           start.find("\napiVersion:") != std::string_view::npos;
+  return starts_line ? Sign::kInYaml : Sign::kInText;
+}
+
 void add_meaning(const MessageType& type, Meaning& meaning) {
   const Layout::Form form = form_of(type);
   if (form != Layout::Form::kStruct && form != Layout::Form::kBareList) meaning.is_one_value = true;
@@ -133,6 +144,8 @@ std::optional<Embedded> open_envelope(const Schema& schema, std::string_view byt
 }  // namespace
 
 const Dialect kKubernetesDialect = {.name = "k8s",
+                                    .find_sign = sign_in,
+                                    .unwrap = unwrap_etcd_value,
                                     .identify = identify,
                                     .add_meaning = add_meaning,
                                     .is_document = holds_json,

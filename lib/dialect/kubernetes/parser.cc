@@ -7,6 +7,7 @@
 #include "dialect/kubernetes/layout.h"
 #include "dialect/kubernetes/quantity.h"
 #include "dialect/kubernetes/shape.h"
+#include "format/json/copy.h"
 #include "format/json/scalars.h"
 #include "message/builder.h"
 

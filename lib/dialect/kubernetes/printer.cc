@@ -6,6 +6,7 @@
 #include "dialect/kubernetes/kinds.h"
 #include "dialect/kubernetes/layout.h"
 #include "dialect/kubernetes/shape.h"
+#include "format/json/copy.h"
 #include "format/json/numbered_printer.h"
 #include "framing/k8s.h"
 #include "message/findings.h"
@@ -199,42 +200,7 @@ class KubernetesPrinter final : public Printer {
   bool omits_absent_;
 };
 
-// The string that was just read, as it was spelled unless that could disturb a terminal.
-void copy_string(const JsonLexer& lexer, const char* start, std::string_view value, Buffer& out) {
-  const std::string_view token(start, lexer.rest().data());
-  if (is_plain_text(token)) return out.append(token);
-  append_json_string(out, value);
-}
-
 }  // namespace
-
-void copy_json(JsonLexer& lexer, JsonWriter& writer, const Limits& limits, uint32_t depth_left) {
-  const char c = lexer.peek();
-  const char* start = lexer.token();
-  if (c == '"') return copy_string(lexer, start, lexer.string(""), writer.out());
-  if (c != '{' && c != '[') {
-    lexer.skip_value(limits, 0);
-    return writer.out().append({start, lexer.rest().data()});
-  }
-  if (depth_left == 0) throw limits.too_deep();
-  writer.open(c);
-  if (c == '{') {
-    lexer.for_each_member([&](std::string_view /*key*/) {
-      writer.next();
-      lexer.rewind(lexer.token());
-      copy_json(lexer, writer, limits, 0);
-      lexer.take(':');
-      writer.colon();
-      copy_json(lexer, writer, limits, depth_left - 1);
-    });
-  } else {
-    lexer.for_each_element([&] {
-      writer.next();
-      copy_json(lexer, writer, limits, depth_left - 1);
-    });
-  }
-  writer.close(c == '{' ? '}' : ']');
-}
 
 std::unique_ptr<Printer> KubernetesShape::printer(Reader& reader, Buffer& out,
                                                   const PrintOptions& options) const {

@@ -5,8 +5,6 @@
 #include <memory>
 
 #include "format/codec.h"
-#include "format/json/lexer.h"
-#include "format/json/writer.h"
 #include "framing/framing.h"
 
 namespace pbtool {
@@ -25,8 +23,5 @@ class KubernetesShape final : public JsonShape {
   const MessageType& root;
   const FrameLabel label;
 };
-
-// Copies the JSON value that comes next, with the writer's spacing. Strings and numbers keep their spelling.
-void copy_json(JsonLexer& lexer, JsonWriter& writer, const Limits& limits, uint32_t depth_left);
 
 }  // namespace pbtool

@@ -16,8 +16,7 @@ namespace {
 // jq holds numbers as doubles, so one that a double would round is a string.
 void print_integer(Buffer& out, uint64_t value) {
   constexpr uint64_t kLargestExact = uint64_t{1} << 53;
-  value <= kLargestExact ? out.append(std::to_string(value))
-                         : void(append_json_string(out, std::to_string(value)));
+  out.append(value <= kLargestExact ? std::to_string(value) : json_string(std::to_string(value)));
 }
 
 void print_base64(JsonWriter& json, std::string_view bytes) {

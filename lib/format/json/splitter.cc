@@ -16,7 +16,7 @@ class JsonSplitter final : public Framer {
  public:
   std::optional<Frame> next(std::string_view window, bool complete) override {
     if (scanned_ == 0) {
-      size_t blank = window.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
+      size_t blank = window.size() - without_byte_order_mark(window).size();
       while (blank < window.size() && is_space(window[blank])) ++blank;
       if (blank != 0) return Frame{.size = blank, .is_record = false};
       if (window.empty() || (!complete && kByteOrderMark.starts_with(window))) return std::nullopt;

@@ -29,12 +29,6 @@ bool is_left_to_others(Site site, const Field& field) {
                      [&](const NewerOption& o) { return o.site == site && o.number == field.number; });
 }
 
-std::string on_one_line(std::string_view text) {
-  std::vector<std::string> lines;
-  for (const std::string_view line : split(trim(text), '\n')) lines.emplace_back(trim(line));
-  return join(lines, " ");
-}
-
 void add_by_schema(std::vector<std::string>& assignments, const Schema& schema, const TypeNames& names,
                    Site site, Descriptor options) {
   const MessageType* type = schema.find_message(facts_of(site).options_type);
@@ -56,7 +50,7 @@ void add_by_schema(std::vector<std::string>& assignments, const Schema& schema, 
         assignments.push_back(format("{} = {}", name, trim(text.view())));
       } else {
         printer->print(*field.message, value);
-        assignments.push_back(format("{} = {{ {} }}", name, on_one_line(text.view())));
+        assignments.push_back(format("{} = {{ {} }}", name, joined_lines(text.view())));
       }
     });
   }

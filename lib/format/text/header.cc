@@ -7,7 +7,7 @@ namespace pbtool {
 
 TextHeader read_text_header(std::string_view text) {
   TextHeader header;
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   while (!text.empty()) {
     const size_t line_end = text.find_first_of("\r\n");
     const std::string_view line = trim(text.substr(0, line_end));

@@ -22,8 +22,7 @@ void print_in_pieces(Lines& lines, std::string_view bytes, std::string_view comm
 void print_damaged(Lines& lines, std::string_view bytes, uint32_t depth_left) {
   Cursor cursor(bytes, depth_left);
   WireField field;
-  WireStatus status = WireStatus::kOk;
-  while (status == WireStatus::kOk) status = cursor.next(field);
+  const WireStatus status = cursor.skip_fields(field);
   const std::string_view rest = cursor.rest();
   print_numbered(lines, bytes.substr(0, bytes.size() - rest.size()), depth_left, Comments::kOtherReadings);
   if (rest.empty()) return;
@@ -107,7 +106,7 @@ bool is_unframed(std::string_view text) {
 
 bool starts_as_raw_text(std::string_view start) {
   constexpr size_t kExamined = 256;
-  start = start.substr(start.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0, kExamined);
+  start = without_byte_order_mark(start).substr(0, kExamined);
   const std::string_view text = trim(start);
   const size_t after_number = text.find_first_not_of("0123456789 ");
   return !has_control_bytes(start) && after_number != std::string_view::npos &&

@@ -22,12 +22,6 @@
 namespace pbtool {
 namespace {
 
-std::string json_string(std::string_view text) {
-  Buffer out;
-  append_json_string(out, text);
-  return std::string(out.view());
-}
-
 // The JSON for an unquoted scalar.
 std::string typed(const std::string& text, YamlVersion version) {
   if (version == YamlVersion::k11) {

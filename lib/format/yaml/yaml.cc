@@ -92,7 +92,7 @@ class YamlPrinter final : public Printer {
 
 // Whether there is more than comments, directives and the marker that ends a document.
 bool has_content(std::string_view document) {
-  if (document.starts_with(kByteOrderMark)) document.remove_prefix(kByteOrderMark.size());
+  document = without_byte_order_mark(document);
   for (document = trim(document); document.starts_with('#') || document.starts_with('%');) {
     document = trim(document.substr(std::min(document.find_first_of("\r\n"), document.size())));
   }

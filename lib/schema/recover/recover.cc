@@ -9,6 +9,7 @@
 #include "base/utf8.h"
 #include "io/compression.h"
 #include "schema/descriptor.h"
+#include "schema/types.h"
 #include "wire/cursor.h"
 
 namespace pbtool {
@@ -24,11 +25,6 @@ bool parses_as_file(std::string_view bytes) {
   google::protobuf::FileDescriptorProto file;
   return bytes.size() <= kLargestDescriptor &&
          file.ParsePartialFromArray(bytes.data(), static_cast<int>(bytes.size()));
-}
-
-bool is_dotted_name(std::string_view name) {
-  return !name.empty() &&
-         std::all_of(name.begin(), name.end(), [](char c) { return is_word(c) || c == '.'; });
 }
 
 bool is_file_name(std::string_view name) {

@@ -6,13 +6,13 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/suggest.h"
+#include "commands/exploration.h"
 #include "explore/collector.h"
 #include "explore/drawing.h"
 #include "io/output.h"
-#include "pipeline/detect.h"
 #include "pipeline/expansion.h"
-#include "pipeline/exploration.h"
 #include "pipeline/message_stream.h"
+#include "pipeline/type_hint.h"
 
 namespace pbtool {
 namespace {
@@ -85,8 +85,7 @@ void collect(Collector& collector, OpenedInput& opened, const ExploreSettings& s
   Buffer expanded;
   MessageStream stream(opened, settings.input);
   for (Record record; stream.next(record); ++reporter.progress().records) {
-    for (const Warning& warning : stream.take_warnings())
-      reporter.report(Severity::kWarning, warning.diagnostic);
+    reporter.warn_all(stream.take_warnings());
     Value message = reader.start(record.payload);
     if (expands) message = expansion.unpack(reader, nesting, message, expanded);
     if (selectors.empty()) collector.add_known(tree, Item::root(*opened.type, record.payload));
@@ -120,10 +119,10 @@ bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
       Warnings warnings;
       OpenedInput opened =
           open_input(InputSource::open(file.path), settings.input, kTextFormat, schema, warnings);
-      for (const Warning& warning : warnings.take()) reporter.report(Severity::kWarning, warning.diagnostic);
+      reporter.warn_all(warnings.take());
       collect(collector, opened, settings, reporter);
     } catch (Error& error) {
-      if (error.diagnostic().input.empty()) error.diagnostic().input = input_name(file.path);
+      error.diagnostic().name_input(input_name(file.path));
       errors.push_back(error.diagnostic());
     }
   }

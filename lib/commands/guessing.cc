@@ -1,25 +1,17 @@
-// guess, and the hint that other commands take from it.
+// guess.
 #include <algorithm>
 
 #include "base/ascii.h"
 #include "base/color.h"
 #include "base/format.h"
 #include "base/quote.h"
-#include "explore/guess.h"
+#include "commands/exploration.h"
 #include "io/output.h"
-#include "pipeline/detect.h"
 #include "pipeline/diagnose.h"
-#include "pipeline/exploration.h"
+#include "pipeline/type_hint.h"
 
 namespace pbtool {
 namespace {
-
-// A stream's first records are not held up for the sake of a larger sample, unless `may_wait`.
-Sample sample_of(OpenedInput& opened, bool is_framing_known, bool may_wait) {
-  const std::string_view bytes = may_wait ? opened.input.peek(kGuessSample) : opened.input.window();
-  return {bytes, opened.input.is_complete(), is_framing_known ? opened.framing : nullptr,
-          opened.type->full_name};
-}
 
 std::string options_for(const Guesses& guesses, const Sample& sample) {
   return sample.framing == nullptr && guesses.framing != &kNoFraming
@@ -37,7 +29,8 @@ std::string as_json(const Guesses& guesses) {
   std::string lines;
   for (const auto& [type, fit] : guesses.candidates) {
     lines += format("{{\"type\":{},\"score\":{:.3f},\"framing\":{},\"evidence\":{}}}\n",
-                    quote(type->full_name), fit.score, quote(guesses.framing->name), quote(fit.evidence()));
+                    json_string(type->full_name), fit.score, json_string(guesses.framing->name),
+                    json_string(fit.evidence()));
   }
   return lines;
 }
@@ -120,27 +113,10 @@ bool run_guess(const ExploreSettings& settings, Reporter& reporter) {
     if (is_json && guesses.candidates.empty())
       reporter.report(Severity::kNote, {.cause = "no known type fits", .input = opened.name});
   } catch (Error& error) {
-    if (error.diagnostic().input.empty()) error.diagnostic().input = input_name(path);
+    error.diagnostic().name_input(input_name(path));
     throw;
   }
   return true;
-}
-
-std::string type_hint(OpenedInput& input, const Limits& limits) {
-  constexpr size_t kShown = 3;
-  constexpr const char* kRemedy = "name the message with --type";
-  if (!input.format->is_binary) return kRemedy;
-  const Sample sample = sample_of(input, true, !input.is_stream());
-  const Guesses guesses = guess(*input.schema, sample, limits, kShown);
-  if (guesses.candidates.empty())
-    return guesses.records == 0
-               ? kRemedy
-               : "no known type fits; load the schema with -s, and name the message with --type";
-  std::vector<std::string> names;
-  names.reserve(kShown);
-  for (const Guesses::Candidate& candidate : guesses.candidates) names.push_back(candidate.type->full_name);
-  return format("{}; the likeliest: {}{}", kRemedy, join(names, ", "),
-                guesses.alike > kShown ? format(", but {} fit about as well", guesses.alike) : "");
 }
 
 }  // namespace pbtool

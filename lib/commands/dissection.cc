@@ -1,13 +1,14 @@
 // inspect and stats.
 #include "base/color.h"
 #include "base/format.h"
+#include "commands/exploration.h"
 #include "explore/hex_dump.h"
 #include "explore/size_report.h"
 #include "framing/k8s.h"
 #include "io/output.h"
 #include "pipeline/diagnose.h"
-#include "pipeline/exploration.h"
 #include "pipeline/message_stream.h"
+#include "pipeline/type_hint.h"
 
 namespace pbtool {
 namespace {
@@ -33,9 +34,10 @@ void encode_in_place(OpenedInput& opened, const InputSettings& settings, Reporte
 OpenedInput open_binary(const std::string& path, InputSettings settings,
                         const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
   InputSource source = InputSource::open(path);
-  const bool has_envelope = is_etcd_value(source.input.peek(kFramingSignature).starts_with('/')
-                                              ? source.input.read_all(settings.limits)
-                                              : source.input.window());
+  const bool may_have_key = source.input.peek(kFramingSignature).starts_with('/');
+  const std::string_view start =
+      may_have_key ? source.input.read_all(settings.limits) : source.input.window();
+  const bool has_envelope = find_sign(start.substr(0, kSignSample)) == Sign::kInValue;
   const std::string copy(has_envelope ? source.input.read_all(settings.limits) : "");
   Warnings warnings;
   std::optional<OpenedInput> opened;
@@ -43,7 +45,7 @@ OpenedInput open_binary(const std::string& path, InputSettings settings,
     opened.emplace(open_input(std::move(source), settings, kBinaryFormat, schema, warnings));
     if (opened->framing == &kEnvelopeFraming && has_envelope) read_envelope(opened->input.window());
   } catch (Error& error) {
-    if (error.diagnostic().input.empty()) error.diagnostic().input = input_name(path);
+    error.diagnostic().name_input(input_name(path));
     if (!has_envelope || error.fault() == Fault::kLimit ||
         (!settings.type.empty() && error.fault() != Fault::kMalformed))
       throw;
@@ -52,7 +54,7 @@ OpenedInput open_binary(const std::string& path, InputSettings settings,
     settings = {.assume_binary = true, .raw = true, .keeps_every_byte = true, .limits = settings.limits};
     opened.emplace(open_input({path, Input::of(copy)}, settings, kBinaryFormat, schema, warnings));
   }
-  for (Warning& warning : warnings.take()) reporter.report(Severity::kWarning, warning.diagnostic);
+  reporter.warn_all(warnings.take());
   if (!opened->format->is_binary) encode_in_place(*opened, settings, reporter);
   if (opened->compression != nullptr)
     reporter.report(Severity::kNote,
@@ -85,21 +87,13 @@ std::string header_label(const OpenedInput& opened) {
 
 }  // namespace
 
-std::string ExploreSettings::output_format() const {
-  if (!to.empty()) return to;
-  const Format* named = format_by_extension(output);
-  return lower_case(output).ends_with(".svg")            ? "svg"
-         : named == &kJsonFormat || named == &kCsvFormat ? std::string(named->name)
-                                                         : "text";
-}
-
 bool run_inspect(const ExploreSettings& settings, Reporter& reporter) {
   if (settings.files.size() > 1) fail("inspect takes one file");
   const Limits& limits = settings.input.limits;
   OpenedInput opened = open_binary(settings.files.front(), settings.input,
                                    load_schema(settings.input.schemas, reporter), reporter);
   const std::string_view rest = opened.input.read_all(limits);
-  const std::string with_key = opened.etcd_key.empty() ? "" : opened.etcd_key + std::string(rest);
+  const std::string with_key = opened.key.empty() ? "" : opened.key + std::string(rest);
   Output output(settings.output);
   Buffer out;
   out.spill_to(&output);

@@ -1,17 +1,13 @@
-#include "pipeline/conversion.h"
+#include "commands/conversion.h"
 
 #include <algorithm>
 #include <filesystem>
 
 #include "base/format.h"
-#include "framing/confluent.h"
 #include "pipeline/destination.h"
-#include "pipeline/detect.h"
-#include "pipeline/diagnose.h"
-#include "pipeline/exploration.h"
 #include "pipeline/record_loop.h"
+#include "pipeline/type_hint.h"
 #include "query/csv.h"
-#include "schema/type_indexes.h"
 
 namespace pbtool {
 namespace {
@@ -124,6 +120,7 @@ class Conversion {
     ledger_.warn_all(warnings_, opened->name);
     write_csv_header();
     if (job->is_stream() && !to_.separator.empty() && !settings_.count) destination_.expect_stream();
+    job->print.pretty = job->print.pretty || destination_.is_terminal();
     const bool several = settings_.files.size() > 1 || job->is_stream() || !settings_.where.empty();
     const bool hold = to_.is_binary && !job->out_framing.holds_many && several && !destination_.is_atomic();
     const bool needs_hint = !opened->has_type() && !settings_.input.raw && !to_.is_binary && !settings_.count;
@@ -135,72 +132,13 @@ class Conversion {
                     .input = opened->name});
   }
 
-  void check_input(OpenedInput& opened) const {
-    // This is what etcdctl prints for a key that does not exist, and what a failed export leaves.
-    if (opened.input.peek(1).empty() && !opened.has_type() && !settings_.input.raw &&
-        !opened.framing->holds_many) {
-      fail("the input is empty, and no type is given");
-    }
-    if (!opened.has_type() && !to_.holds_unknown_fields && !settings_.count && !settings_.input.raw) {
-      const Trial trial(*opened.schema, *opened.type, settings_.input.limits);
-      const std::string_view start = opened.input.window();
-      const bool is_odd = opened.format->is_binary && opened.framing == &kNoFraming && !is_well_formed(start);
-      const std::string found = is_odd ? explain_failure(trial, start, kNoFraming) : "";
-      fail(
-          format("{} needs field names, and no type is given", to_.description),
-          found.empty() ? type_hint(opened, settings_.input.limits) + "; --raw goes by field number" : found);
-    }
-    require_readable_without_type(opened, settings_.input);
-    if (settings_.input.follow && opened.format->is_binary && !opened.framing->holds_many) {
-      fail("--follow needs records, since one message is not whole until the file ends",
-           "give their --framing");
-    }
-  }
-
   Job plan(OpenedInput& opened) {
-    check_input(opened);
+    require_convertible(opened, settings_, to_);
     if (out_framing_ == nullptr) {
       out_framing_ = &choose_out_framing(opened);
       note_misleading_name();
     }
-    Job job = {
-        .settings = settings_,
-        .input = opened,
-        .to = opened.identity && opened.identity->is_json_only && &to_ == &kTextFormat ? kJsonFormat : to_,
-        .out_framing = *out_framing_,
-        .print = settings_.print};
-    job.print.threads = job.is_stream() ? 1 : settings_.input.threads;
-    job.print.pretty = job.print.pretty || destination_.is_terminal();
-
-    if (opened.identity) {
-      job.print.shape = opened.identity->shape.get();
-      job.label = opened.identity->label;
-    }
-    if (to_.is_binary && out_framing_ == &kEnvelopeFraming &&
-        (!opened.identity || settings_.select.size() == 1)) {
-      fail("an envelope names the kind of a whole Kubernetes object, and this is none",
-           "give --out-framing none or, for an object without an envelope, --dialect k8s");
-    }
-    if (to_.is_binary && out_framing_ == &kConfluentFraming) job.label = confluent_label(opened);
-    plan_selection(job, opened);
-    return job;
-  }
-
-  void plan_selection(Job& job, const OpenedInput& opened) const {
-    const bool expands =
-        settings_.expand || ask_for_expansion(settings_.select, *opened.type, *opened.schema);
-    if (expands || !settings_.as.empty())
-      job.expansion.emplace(expands, settings_.as, *opened.type, *opened.schema);
-    const Nesting nesting = job.expansion ? job.expansion->nesting() : Nesting();
-    // In a message that is cut down, defaults would stand for fields that are set but not selected.
-    if (settings_.select.size() > 1 && &to_ != &kCsvFormat) {
-      job.print.emit_defaults = false;
-      job.print.omit_absent = true;
-    }
-    for (const std::string& path : settings_.select)
-      job.selectors.emplace_back(parse_path(path), *opened.type, *opened.schema, nesting);
-    for (const std::string& test : settings_.where)
-      job.conditions.emplace_back(test, *opened.type, *opened.schema, nesting);
+    return plan_job(opened, settings_, to_, *out_framing_);
   }
 
   const Framing& choose_out_framing(const OpenedInput& opened) const {
@@ -208,26 +146,6 @@ class Conversion {
     const bool is_declared = !settings_.input.framing.empty() && !opened.format->is_binary;
     return !is_declared && to_.is_binary && framing_by_name() != nullptr ? *framing_by_name()
                                                                          : *opened.framing;
-  }
-
-  FrameLabel confluent_label(OpenedInput& opened) const {
-    if (settings_.select.size() == 1)
-      fail("a Confluent header names the whole message, not a part that --select takes out");
-    FrameLabel label;
-    const bool inherits = opened.format->is_binary && opened.framing == &kConfluentFraming;
-    if (inherits) {
-      label = read_confluent_header(opened.input.read_all(settings_.input.limits)).label;
-    } else if (opened.has_type()) {
-      label.type_indexes = indexes_of_type(*opened.schema, *opened.type);
-    } else {
-      fail("a Confluent header says which message follows", "name it with --type");
-    }
-    if (settings_.schema_id != ConvertSettings::kNoLimit)
-      label.schema_id = static_cast<uint32_t>(settings_.schema_id);
-    if (settings_.schema_id == ConvertSettings::kNoLimit && label.schema_id == 0) {
-      fail("a Confluent header holds the schema's id in the registry", "give it with --schema-id");
-    }
-    return label;
   }
 
   void write_csv_header() {

@@ -1,13 +1,13 @@
-#include "pipeline/golden_check.h"
+#include "commands/golden_check.h"
 
 #include <filesystem>
 
 #include "base/color.h"
 #include "base/format.h"
 #include "base/quote.h"
+#include "commands/golden_file.h"
 #include "diff/verdicts.h"
 #include "io/output.h"
-#include "pipeline/golden_file.h"
 
 namespace pbtool {
 namespace {
@@ -69,7 +69,7 @@ class Check {
       action();
     } catch (Error& error) {
       Diagnostic& diagnostic = error.diagnostic();
-      if (diagnostic.input.empty()) diagnostic.input = verdict.files.golden;
+      diagnostic.name_input(verdict.files.golden);
       reporter_.report(Severity::kError, diagnostic);
       verdict.kind = Verdict::kTrouble;
       verdict.summary = diagnostic.summary();

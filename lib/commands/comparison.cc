@@ -1,4 +1,4 @@
-#include "pipeline/comparison.h"
+#include "commands/comparison.h"
 
 #include <deque>
 #include <future>

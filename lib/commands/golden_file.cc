@@ -1,4 +1,4 @@
-#include "pipeline/golden_file.h"
+#include "commands/golden_file.h"
 
 #include <filesystem>
 
@@ -6,8 +6,7 @@
 #include "base/utf8.h"
 #include "format/text/splitter.h"
 #include "framing/confluent.h"
-#include "io/compression.h"
-#include "io/output.h"
+#include "io/layered_output.h"
 #include "pipeline/message_stream.h"
 #include "schema/names.h"
 
@@ -39,7 +38,7 @@ std::string type_header(const OpenedInput& input, const fs::path& golden) {
 }
 
 std::string leading_comments(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  text = without_byte_order_mark(text);
   std::string comments;
   while (!text.empty()) {
     const std::string_view line = text.substr(0, text.find('\n'));
@@ -54,12 +53,7 @@ std::string leading_comments(std::string_view text) {
 std::vector<Warning> write_golden(const std::string& path, const GoldenForm& form, OpenedInput& actual,
                                   const InputSettings& settings) {
   const Format& to = *form.format;
-  Output file(path);
-  const std::unique_ptr<Sink> compressed =
-      form.compression != nullptr ? compressing_sink(file, *form.compression) : nullptr;
-  const std::unique_ptr<Sink> spelled =
-      to.armor != nullptr ? to.armor->encoder(compressed ? *compressed : file) : nullptr;
-  Sink& sink = spelled ? *spelled : compressed ? *compressed : file;
+  LayeredOutput sink(path, form.compression, to.armor);
 
   Warnings losses;
   const UnknownFields unknown = to.holds_unknown_fields ? UnknownFields::kKeep : UnknownFields::kReport;
@@ -137,7 +131,7 @@ std::string add_golden(std::string path, InputSource source, const InputSettings
                      : has_same_ending ? actual.format
                                        : &kTextFormat,
                      actual.framing, compression_by_extension(path)};
-  form.print.pretty = !actual.is_stream() && !path.ends_with("l");
+  form.print.pretty = !actual.is_stream() && !path.ends_with(".jsonl") && !path.ends_with(".ndjson");
   if (actual.identity) {
     form.label = actual.identity->label;
     form.print.shape = actual.identity->shape.get();
@@ -146,10 +140,8 @@ std::string add_golden(std::string path, InputSource source, const InputSettings
   if (!form.header.empty()) form.header += '\n';
   std::error_code ignored;  // writing the file reports it
   fs::create_directories(fs::path(path).parent_path(), ignored);
-  for (const std::vector<Warning>& warnings :
-       {opening.take(), write_golden(path, form, actual, actual_settings)}) {
-    for (const Warning& warning : warnings) reporter.report(Severity::kWarning, warning.diagnostic);
-  }
+  reporter.warn_all(opening.take());
+  reporter.warn_all(write_golden(path, form, actual, actual_settings));
   if (!actual.has_type() && !actual_settings.raw)
     reporter.report(Severity::kNote, {.cause = "no type is given, so its fields go by number",
                                       .remedy = "name the message with --type",

@@ -35,7 +35,4 @@ bool run_stats(const ExploreSettings& settings, Reporter& reporter);
 bool run_guess(const ExploreSettings& settings, Reporter& reporter);
 bool run_plot(const ExploreSettings& settings, Reporter& reporter);
 
-// For an input without a type that has not been read from: the remedy, with its likeliest types.
-std::string type_hint(OpenedInput& input, const Limits& limits);
-
 }  // namespace pbtool

@@ -1,7 +1,7 @@
 // The check command: compares each golden file with its actual one, and brings goldens up to date.
 #pragma once
 
-#include "pipeline/comparison.h"
+#include "commands/comparison.h"
 
 namespace pbtool {
 

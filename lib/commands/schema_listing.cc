@@ -1,4 +1,4 @@
-#include "pipeline/schema_listing.h"
+#include "commands/schema_listing.h"
 
 #include <fnmatch.h>
 
@@ -8,8 +8,7 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "format/proto/source.h"
-#include "io/compression.h"
-#include "io/output.h"
+#include "io/layered_output.h"
 #include "schema/export.h"
 
 namespace pbtool {
@@ -51,15 +50,11 @@ void write_sources(const Schema& schema, const std::vector<const SchemaFile*>& f
 }
 
 void write_set(const std::string& set, const std::string& path) {
-  Output output(path);
-  if (output.is_terminal())
+  LayeredOutput output(path, compression_by_extension(path));
+  if (output.file().is_terminal())
     fail("a descriptor set is binary, which is not written to a terminal", "give -o FILE or --proto-dir DIR");
-  const Compression* compression = compression_by_extension(path);
-  const std::unique_ptr<Sink> compressed =
-      compression != nullptr ? compressing_sink(output, *compression) : nullptr;
-  Sink& sink = compressed ? *compressed : output;
-  sink.write(set);
-  sink.finish();
+  output.write(set);
+  output.finish();
 }
 
 }  // namespace

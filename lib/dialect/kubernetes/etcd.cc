@@ -1,0 +1,36 @@
+#include "dialect/kubernetes/etcd.h"
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "framing/k8s.h"
+
+namespace pbtool {
+namespace {
+
+constexpr std::string_view kEncrypted = "k8s:enc:";
+
+}  // namespace
+
+bool is_etcd_value(std::string_view bytes) {
+  return etcd_key_size(bytes) != 0 || is_envelope(bytes) || bytes.starts_with(kEncrypted);
+}
+
+// Neither a key's line nor a JSON object can be the start of a message or of an envelope.
+Wrapping unwrap_etcd_value(Input& input, const Limits& limits) {
+  Wrapping wrapping;
+  if (input.peek(1).starts_with('/')) {
+    const std::string_view value = input.read_all(limits);
+    wrapping.key = value.substr(0, etcd_key_size(value));
+    input.consume(wrapping.key.size());
+  }
+  constexpr size_t kLongestPrefix = 100;
+  if (input.window().starts_with('k') && input.peek(kFramingSignature).starts_with(kEncrypted)) {
+    fail(format("this etcd value is encrypted at rest (provider {})",
+                excerpt(split(input.peek(kLongestPrefix).substr(0, kLongestPrefix), ':')[2])),
+         "read the object through the API server instead");
+  }
+  wrapping.holds_json = input.window().starts_with('{');
+  return wrapping;
+}
+
+}  // namespace pbtool

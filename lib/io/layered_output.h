@@ -1,0 +1,37 @@
+// An Output behind the sinks that transform what is written to it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "io/armor.h"
+#include "io/compression.h"
+#include "io/output.h"
+
+namespace pbtool {
+
+class LayeredOutput final : public Sink {
+ public:
+  // Either layer may be nullptr.
+  LayeredOutput(const std::string& path, const Compression* compression, const Armor* armor = nullptr)
+      : file_(path) {
+    if (compression != nullptr) stack(compressing_sink(top(), *compression));
+    if (armor != nullptr) stack(armor->encoder(top()));
+  }
+
+  const Output& file() const { return file_; }
+
+  // A further layer writes to top(), and then takes its place.
+  Sink& top() { return layers_.empty() ? file_ : *layers_.back(); }
+  void stack(std::unique_ptr<Sink> layer) { layers_.push_back(std::move(layer)); }
+
+  void write(std::string_view bytes) override { top().write(bytes); }
+  void flush() override { top().flush(); }
+  void finish() override { top().finish(); }
+
+ private:
+  Output file_;
+  std::vector<std::unique_ptr<Sink>> layers_;
+};
+
+}  // namespace pbtool
