@@ -29,6 +29,7 @@ if(PBTOOL_PORTABLE)
 endif()
 
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 
 add_subdirectory(schemas)
 add_subdirectory(lib)

@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(pbtool ${sources})
+pbtool_group_by_folder(pbtool ${sources})
 set_target_properties(pbtool PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 target_compile_definitions(pbtool PRIVATE PBTOOL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pbtool PRIVATE pbtool_lib CLI11::CLI11)

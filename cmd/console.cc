@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <ctime>
 
 #include "base/color.h"
 #include "base/format.h"
@@ -16,8 +17,8 @@ void print(const std::string& text) { std::fputs(text.c_str(), stderr); }
 std::string progress_text(const Progress& progress) {
   const uint64_t read = progress.bytes_read;
   const uint64_t total = progress.bytes_to_read;
-  std::string text = format("pbtool: read {}", size_text(read));
-  if (total != 0)
+  std::string text = format("read {}", size_text(read));
+  if (total != 0 && read != 0)
     text += format(" of {} ({}%)", size_text(total), std::min<uint64_t>(100, read * 100 / total));
   if (progress.records > 1) text += format(", {}", count_of(progress.records, "record"));
   if (progress.bytes_written != 0) text += format(", wrote {}", size_text(progress.bytes_written));
@@ -75,20 +76,25 @@ Console::ProgressLine::~ProgressLine() {
 }
 
 // The cursor is left at the start of the line, so that whatever comes next writes over it. The line is taken
-// away while nothing moves, as when a pager or a slow pipe has the terminal's attention.
+// away while nothing is read, written or worked out, as when a pager has the terminal's attention.
 void Console::ProgressLine::keep_drawing() {
   using std::chrono::milliseconds;
+  constexpr milliseconds kTick(200);
+  constexpr int kTicksPerSecond = 5;
   std::unique_lock lock(console_.mutex_);
-  std::string last = progress_text(console_.progress());
-  for (milliseconds wait(800); !done_changed_.wait_for(lock, wait, [this] { return done_; });
-       wait = milliseconds(200)) {
+  std::string last_text;
+  std::clock_t last_work = 0;
+  for (int tick = 1; !done_changed_.wait_for(lock, kTick, [this] { return done_; }); ++tick) {
     const std::string text = progress_text(console_.progress());
+    const std::clock_t work = std::clock();
+    const bool moves = text != last_text || work - last_work > CLOCKS_PER_SEC / 50;
     console_.erase_progress();
-    if (wait == milliseconds(200) && text != last) {
-      print(text + "\r");
+    if (moves && tick >= kTicksPerSecond) {
+      print(format("pbtool: {} s, {}\r", tick / kTicksPerSecond, text));
       console_.shows_progress_ = true;
     }
-    last = text;
+    last_text = text;
+    last_work = work;
   }
 }
 

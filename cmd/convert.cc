@@ -57,7 +57,7 @@ std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
            {"--limit", "N", "Stop after N records", Count{&all.limit}},
            {"--count", "", "Print only the number of records", &all.count},
        }},
-      {"Checks and messages", checking_options(input, all.strict) + console_options()},
+      {"Checks and messages", checking_options(input) + console_options()},
   };
 }
 

@@ -42,7 +42,7 @@ std::vector<OptionGroup> shared_options(DiffSettings& settings, std::string& con
        true},
       {"Schema", type_options(input) + schema_options(input.schemas), true},
       {"Input", reading, true},
-      {"Checks", checking_options(input, settings.strict), true},
+      {"Checks", checking_options(input), true},
       {"Other", std::vector<Option>{{.names = "--config",
                                      .value_name = "FILE",
                                      .help = "Take the options above from this TOML file too",

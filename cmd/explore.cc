@@ -34,12 +34,13 @@ Command explorer(Command command, const Parts& parts) {
                     {"What to show", parts.own_options(*settings)},
                     {"Schema", (parts.takes_type ? type_options(input) : std::vector<Option>()) +
                                    schema_options(input.schemas)},
-                    {"Limits and messages", limit_options(input.limits) + console_options()}};
+                    {"Limits and messages",
+                     limit_options(input.limits) + std::vector{strict_option()} + console_options()}};
   command.run = [settings, run = parts.run] {
     settings->color = Console::get().settings().color;
     add_schemas_from_environment(settings->input.schemas);
     default_to_standard_input(settings->files);
-    const Console::ProgressLine progress(Console::get(), run != run_inspect);
+    const Console::ProgressLine progress(Console::get(), true);
     return run(*settings, Console::get()) ? kExitFine : kExitTrouble;
   };
   return command;
@@ -90,6 +91,7 @@ Command plot_command() {
     return {
         {"--tag", "REGEX", "Plot only the tags that match", &settings.tag},
         {"--select", "PATH", "Plot these numbers, in their order. Repeatable", &settings.select},
+        {"--as", "PATH=TYPE", "Read these bytes as this message. Repeatable", &settings.as},
         {"--histogram", "", "Count the values into buckets, instead of drawing a curve", &settings.histogram},
         {"--log", "", "Use a log scale for values and counts", &settings.log}};
   };

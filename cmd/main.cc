@@ -8,6 +8,7 @@
 
 #include "command.h"
 #include "console.h"
+#include "io/input.h"
 #include "io/output.h"
 
 namespace pbtool {
@@ -21,10 +22,11 @@ void on_termination(int signal_number) {
 
 // Touching a mapped page that the file no longer has raises SIGBUS.
 void on_lost_page(int /*signal_number*/) {
-  constexpr std::string_view kMessage =
-      "pbtool: error: an input file shrank, or its disk failed, while it was read\n";
   remove_unfinished_output();
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  for (const std::string_view part :
+       {std::string_view("pbtool: error: "), kLostPages, std::string_view("\n")}) {
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, part.data(), part.size());
+  }
   _exit(kExitTrouble);
 }
 
@@ -81,7 +83,8 @@ int main(int argc, char** argv) {
   } catch (const Error& error) {
     return report_trouble(error.diagnostic());
   } catch (const std::bad_alloc&) {
-    return report_trouble({.cause = "out of memory"});
+    return report_trouble(
+        {.cause = "out of memory", .remedy = "--max-size bounds what is buffered, and -j 1 uses the least"});
   } catch (const std::exception& error) {
     return report_trouble({.cause = error.what()});
   }

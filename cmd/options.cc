@@ -35,8 +35,7 @@ void default_to_standard_input(std::vector<std::string>& files) {
   if (!files.empty()) return;
   files = {"-"};
   if (isatty(STDIN_FILENO) != 0)
-    Console::get().report(Severity::kNote,
-                          {.cause = "no file is given, so reading standard input; Ctrl-D ends it"});
+    Console::get().note({.cause = "no file is given, so reading standard input; Ctrl-D ends it"});
 }
 
 Option output_option(std::string& path, std::string help) {
@@ -75,9 +74,11 @@ std::vector<Option> limit_options(Limits& limits) {
   };
 }
 
-std::vector<Option> checking_options(InputSettings& input, bool& strict) {
+Option strict_option() { return {"--strict", "", "Make warnings errors", &Console::get().is_strict}; }
+
+std::vector<Option> checking_options(InputSettings& input) {
   const std::vector<Option> checks = {
-      {"--strict", "", "Make warnings errors", &strict},
+      strict_option(),
       {"--ignore-unknown", "", "Drop unknown fields and enum names, without a warning",
        &input.ignore_unknown},
   };

@@ -22,8 +22,10 @@ std::vector<Option> type_options(InputSettings& input);
 
 std::vector<Option> limit_options(Limits& limits);
 
+Option strict_option();
+
 // --strict, --ignore-unknown and the limits.
-std::vector<Option> checking_options(InputSettings& input, bool& strict);
+std::vector<Option> checking_options(InputSettings& input);
 
 // -s and -I.
 std::vector<Option> schema_options(SchemaSources& sources);

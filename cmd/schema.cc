@@ -1,10 +1,11 @@
 // schema list, schema show and schema export.
 #include <memory>
 
+#include "commands/report_output.h"
 #include "commands/schema_listing.h"
 #include "console.h"
-#include "io/output.h"
 #include "options.h"
+#include "pipeline/opened_input.h"
 
 namespace pbtool {
 namespace {
@@ -17,21 +18,16 @@ struct Arguments {
   std::string proto_dir;
 };
 
-using Action = void (*)(const Schema&, const Arguments&, Warnings&);
+using Action = void (*)(const Schema&, const Arguments&);
 
 Command subcommand(Command command, std::vector<Option> (*own_options)(Arguments&), Action action) {
   const auto arguments = std::make_shared<Arguments>();
-  command.groups = {
-      {"Options", own_options(*arguments) + schema_options(arguments->sources) + console_options()}};
+  command.groups = {{"Options", own_options(*arguments) + schema_options(arguments->sources) +
+                                    std::vector{strict_option()} + console_options()}};
   command.run = [arguments, action] {
     add_schemas_from_environment(arguments->sources);
     add_named_files(arguments->sources, arguments->names);
-    Schema schema;
-    Warnings warnings;
-    load_schemas(schema, arguments->sources, warnings);
-    Console::get().warn_all(warnings.take());
-    action(schema, *arguments, warnings);
-    Console::get().warn_all(warnings.take());
+    action(*load_schema(arguments->sources, Console::get()), *arguments);
     return kExitFine;
   };
   return command;
@@ -45,12 +41,13 @@ Command list_command() {
                     {"What a program has inside", "pbtool schema list -s ./server"}}},
       [](Arguments& arguments) -> std::vector<Option> {
         return {{"pattern", "PATTERN", "Part of a name in any case, or a glob such as 'k8s.*.Pod'",
-                 &arguments.pattern}};
+                 &arguments.pattern},
+                output_option(arguments.output)};
       },
-      [](const Schema& schema, const Arguments& arguments, Warnings&) {
+      [](const Schema& schema, const Arguments& arguments) {
         const std::string listing = list_types(schema, arguments.pattern);
-        if (listing.empty()) Console::get().report(Severity::kNote, {.cause = "no type matches"});
-        write_file("-", listing);
+        if (listing.empty()) Console::get().note({.cause = "no type matches"});
+        write_report(arguments.output, listing, Console::get());
       });
 }
 
@@ -67,10 +64,11 @@ Command show_command() {
                  &arguments.names,
                  {},
                  true,
-                 Option::kTypeName}};
+                 Option::kTypeName},
+                output_option(arguments.output)};
       },
-      [](const Schema& schema, const Arguments& arguments, Warnings&) {
-        write_file("-", show_source(schema, arguments.names));
+      [](const Schema& schema, const Arguments& arguments) {
+        write_report(arguments.output, show_source(schema, arguments.names), Console::get());
       });
 }
 
@@ -99,8 +97,8 @@ Command export_command() {
                  false,
                  Option::kFolder}};
       },
-      [](const Schema& schema, const Arguments& arguments, Warnings& warnings) {
-        export_schemas(schema, arguments.names, arguments.output, arguments.proto_dir, warnings);
+      [](const Schema& schema, const Arguments& arguments) {
+        export_schemas(schema, arguments.names, arguments.output, arguments.proto_dir, Console::get());
       });
 }
 

@@ -163,7 +163,7 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --full --skip --limit --type --raw --schema --proto_path --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --full --skip --limit --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool guess')
       case $previous in
@@ -177,7 +177,7 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --schema --proto_path --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool stats')
       case $previous in
@@ -192,7 +192,7 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --largest --type --raw --schema --proto_path --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --largest --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool plot')
       case $previous in
@@ -202,29 +202,32 @@ _pbtool() {
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
         --tag) : ;;
         --select) : ;;
+        --as) : ;;
         -t | --type) words=$(_pbtool_types) ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --tag --select --histogram --log --type --raw --schema --proto_path --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --tag --select --as --histogram --log --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool schema')
       words='list show export' ;;
     'pbtool schema list')
       case $previous in
+        -o | --output) compopt -o default ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --schema --proto_path --quiet --color'; else :; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --schema --proto_path --strict --quiet --color'; else :; fi ;;
       esac ;;
     'pbtool schema show')
       case $previous in
+        -o | --output) compopt -o default ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --schema --proto_path --quiet --color'; else words=$(_pbtool_types); fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --schema --proto_path --strict --quiet --color'; else words=$(_pbtool_types); fi ;;
       esac ;;
     'pbtool schema export')
       case $previous in
@@ -233,7 +236,7 @@ _pbtool() {
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --proto-dir --schema --proto_path --quiet --color'; else words=$(_pbtool_types); fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --proto-dir --schema --proto_path --strict --quiet --color'; else words=$(_pbtool_types); fi ;;
       esac ;;
     'pbtool completions')
       case $previous in

@@ -1,12 +1,16 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(pbtool_lib STATIC ${sources} $<TARGET_OBJECTS:pbtool_bundled>)
+pbtool_group_by_folder(pbtool_lib ${sources})
 set_target_properties(pbtool_lib PROPERTIES OUTPUT_NAME pbtool EXPORT_NAME pbtool)
 target_compile_features(pbtool_lib INTERFACE cxx_std_17)
 target_include_directories(pbtool_lib PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
 
 # The codec's structs are written a word at a time and read at once. Merging such accesses into vectors stalls them.
 file(GLOB codec_sources base/quote.cc base/number_text.cc format/shared_parsing.cc message/*.cc format/text/*.cc format/json/*.cc)
-set_source_files_properties(${codec_sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-tree-slp-vectorize>")
+if(NOT CMAKE_UNITY_BUILD)
+  set_source_files_properties(${codec_sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-tree-slp-vectorize>")
+endif()
+set_source_files_properties(base/format.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only fmt's headers are wanted: base/format.cc compiles its engine.
 target_include_directories(pbtool_lib SYSTEM PUBLIC

@@ -7,7 +7,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
   build_packages=(g++ make cmake pkg-config protobuf-compiler libprotobuf-dev libcli11-dev libfmt-dev zlib1g-dev
     libzstd-dev libre2-dev libminizip-dev libyaml-cpp-dev libtomlplusplus-dev)
-  test_packages=(doctest-dev nlohmann-json3-dev)
+  test_packages=(doctest-dev nlohmann-json3-dev locales)
 
   # Where tools that Debian lacks are kept between runs.
   tools_dir=${PBTOOL_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/pbtool}

@@ -6,6 +6,8 @@ target_link_libraries(conformance_testee PRIVATE pbtool_lib)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cc oracle/*.cc support/*.cc)
 add_executable(pbtool_tests ${sources})
+pbtool_group_by_folder(pbtool_tests ${sources})
+set_source_files_properties(support/main.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 add_dependencies(pbtool_tests pbtool)
 target_include_directories(pbtool_tests PRIVATE .)
 target_link_libraries(pbtool_tests PRIVATE pbtool_lib protobuf::libprotobuf PkgConfig::PBTOOL_PACKAGES doctest::doctest

@@ -86,7 +86,7 @@ RecordFile::RecordFile(const std::string& path, std::string_view framing) {
     Warnings unread;
     const InputSettings settings = {.framing = std::string(framing), .assume_binary = true, .raw = true};
     state_ = std::make_unique<State>(
-        open_input(InputSource::open(path), settings, kBinaryFormat, std::make_shared<Schema>(), unread));
+        open_input({path, Input::open(path)}, settings, kBinaryFormat, std::make_shared<Schema>(), unread));
   });
 }
 

@@ -25,4 +25,7 @@ struct OrderedWork {
   void run() const;
 };
 
+// For one message. Past this, the thread that takes the results cannot keep up.
+constexpr size_t kMostThreads = 8;
+
 }  // namespace pbtool

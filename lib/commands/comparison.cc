@@ -3,9 +3,8 @@
 #include <deque>
 #include <future>
 
-#include "base/color.h"
 #include "base/format.h"
-#include "io/output.h"
+#include "commands/report_output.h"
 #include "pipeline/message_stream.h"
 
 namespace pbtool {
@@ -112,7 +111,7 @@ std::array<OpenedInput, 2> Comparison::open(std::array<InputSource, 2> sources,
                                             const std::shared_ptr<const Schema>& schema) {
   Warnings warnings;
   std::array<OpenedInput, 2> inputs = open_together(std::move(sources), input_settings_, schema, warnings);
-  warn_all(warnings.take());
+  reporter_.warn_all(warnings.take());
   for (const Side side : {kLeft, kRight}) {
     OpenedInput& input = inputs[side];
     require_readable_without_type(input, settings_.input);
@@ -121,13 +120,6 @@ std::array<OpenedInput, 2> Comparison::open(std::array<InputSource, 2> sources,
       throw Error({.cause = "the input is empty, which no Kubernetes object is", .input = input.name});
   }
   return inputs;
-}
-
-void Comparison::warn_all(const std::vector<Warning>& warnings) {
-  for (const Warning& warning : warnings) {
-    if (settings_.strict) throw Error(warning.diagnostic);
-    reporter_.report(Severity::kWarning, warning.diagnostic);
-  }
 }
 
 void Comparison::run(const Comparer::Report& report) {
@@ -139,9 +131,7 @@ void Comparison::run(const Comparer::Report& report) {
   const Place& root = rules_.patterns().root();
   const auto fill = [&] {
     fill_both(left, right, rules_.is_unordered(root) || !rules_.key_at(root).empty(), is_small);
-    for (Backlog* side : {&left, &right}) warn_all(side->stream().take_warnings());
-    reporter_.progress().bytes_read =
-        inputs_[kLeft].input.file_position() + inputs_[kRight].input.file_position();
+    for (Backlog* side : {&left, &right}) reporter_.warn_all(side->stream().take_warnings());
   };
   fill();
   if (!has_one_type()) {
@@ -171,10 +161,10 @@ void Comparison::run(const Comparer::Report& report) {
     }
   }
   if (const std::optional<std::string>& path = comparer.capped_path()) {
-    reporter_.report(Severity::kNote, {.cause = "this list is too long to try every pair of elements, so "
-                                                "some that are reported may have an equal",
-                                       .remedy = "--key names the field that tells them apart",
-                                       .path = *path});
+    reporter_.note({.cause = "this list is too long to try every pair of elements, so "
+                             "some that are reported may have an equal",
+                    .remedy = "--key names the field that tells them apart",
+                    .path = *path});
   }
 }
 
@@ -183,12 +173,13 @@ bool run_diff(const DiffSettings& settings, Reporter& reporter) {
   const std::string& left = settings.sides[kLeft].path;
   const std::string& right = settings.sides[kRight].path;
   if (left == "-" && right == "-") fail("only one side can be standard input");
-  Comparison comparison(settings, {InputSource::open(left), InputSource::open(right)},
-                        load_schema(settings.input.schemas, reporter), reporter);
+  Comparison comparison(
+      settings, {InputSource::open(left, reporter.progress()), InputSource::open(right, reporter.progress())},
+      load_schema(settings.input.schemas, reporter), reporter);
   if (!comparison.rules().misfits().empty()) throw Error(comparison.rules().misfits().front().error);
 
-  Output output(settings.output);
-  const ReportStyle style = {wants_color(settings.color, output.is_terminal()), output.width()};
+  ReportOutput output(settings.output, reporter);
+  const ReportStyle style = {output.has_color(settings.color), output.width()};
   const bool as_json =
       settings.to == "json" || (settings.to.empty() && format_by_extension(settings.output) == &kJsonFormat);
   DifferenceCount count;

@@ -20,7 +20,6 @@ struct DiffSettings {
   InputSettings input;  // its `from` and `framing` serve a side that does not tell its own
   std::array<OneSide, 2> sides;
   CompareSettings compare;
-  bool strict = false;
   std::string color = "auto";
   std::string output;
   std::string to;
@@ -46,7 +45,6 @@ class Comparison {
  private:
   std::array<OpenedInput, 2> open(std::array<InputSource, 2> sources,
                                   const std::shared_ptr<const Schema>& schema);
-  void warn_all(const std::vector<Warning>& warnings);
 
   const DiffSettings& settings_;
   Reporter& reporter_;

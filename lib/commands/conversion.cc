@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "base/format.h"
+#include "commands/report_output.h"
 #include "pipeline/destination.h"
 #include "pipeline/record_loop.h"
 #include "pipeline/type_hint.h"
@@ -35,6 +36,17 @@ void check_settings(const ConvertSettings& settings, const Format& to) {
   }
 }
 
+// 0 unless all are plain files.
+uint64_t total_size(const std::vector<std::string>& paths) {
+  uint64_t total = 0;
+  std::error_code error;
+  for (const std::string& path : paths) {
+    total += std::filesystem::file_size(path, error);
+    if (error) return 0;
+  }
+  return total;
+}
+
 // Holds back an unframed binary message until it is certain that no second one makes it an error.
 class HeldMessage final : public Sink {
  public:
@@ -63,6 +75,7 @@ class Conversion {
       fail("--follow never ends, and -o appears only at the end", "redirect the output with > instead");
     }
 
+    ledger_.progress().bytes_to_read = total_size(settings_.files);
     for (const std::string& path : settings_.files) {
       if (!ledger_.is_full() || &path == settings_.files.data()) convert_file(path, schema);
     }
@@ -105,12 +118,9 @@ class Conversion {
   void convert_file(const std::string& path, const std::shared_ptr<const Schema>& schema) {
     std::optional<OpenedInput> opened;
     std::optional<Job> job;
-    std::error_code unknown_size;
-    const uint64_t size = settings_.input.follow ? 0 : std::filesystem::file_size(path, unknown_size);
-    ledger_.progress().bytes_to_read = unknown_size ? 0 : size;
     try {
-      opened.emplace(open_input(InputSource::open(path, settings_.input.follow), settings_.input, to_, schema,
-                                warnings_));
+      opened.emplace(open_input(InputSource::open(path, ledger_.progress(), settings_.input.follow),
+                                settings_.input, to_, schema, warnings_));
       schemas_.push_back(opened->schema);
       job.emplace(plan(*opened));
     } catch (const Error& error) {
@@ -120,7 +130,7 @@ class Conversion {
     ledger_.warn_all(warnings_, opened->name);
     write_csv_header();
     if (job->is_stream() && !to_.separator.empty() && !settings_.count) destination_.expect_stream();
-    job->print.pretty = job->print.pretty || destination_.is_terminal();
+    job->print.pretty = job->print.pretty || (destination_.is_terminal() && !to_.is_binary);
     const bool several = settings_.files.size() > 1 || job->is_stream() || !settings_.where.empty();
     const bool hold = to_.is_binary && !job->out_framing.holds_many && several && !destination_.is_atomic();
     const bool needs_hint = !opened->has_type() && !settings_.input.raw && !to_.is_binary && !settings_.count;
@@ -164,9 +174,7 @@ class Conversion {
       // What --keep-going salvages is worth a new file, but never worth an old one.
       if (!settings_.keep_going || !destination_.has_output()) return false;
       if (std::filesystem::exists(settings_.output)) {
-        ledger_.note({.cause = "it is left as it was, because of the errors",
-                      .remedy = "to keep what could be read, give -o a new name",
-                      .input = settings_.output});
+        ledger_.note(left_as_it_was(settings_.output));
         return false;
       }
     }
@@ -193,7 +201,7 @@ class Conversion {
 bool run_conversion(ConvertSettings settings, Reporter& reporter) {
   const Format& to = output_format(settings);
   check_settings(settings, to);
-  if (settings.select == std::vector<std::string>{"."}) settings.select.clear();
+  if (settings.select == std::vector<std::string>{"."} && &to != &kCsvFormat) settings.select.clear();
   const bool is_whole_raw = settings.input.raw && settings.select.empty() && settings.where.empty() &&
                             !settings.count && !settings.print.protoc_style;
   settings.input.keeps_every_byte = is_whole_raw && &to == &kTextFormat && settings.skip == 0 &&

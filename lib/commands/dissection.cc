@@ -1,11 +1,11 @@
 // inspect and stats.
-#include "base/color.h"
 #include "base/format.h"
 #include "commands/exploration.h"
+#include "commands/report_output.h"
 #include "explore/hex_dump.h"
 #include "explore/size_report.h"
 #include "framing/k8s.h"
-#include "io/output.h"
+#include "message/findings.h"
 #include "pipeline/diagnose.h"
 #include "pipeline/message_stream.h"
 #include "pipeline/type_hint.h"
@@ -22,9 +22,8 @@ void encode_in_place(OpenedInput& opened, const InputSettings& settings, Reporte
   opened.framing = messages.size() > 1 ? &kVarintFraming : &kNoFraming;
   Buffer bytes;
   for (const std::string& message : messages) opened.framing->append(bytes, message, {});
-  reporter.report(Severity::kNote,
-                  {.cause = format("this is {}, so its binary encoding is shown", opened.format->description),
-                   .input = opened.name});
+  reporter.note({.cause = format("this is {}, so its binary encoding is shown", opened.format->description),
+                 .input = opened.name});
   opened.input = Input::of(std::string(bytes.view()));
   opened.file = opened.input.window();
 }
@@ -33,7 +32,7 @@ void encode_in_place(OpenedInput& opened, const InputSettings& settings, Reporte
 // number.
 OpenedInput open_binary(const std::string& path, InputSettings settings,
                         const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
-  InputSource source = InputSource::open(path);
+  InputSource source = InputSource::open(path, reporter.progress());
   const bool may_have_key = source.input.peek(kFramingSignature).starts_with('/');
   const std::string_view start =
       may_have_key ? source.input.read_all(settings.limits) : source.input.window();
@@ -49,18 +48,17 @@ OpenedInput open_binary(const std::string& path, InputSettings settings,
     if (!has_envelope || error.fault() == Fault::kLimit ||
         (!settings.type.empty() && error.fault() != Fault::kMalformed))
       throw;
-    reporter.report(Severity::kNote, {.cause = format("{}, so fields are shown by number", error.what()),
-                                      .input = input_name(path)});
+    reporter.note(
+        {.cause = format("{}, so fields are shown by number", error.what()), .input = input_name(path)});
     settings = {.assume_binary = true, .raw = true, .keeps_every_byte = true, .limits = settings.limits};
     opened.emplace(open_input({path, Input::of(copy)}, settings, kBinaryFormat, schema, warnings));
   }
   reporter.warn_all(warnings.take());
   if (!opened->format->is_binary) encode_in_place(*opened, settings, reporter);
   if (opened->compression != nullptr)
-    reporter.report(Severity::kNote,
-                    {.cause = format("this is {} data; offsets and sizes are those of what it holds",
-                                     opened->compression->name),
-                     .input = opened->name});
+    reporter.note({.cause = format("this is {} data; offsets and sizes are those of what it holds",
+                                   opened->compression->name),
+                   .input = opened->name});
   return std::move(*opened);
 }
 
@@ -71,12 +69,16 @@ bool report_faults(const Dissector& walk, const OpenedInput& opened, std::string
     fault.input = opened.name;
     reporter.report(Severity::kError, fault);
   }
+  if (walk.tally().is_mostly_unknown()) {
+    Diagnostic warning = wrong_type_warning(*opened.type, walk.tally());
+    warning.input = opened.name;
+    reporter.warn(warning);
+  }
   if (walk.fault_count() == 0) return true;
   if (walk.fault_count() > walk.faults().size())
-    reporter.report(Severity::kNote, {.cause = format("there are {} faults in all", walk.fault_count()),
-                                      .input = opened.name});
+    reporter.note({.cause = format("there are {} faults in all", walk.fault_count()), .input = opened.name});
   const std::string reason = explain_failure({*opened.schema, *opened.type, limits}, bytes, *opened.framing);
-  if (!reason.empty()) reporter.report(Severity::kNote, {.cause = reason, .input = opened.name});
+  if (!reason.empty()) reporter.note({.cause = reason, .input = opened.name});
   return false;
 }
 
@@ -94,24 +96,26 @@ bool run_inspect(const ExploreSettings& settings, Reporter& reporter) {
                                    load_schema(settings.input.schemas, reporter), reporter);
   const std::string_view rest = opened.input.read_all(limits);
   const std::string with_key = opened.key.empty() ? "" : opened.key + std::string(rest);
-  Output output(settings.output);
+  ReportOutput output(settings.output, reporter);
   Buffer out;
   out.spill_to(&output);
-  HexDump dump(with_key.empty() ? rest : with_key, out,
-               {settings.output_format() == "json", wants_color(settings.color, output.is_terminal()),
-                !settings.full, output.width()});
+  HexDump dump(
+      with_key.empty() ? rest : with_key, out,
+      {settings.output_format() == "json", output.has_color(settings.color), !settings.full, output.width()});
   Dissector walk(*opened.schema, *opened.type, limits, dump);
   walk.walk(opened.input, *opened.framing, header_label(opened), {settings.skip, settings.limit});
   output.write(out.view());
-  output.finish();
-  if (rest.empty()) reporter.report(Severity::kNote, {.cause = "the input is empty", .input = opened.name});
-  return report_faults(walk, opened, rest, limits, reporter);
+  opened.input.require_intact();
+  if (rest.empty()) reporter.note({.cause = "the input is empty", .input = opened.name});
+  const bool is_sound = report_faults(walk, opened, rest, limits, reporter);
+  output.finish(is_sound);
+  return is_sound;
 }
 
 bool run_stats(const ExploreSettings& settings, Reporter& reporter) {
   const size_t shown = settings.top != 0 ? settings.top : 20;
   const std::shared_ptr<const Schema> schema = load_schema(settings.input.schemas, reporter);
-  Output output(settings.output);
+  ReportOutput output(settings.output, reporter);
   Sizes sizes(settings.largest ? shown : (shown + 1) / 2);
   std::string type;
   bool is_sound = true;
@@ -124,18 +128,19 @@ bool run_stats(const ExploreSettings& settings, Reporter& reporter) {
     type = opened.type->full_name;
     is_stream = is_stream || opened.is_stream();
     if (!opened.has_type() && !settings.input.raw && &path == settings.files.data())
-      reporter.report(Severity::kNote, {.cause = "no type is given, so fields are shown by number",
-                                        .remedy = type_hint(opened, settings.input.limits),
-                                        .input = opened.name});
+      reporter.note({.cause = "no type is given, so fields are shown by number",
+                     .remedy = type_hint(opened, settings.input.limits),
+                     .input = opened.name});
     const std::string_view whole =
         opened.is_stream() ? opened.sample() : opened.input.read_all(settings.input.limits);
     if (settings.files.size() > 1) sizes.start_file(opened.name);
     Dissector walk(*opened.schema, *opened.type, settings.input.limits, sizes);
     walk.walk(opened.input, *opened.framing, "", {});
+    opened.input.require_intact();
     is_sound = report_faults(walk, opened, whole, settings.input.limits, reporter) && is_sound;
   }
   const std::vector<SizeRow> rows = sizes.rows();
-  const bool color = wants_color(settings.color, output.is_terminal());
+  const bool color = output.has_color(settings.color);
   if (settings.output_format() == "json") {
     output.write(settings.largest ? largest_as_json(sizes.largest()) : sizes_as_json(rows));
   } else {
@@ -147,7 +152,7 @@ bool run_stats(const ExploreSettings& settings, Reporter& reporter) {
     if (!settings.largest && total != 0) output.write('\n' + size_table(rows, shown, output.width(), color));
     if (!sizes.largest().empty()) output.write('\n' + largest_table(sizes.largest(), color));
   }
-  output.finish();
+  output.finish(is_sound);
   return is_sound;
 }
 

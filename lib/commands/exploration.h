@@ -22,6 +22,7 @@ struct ExploreSettings {
   bool largest = false;
 
   std::vector<std::string> select;  // plot
+  std::vector<std::string> as;
   std::string tag;
   bool log = false;
   bool histogram = false;

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
-#include "base/color.h"
 #include "base/format.h"
 #include "base/quote.h"
 #include "commands/golden_file.h"
+#include "commands/report_output.h"
 #include "diff/verdicts.h"
 #include "io/output.h"
 
@@ -25,8 +25,8 @@ class Check {
         diff_(settings.diff),
         reporter_(reporter),
         schema_(load_schema(diff_.input.schemas, reporter)),
-        output_(diff_.output),
-        style_{wants_color(diff_.color, output_.is_terminal()), output_.width() - 2} {}
+        output_(diff_.output, reporter),
+        style_{output_.has_color(diff_.color), output_.width() - 2} {}
 
   CheckResult run() {
     for (FilePair& files : find_pairs()) {
@@ -79,7 +79,8 @@ class Check {
 
   // A pipe is kept in memory, since an update reads it a second time.
   InputSource source_of(const std::string& path) {
-    if (!settings_.update || std::filesystem::is_regular_file(path)) return InputSource::open(path);
+    if (!settings_.update || std::filesystem::is_regular_file(path))
+      return InputSource::open(path, reporter_.progress());
     auto [kept, is_new] = piped_.try_emplace(path);
     if (is_new) kept->second = Input::open(path).read_all(diff_.input.limits);
     return {path, Input(kept->second, nullptr)};
@@ -147,13 +148,15 @@ class Check {
     const std::string annotation = settings_.annotates && is_marked ? github_annotation(verdict) : "";
     if (verdict.kind == Verdict::kTrouble) verdict.summary.clear();  // standard error has it
     const std::string text = verdict_line(verdict, style_.color) + indented(details);
-    write(settings_.annotates ? without_github_commands(text) + annotation : text);
+    write(output_, settings_.annotates ? without_github_commands(text) : text);
+    Output log("-");  // GitHub reads annotations only there
+    write(log, annotation);
   }
 
   // The verdict, the report and the updates do not depend on whether anyone is reading.
-  void write(std::string_view text) {
+  static void write(Sink& sink, std::string_view text) {
     try {
-      output_.write(text);
+      sink.write(text);
     } catch (const ClosedPipe&) {
       return;
     }
@@ -162,14 +165,15 @@ class Check {
   CheckResult finish() {
     const auto any = [this](auto test) { return std::any_of(verdicts_.begin(), verdicts_.end(), test); };
     const bool differs = !settings_.update && any([](const Verdict& each) { return each.is_failure(); });
-    write(verdict_count(verdicts_) + '\n');
+    write(output_, verdict_count(verdicts_) + '\n');
     if (differs && !diff_.compare.partial && any([](const Verdict& each) {
           return each.kind == Verdict::kDiffers || each.kind == Verdict::kExtra;
         }))
-      write("If the actual files are right, --update makes the goldens match them.\n");
-    output_.finish();
+      write(output_, "If the actual files are right, --update makes the goldens match them.\n");
+    const bool has_trouble = any([](const Verdict& each) { return each.kind == Verdict::kTrouble; });
+    output_.finish(!has_trouble);
     if (!settings_.junit.empty()) write_file(settings_.junit, junit_report(verdicts_));
-    if (any([](const Verdict& each) { return each.kind == Verdict::kTrouble; })) return CheckResult::kTrouble;
+    if (has_trouble) return CheckResult::kTrouble;
     return differs ? CheckResult::kDifferent : CheckResult::kSame;
   }
 
@@ -182,7 +186,7 @@ class Check {
   const DiffSettings& diff_;
   Reporter& reporter_;
   std::shared_ptr<const Schema> schema_;
-  Output output_;
+  ReportOutput output_;
   ReportStyle style_;
   std::vector<Verdict> verdicts_;
   std::optional<std::vector<Rules::Misfit>> misfits_;

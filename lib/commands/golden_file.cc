@@ -143,9 +143,9 @@ std::string add_golden(std::string path, InputSource source, const InputSettings
   reporter.warn_all(opening.take());
   reporter.warn_all(write_golden(path, form, actual, actual_settings));
   if (!actual.has_type() && !actual_settings.raw)
-    reporter.report(Severity::kNote, {.cause = "no type is given, so its fields go by number",
-                                      .remedy = "name the message with --type",
-                                      .input = path});
+    reporter.note({.cause = "no type is given, so its fields go by number",
+                   .remedy = "name the message with --type",
+                   .input = path});
   return path;
 }
 

@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "commands/exploration.h"
-#include "io/output.h"
+#include "commands/report_output.h"
 #include "pipeline/diagnose.h"
 #include "pipeline/type_hint.h"
 
@@ -83,14 +83,15 @@ bool run_guess(const ExploreSettings& settings, Reporter& reporter) {
   const std::shared_ptr<const Schema> schema = load_schema(settings.input.schemas, reporter);
   try {
     Warnings unread;
-    OpenedInput opened = open_input(InputSource::open(path), settings.input, kBinaryFormat, schema, unread);
+    OpenedInput opened = open_input(InputSource::open(path, reporter.progress()), settings.input,
+                                    kBinaryFormat, schema, unread);
     if (!opened.format->is_binary)
       fail(format("this is {}, and guess reads binary", opened.format->description));
     try {
       opened.input.peek(kGuessSample);
     } catch (const Error& error) {
       if (error.fault() == Fault::kSystem || opened.input.window().empty()) throw;
-      reporter.report(Severity::kWarning, {.cause = error.what(), .input = opened.name});
+      reporter.warn({.cause = error.what(), .input = opened.name});
     }
     const Sample sample =
         sample_of(opened, opened.framing != &kNoFraming || !settings.input.framing.empty(), false);
@@ -102,16 +103,14 @@ bool run_guess(const ExploreSettings& settings, Reporter& reporter) {
       fail("nothing fits: this is not valid protobuf in any framing",
            reason.empty() ? "pbtool inspect shows where it goes wrong" : reason);
     }
-    if (guesses.damage)
-      reporter.report(Severity::kWarning, {.cause = guesses.damage->summary(), .input = opened.name});
-    Output output(settings.output);
+    if (guesses.damage) reporter.warn({.cause = guesses.damage->summary(), .input = opened.name});
+    ReportOutput output(settings.output, reporter);
     const bool is_json = settings.output_format() == "json";
     output.write(is_json ? as_json(guesses)
-                         : for_a_person(guesses, sample, opened, settings,
-                                        wants_color(settings.color, output.is_terminal())));
+                         : for_a_person(guesses, sample, opened, settings, output.has_color(settings.color)));
     output.finish();
     if (is_json && guesses.candidates.empty())
-      reporter.report(Severity::kNote, {.cause = "no known type fits", .input = opened.name});
+      reporter.note({.cause = "no known type fits", .input = opened.name});
   } catch (Error& error) {
     error.diagnostic().name_input(input_name(path));
     throw;

@@ -2,14 +2,13 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "base/color.h"
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/suggest.h"
 #include "commands/exploration.h"
+#include "commands/report_output.h"
 #include "explore/collector.h"
 #include "explore/drawing.h"
-#include "io/output.h"
 #include "pipeline/expansion.h"
 #include "pipeline/message_stream.h"
 #include "pipeline/type_hint.h"
@@ -71,7 +70,7 @@ std::vector<RunFile> find_runs(const std::vector<std::string>& paths) {
 void collect(Collector& collector, OpenedInput& opened, const ExploreSettings& settings, Reporter& reporter) {
   const Limits& limits = settings.input.limits;
   if (!opened.has_type() && settings.select.empty()) fail("no type is given", type_hint(opened, limits));
-  const Expansion expansion(true, {}, *opened.type, *opened.schema);
+  const Expansion expansion(true, settings.as, *opened.type, *opened.schema);
   Nesting nesting = expansion.nesting();
   std::vector<Selector> selectors;
   selectors.reserve(settings.select.size());
@@ -86,7 +85,7 @@ void collect(Collector& collector, OpenedInput& opened, const ExploreSettings& s
   MessageStream stream(opened, settings.input);
   for (Record record; stream.next(record); ++reporter.progress().records) {
     reporter.warn_all(stream.take_warnings());
-    Value message = reader.start(record.payload);
+    Value message = expansion.start(reader, nesting, record.payload);
     if (expands) message = expansion.unpack(reader, nesting, message, expanded);
     if (selectors.empty()) collector.add_known(tree, Item::root(*opened.type, record.payload));
     for (const Selector& selector : selectors)
@@ -117,8 +116,8 @@ bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
     collector.start_run(file.run);
     try {
       Warnings warnings;
-      OpenedInput opened =
-          open_input(InputSource::open(file.path), settings.input, kTextFormat, schema, warnings);
+      OpenedInput opened = open_input(InputSource::open(file.path, reporter.progress()), settings.input,
+                                      kTextFormat, schema, warnings);
       reporter.warn_all(warnings.take());
       collect(collector, opened, settings, reporter);
     } catch (Error& error) {
@@ -135,25 +134,22 @@ bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
       const auto left_out = std::count_if(series.points.begin(), series.points.end(),
                                           [](const Point& point) { return !std::isfinite(point.y); });
       if (left_out != 0)
-        reporter.report(Severity::kWarning, {.cause = format("NaN and infinity are in no bucket: {}",
-                                                             count_of(left_out, "value")),
-                                             .path = panel.title});
+        reporter.warn({.cause = format("NaN and infinity are in no bucket: {}", count_of(left_out, "value")),
+                       .path = panel.title});
       series = {series.run, {}, buckets_of(series.points)};
     }
   }
-  Output output(settings.output);
-  // The log of a run that is still going ends in half a record, and is worth drawing; but not over an older
-  // file.
-  if (!panels.empty() && (errors.empty() || !output.is_atomic() || !fs::exists(settings.output))) {
-    const ChartStyle style = {output.width(), wants_color(settings.color, output.is_terminal()),
-                              settings.log};
+  ReportOutput output(settings.output, reporter);
+  // The log of a run that is still going ends in half a record, and is worth drawing.
+  if (!panels.empty()) {
+    const ChartStyle style = {output.width(), output.has_color(settings.color), settings.log};
     const std::string text = to == "svg"   ? draw_as_svg(panels, settings.log)
                              : to == "csv" ? chart_as_csv(panels)
                                            : draw_in_terminal(panels, style);
     output.write(to == "csv" && output.is_terminal() ? printable(text) : text);
-    output.finish();
   }
   for (const Diagnostic& error : errors) reporter.report(Severity::kError, error);
+  if (!panels.empty()) output.finish(errors.empty());
   return errors.empty();
 }
 

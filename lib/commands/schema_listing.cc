@@ -88,8 +88,10 @@ std::string show_source(const Schema& schema, const std::vector<std::string>& na
 }
 
 void export_schemas(const Schema& schema, const std::vector<std::string>& names, const std::string& set_path,
-                    const std::string& proto_dir, Warnings& warnings) {
+                    const std::string& proto_dir, Reporter& reporter) {
+  Warnings warnings;
   const std::vector<const SchemaFile*> files = files_to_export(schema.names(), names, warnings);
+  reporter.warn_all(warnings.take());
   if (!proto_dir.empty()) write_sources(schema, files, proto_dir);
   if (!set_path.empty() || proto_dir.empty()) write_set(descriptor_set_of(schema.names(), files), set_path);
 }

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/reporter.h"
 #include "schema/load.h"
 
 namespace pbtool {
@@ -19,6 +20,6 @@ std::string show_source(const Schema& schema, const std::vector<std::string>& na
 
 // With neither place given, the descriptor set goes to standard output.
 void export_schemas(const Schema& schema, const std::vector<std::string>& names, const std::string& set_path,
-                    const std::string& proto_dir, Warnings& warnings);
+                    const std::string& proto_dir, Reporter& reporter);
 
 }  // namespace pbtool

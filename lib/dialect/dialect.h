@@ -38,7 +38,7 @@ struct Identity {
   std::shared_ptr<const JsonShape> shape = nullptr;
   std::string text_header = {};  // comments that let text format find its way back
   std::string warning = {};
-  bool is_json_only = false;  // there is no message behind it, so text output is JSON too
+  bool is_json_only = false;  // there is no message behind it, so text and binary output are JSON too
 };
 
 struct NestedField {

@@ -85,14 +85,14 @@ std::string ValueText::json(const Item& item) {
     print_numbered_json_value(writer,
                               {.type = item.field->wire_type, .value = item.bits, .payload = item.data}, 0);
   } else {
+    reader_.tally() = {};
     try {
-      return printed(*json_, item);
+      std::string text = printed(*json_, item);
+      if (reader_.tally().unknown == 0) return text;
     } catch (const Error& error) {
       if (error.fault() == Fault::kLimit) throw;
-      const std::string text = printed(*text_, item);
-      out_.clear();
-      append_json_string(out_, text);
     }
+    return json_string(printed(*text_, item));
   }
   return std::string(out_.view());
 }

@@ -13,7 +13,7 @@ class ValueText {
   // `shape` is that of the inputs' own JSON, or nullptr.
   ValueText(const Schema& schema, const Limits& limits, const JsonShape* shape);
 
-  // As decode --to json prints it. What has no form in JSON is a string of its text format.
+  // As decode --to json prints it. What JSON cannot hold all of is a string of its text format.
   std::string json(const Item& item);
 
   // On one line, and cut short at about `width` characters.

@@ -117,6 +117,7 @@ void Dissector::walk_message(const MessageType& type, std::string_view bytes) {
       const Field* field = fitting_field(type, wire);
       if (field != nullptr && type.well_known == WellKnown::kAny && field->index == kAnyUrl)
         packed_url = wire.bytes();
+      if (&type != &MessageType::schemaless()) ++(field != nullptr ? tally_.known : tally_.unknown);
       walk_field({.wire = wire, .field = field, .owner = &type}, packed_url, counts);
     }
     bytes = status == WireStatus::kEnd ? "" : walk_damage(type, cursor, status, wire, counts);

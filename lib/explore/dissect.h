@@ -66,6 +66,9 @@ class Dissector {
   const std::vector<Diagnostic>& faults() const { return faults_; }
   uint64_t fault_count() const { return fault_count_; }
 
+  // Of the fields in messages that have a type.
+  Reader::Tally tally() const { return tally_; }
+
  private:
   // Of the elements so far, by field number. Most messages have one list or none, and never use the map.
   struct Counts {
@@ -96,6 +99,7 @@ class Dissector {
   uint64_t payload_offset_ = 0;
   std::vector<Diagnostic> faults_;
   uint64_t fault_count_ = 0;
+  Reader::Tally tally_;
 };
 
 }  // namespace pbtool

@@ -13,8 +13,8 @@ namespace pbtool {
 namespace {
 
 // Okabe and Ito's colours, then some of Paul Tol's, which stay apart for colour-blind readers.
-constexpr std::string_view kColors[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
-                                        "#332288", "#999933", "#882255", "#000000", "#44aa99", "#999999"};
+constexpr std::string_view kInks[] = {"#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00",
+                                      "#332288", "#999933", "#882255", "#000000", "#44aa99", "#999999"};
 
 constexpr double kPanelWidth = 600;
 constexpr double kLeft = 84, kTop = 40, kWidth = 490, kHeight = 240;  // of the plot in its panel
@@ -119,7 +119,7 @@ std::string draw_panel(const Panel& panel, bool is_log) {
   std::string svg = draw_axes(panel, x, y, is_log);
   for (size_t index = 0; index < panel.series.size(); ++index) {
     const Series& series = panel.series[index];
-    const std::string_view color = kColors[index % std::size(kColors)];
+    const std::string_view color = kInks[index % std::size(kInks)];
     svg += panel.is_histogram() ? draw_buckets(series, x, y, color, panel.series.size() == 1)
                                 : draw_curve(series, x, y, color, panel.series.size() - 1 - index);
     double total = 0;

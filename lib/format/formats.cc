@@ -23,7 +23,7 @@ namespace {
 
 // Besides objects, the well-known types are arrays, strings, numbers and words.
 bool may_start_json(std::string_view text) {
-  if (text.empty()) return false;
+  if (text.empty() || text.find("\n---") != std::string_view::npos) return false;
   if (text[0] == '[')
     return text.size() < 2 || !is_letter(text[1]) || text.find_first_of(":{") == std::string_view::npos;
   if (text[0] == '{' || text[0] == '"') return true;
@@ -65,7 +65,8 @@ bool may_start_yaml(std::string_view text) {
   while (text.starts_with('#')) text = trim(text.substr(std::min(text.find('\n'), text.size())));
   const std::string_view line = text.substr(0, text.find('\n'));
   const size_t colon = line.find(':');
-  return text.starts_with("---") || (colon != std::string_view::npos && line.find('{') > colon);
+  return text.starts_with("---") || (text.starts_with('{') && text.find("\n---") != std::string_view::npos) ||
+         (colon != std::string_view::npos && line.find('{') > colon);
 }
 
 const Format kYamlFormat = {.name = "yaml",
@@ -121,9 +122,7 @@ const Format& format_named(std::string_view name) {
 }
 
 const Format* format_by_extension(std::string_view path) {
-  if (const Compression* compression = compression_by_extension(path))
-    path.remove_suffix(compression->extension.size());
-  const std::string lower = lower_case(path);
+  const std::string lower = lower_case(without_compression_extension(path));
   for (const Format* row : kFormats) {
     for (const std::string_view extension : split(row->extensions, ' ')) {
       if (lower.ends_with(extension)) return row;

@@ -12,6 +12,7 @@ void Scanner::start(std::string_view input, size_t threads) {
 
 void Scanner::start_unchecked(std::string_view text) {
   text_ = text;
+  has_line_feeds_.reset();
   at_ = token_ = text_.data();
   end_ = at_ + text_.size();
 }

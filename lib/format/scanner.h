@@ -1,6 +1,7 @@
 // What the text-format and JSON lexers share: a position in UTF-8 text, and errors that point at a token.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "base/ascii.h"
@@ -59,6 +60,7 @@ class Scanner {
   const char* at_ = nullptr;
   const char* end_ = nullptr;
   const char* token_ = nullptr;
+  std::optional<bool> has_line_feeds_;  // once it has been asked
 };
 
 }  // namespace pbtool

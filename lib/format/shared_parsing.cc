@@ -8,14 +8,13 @@ namespace pbtool {
 namespace {
 
 constexpr size_t kPieceSize = size_t{256} << 10;
-constexpr size_t kMostThreads = 8;
 
-struct Helper {
+struct ParseHelper {
   Warnings warnings;
   std::unique_ptr<ListParser> parser;
 };
 
-struct Result {
+struct ParseResult {
   const char* start = nullptr;  // nullptr if nothing was parsed
   const char* end = nullptr;
   Buffer elements;
@@ -23,8 +22,8 @@ struct Result {
 
 // A helper sees no more than two pieces, so a huge element is left to the caller, which can share out the
 // lists in it.
-void parse_piece(Helper& helper, const Field& field, std::string_view text, const char* stop,
-                 Result& result) {
+void parse_piece(ParseHelper& helper, const Field& field, std::string_view text, const char* stop,
+                 ParseResult& result) {
   Scanner& scanner = helper.parser->scanner();
   MessageBuilder& builder = helper.parser->builder();
   scanner.start_unchecked(text);
@@ -59,12 +58,12 @@ void SharedParsing::parse(ListParser& parser, const Field& field, std::string_vi
   ParseOptions options = options_;
   options.threads = 1;
   options.limits.max_depth = parser.builder().depth_left();
-  std::deque<Helper> helpers(work.threads);
-  for (Helper& helper : helpers) helper.parser = parser.make_helper(options, helper.warnings);
-  std::vector<Result> results(work.slots());
+  std::deque<ParseHelper> helpers(work.threads);
+  for (ParseHelper& helper : helpers) helper.parser = parser.make_helper(options, helper.warnings);
+  std::vector<ParseResult> results(work.slots());
 
   work.make = [&](size_t piece, size_t thread, size_t slot) {
-    Result& result = results[slot];
+    ParseResult& result = results[slot];
     result.start = nullptr;
     result.elements.clear();
     const std::string_view view = rest.substr(piece * kPieceSize, 2 * kPieceSize);
@@ -79,7 +78,7 @@ void SharedParsing::parse(ListParser& parser, const Field& field, std::string_vi
   };
   size_t misses = 0;
   work.take = [&](size_t /*piece*/, size_t slot) {
-    const Result& result = results[slot];
+    const ParseResult& result = results[slot];
     while (result.start != nullptr && scanner.rest().data() < result.start) {
       if (!parser.parse_next(field)) return false;
     }

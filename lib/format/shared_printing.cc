@@ -7,10 +7,8 @@
 namespace pbtool {
 namespace {
 
-constexpr size_t kMostThreads = 8;  // past which the one that writes cannot keep up
-
-struct Helper {
-  Helper(const Reader& parent, const std::function<PrintPiece(Reader&, Buffer&)>& make_printer)
+struct PrintHelper {
+  PrintHelper(const Reader& parent, const std::function<PrintPiece(Reader&, Buffer&)>& make_printer)
       : reader(parent, warnings), print(make_printer(reader, out)) {}
 
   Warnings warnings;
@@ -19,7 +17,7 @@ struct Helper {
   PrintPiece print;
 };
 
-struct Result {
+struct PrintResult {
   Buffer text;
   Reader::Tally tally;
   bool is_clean = false;
@@ -31,13 +29,13 @@ void print_shared(const FieldView& list, Reader& reader, Buffer& out, size_t thr
                   const std::function<PrintPiece(Reader&, Buffer&)>& make_printer) {
   const std::vector<FieldView::Piece> pieces = list.pieces();
   OrderedWork work = {pieces.size(), std::min(threads, kMostThreads), {}, {}};
-  std::deque<Helper> helpers;
+  std::deque<PrintHelper> helpers;
   while (helpers.size() < work.threads) helpers.emplace_back(reader, make_printer);
-  std::vector<Result> results(work.slots());
+  std::vector<PrintResult> results(work.slots());
 
   work.make = [&](size_t piece, size_t thread, size_t slot) {
-    Helper& helper = helpers[thread];
-    Result& result = results[slot];
+    PrintHelper& helper = helpers[thread];
+    PrintResult& result = results[slot];
     result.is_clean = false;
     // The output of a huge element is not held in memory.
     if (pieces[piece].bytes.size() > 16 * FieldView::kPieceSize) return;
@@ -53,7 +51,7 @@ void print_shared(const FieldView& list, Reader& reader, Buffer& out, size_t thr
     result.is_clean = helper.warnings.take().empty();
   };
   work.take = [&](size_t piece, size_t slot) {
-    const Result& result = results[slot];
+    const PrintResult& result = results[slot];
     if (result.is_clean) {
       out.append_large(result.text.view());
       reader.tally().known += result.tally.known;

@@ -25,9 +25,10 @@ class ConfluentFramer final : public WholeFramer {
   }
 };
 
-void append(Buffer& out, std::string_view payload, const FrameLabel& label) {
-  out.push(0);
-  append_big_endian(out, label.schema_id);
+void append_confluent(Buffer& out, std::string_view payload, const FrameLabel& label) {
+  out.push(label.schema_guid.empty() ? 0 : 1);
+  out.append(label.schema_guid);
+  if (label.schema_guid.empty()) append_big_endian(out, label.schema_id);
   if (label.type_indexes == std::vector<uint32_t>{0}) {
     out.push(0);
   } else {
@@ -63,11 +64,12 @@ ConfluentHeader read_confluent_header(std::string_view record) {
   for (uint32_t i = 0; i < count; ++i) header.label.type_indexes.push_back(read_number());
   if (count == 0) header.label.type_indexes = {0};
   if (record[0] == 0) header.label.schema_id = read_big_endian(record.data() + 1);
+  if (record[0] == 1) header.label.schema_guid = record.substr(1, id_end - 1);
   header.size = static_cast<size_t>(at - record.data());
   return header;
 }
 
 const Framing kConfluentFraming = {"confluent", "a Kafka record with a Confluent schema registry header",
-                                   false, make_framer<ConfluentFramer>, append};
+                                   false, make_framer<ConfluentFramer>, append_confluent};
 
 }  // namespace pbtool

@@ -6,7 +6,7 @@
 namespace pbtool {
 
 struct ConfluentHeader {
-  FrameLabel label;  // its id is 0 where the header has a GUID instead
+  FrameLabel label;
   size_t size = 0;
 };
 

@@ -50,6 +50,7 @@ std::unique_ptr<Framer> make_framer(const Limits& limits) {
 // What a writer may need beyond the payload.
 struct FrameLabel {
   uint32_t schema_id = 0;
+  std::string schema_guid = {};  // 16 bytes that take the place of the id
   std::vector<uint32_t> type_indexes = {};
   std::string api_version = {};
   std::string kind = {};

@@ -8,7 +8,7 @@
 namespace pbtool {
 namespace {
 
-constexpr size_t kHeader = 5;
+constexpr size_t kFrameHeader = 5;
 constexpr uint8_t kCompressed = 0x01;
 constexpr uint8_t kTrailers = 0x80;
 
@@ -25,7 +25,7 @@ std::string percent_decoded(std::string_view text) {
 
 // A warning if the trailers say that the call failed, since the records may then be only some of them.
 std::string failure_in(std::string_view trailers) {
-  std::string_view status = "0";
+  std::string_view status;
   std::string message;
   for (const std::string_view line : split(trailers, '\n')) {
     const size_t colon = line.find(':');
@@ -33,6 +33,7 @@ std::string failure_in(std::string_view trailers) {
     if (name == "grpc-status") status = trim(line.substr(colon + 1));
     if (name == "grpc-message") message = ": " + quote(percent_decoded(trim(line.substr(colon + 1))));
   }
+  if (status.empty()) return "the frame is marked as trailers, but has no grpc-status, so it is left out";
   return status == "0" ? "" : format("the call ended with grpc-status {}{}", status, message);
 }
 
@@ -42,14 +43,14 @@ class GrpcFramer final : public Framer {
 
   std::optional<Frame> next(std::string_view window, bool complete) override {
     bad_frame_size_ = 0;
-    if (window.size() < kHeader) return short_of_header(window, complete);
+    if (window.size() < kFrameHeader) return short_of_header(window, complete);
     const auto flags = static_cast<uint8_t>(window[0]);
     if ((flags & ~(kCompressed | kTrailers)) != 0) {
       throw Error({.cause = format("a gRPC frame starts with 0x00, 0x01, 0x80 or 0x81, not {:#04x}", flags)},
                   Fault::kMalformed);
     }
     std::optional<Frame> frame =
-        sized_frame(window, complete, limits_, kHeader, read_big_endian(window.data() + 1));
+        sized_frame(window, complete, limits_, kFrameHeader, read_big_endian(window.data() + 1));
     if (!frame) return frame;
     bad_frame_size_ = frame->size;
     if ((flags & kCompressed) != 0 && !frame->payload.empty()) decompress(*frame);
@@ -79,7 +80,7 @@ class GrpcFramer final : public Framer {
   size_t bad_frame_size_ = 0;
 };
 
-void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+void append_grpc_frame(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
   out.push(0);
   append_big_endian(out, length_in_32_bits(payload));
   out.append_large(payload);
@@ -88,6 +89,6 @@ void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) 
 }  // namespace
 
 const Framing kGrpcFraming = {"grpc", "a gRPC body, with 5 bytes before each message", true,
-                              make_framer<GrpcFramer>, append};
+                              make_framer<GrpcFramer>, append_grpc_frame};
 
 }  // namespace pbtool

@@ -46,7 +46,7 @@ class EnvelopeFramer final : public WholeFramer {
   }
 };
 
-void append(Buffer& out, std::string_view payload, const FrameLabel& label) {
+void append_envelope(Buffer& out, std::string_view payload, const FrameLabel& label) {
   Buffer type_meta;
   append_bytes_field(type_meta, kApiVersion, label.api_version);
   append_bytes_field(type_meta, kKind, label.kind);
@@ -110,7 +110,7 @@ size_t etcd_key_size(std::string_view bytes) {
 }
 
 const Framing kEnvelopeFraming = {
-    "k8s", "a Kubernetes envelope", false, make_framer<EnvelopeFramer>, append, is_envelope};
+    "k8s", "a Kubernetes envelope", false, make_framer<EnvelopeFramer>, append_envelope, is_envelope};
 
 const Framing kWatchFraming = {"k8s-watch",
                                "a Kubernetes watch stream",

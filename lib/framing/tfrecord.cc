@@ -68,7 +68,7 @@ class TfRecordFramer final : public Framer {
   bool searching_ = false;
 };
 
-void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+void append_tfrecord(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
   const uint64_t length = payload.size();
   append_scalar(out, WireType::kFixed64, length);
   append_scalar(out, WireType::kFixed32, checksum({reinterpret_cast<const char*>(&length), kLength}));
@@ -78,7 +78,7 @@ void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) 
 
 }  // namespace
 
-const Framing kTfRecordFraming = {"tfrecord", "a TFRecord file", true, make_framer<TfRecordFramer>,
-                                  append,     has_header};
+const Framing kTfRecordFraming = {"tfrecord",      "a TFRecord file", true, make_framer<TfRecordFramer>,
+                                  append_tfrecord, has_header};
 
 }  // namespace pbtool

@@ -24,7 +24,7 @@ class U32Framer final : public Framer {
 };
 
 template <bool kBigEndian>
-void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+void append_with_length(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
   append_big_endian(out, in_order<kBigEndian>(length_in_32_bits(payload)));
   out.append_large(payload);
 }
@@ -32,8 +32,8 @@ void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) 
 }  // namespace
 
 const Framing kU32BigFraming = {"u32be", "a stream delimited by 4-byte big-endian lengths", true,
-                                make_framer<U32Framer<true>>, append<true>};
+                                make_framer<U32Framer<true>>, append_with_length<true>};
 const Framing kU32LittleFraming = {"u32le", "a stream delimited by 4-byte little-endian lengths", true,
-                                   make_framer<U32Framer<false>>, append<false>};
+                                   make_framer<U32Framer<false>>, append_with_length<false>};
 
 }  // namespace pbtool

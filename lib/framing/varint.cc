@@ -25,7 +25,7 @@ class VarintFramer final : public Framer {
   Limits limits_;
 };
 
-void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+void append_delimited(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
   append_varint(out, payload.size());
   out.append_large(payload);
 }
@@ -33,6 +33,6 @@ void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) 
 }  // namespace
 
 const Framing kVarintFraming = {"varint", "a varint-delimited stream", true, make_framer<VarintFramer>,
-                                append};
+                                append_delimited};
 
 }  // namespace pbtool

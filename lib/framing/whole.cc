@@ -3,7 +3,9 @@
 namespace pbtool {
 namespace {
 
-void append(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) { out.append_large(payload); }
+void append_unframed(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+  out.append_large(payload);
+}
 
 }  // namespace
 
@@ -13,6 +15,6 @@ std::optional<Frame> WholeFramer::next(std::string_view window, bool complete) {
   return Frame{.size = window.size(), .payload = window};
 }
 
-const Framing kNoFraming = {"none", "one message", false, make_framer<WholeFramer>, append};
+const Framing kNoFraming = {"none", "one message", false, make_framer<WholeFramer>, append_unframed};
 
 }  // namespace pbtool

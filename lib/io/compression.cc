@@ -42,7 +42,6 @@ class DecompressingSource final : public Source {
     return damage_ || has_more_output_ || !input_.window().empty() || input_.is_ready();
   }
   void cancel() override { input_.cancel(); }
-  uint64_t file_position() const override { return input_.offset(); }
 
  private:
   void step(char*& to, char* to_end) {
@@ -112,6 +111,11 @@ const Compression* compression_by_extension(std::string_view path) {
     if (lower_case(path).ends_with(compression->extension)) return compression;
   }
   return nullptr;
+}
+
+std::string_view without_compression_extension(std::string_view path) {
+  const Compression* compression = compression_by_extension(path);
+  return path.substr(0, path.size() - (compression != nullptr ? compression->extension.size() : 0));
 }
 
 bool may_begin_header(std::string_view bytes) {

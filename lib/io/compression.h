@@ -40,6 +40,7 @@ extern const Compression kZstd;
 // The one whose header the bytes start with. That is no proof: some messages start the same way.
 const Compression* compression_by_header(std::string_view bytes);
 const Compression* compression_by_extension(std::string_view path);
+std::string_view without_compression_extension(std::string_view path);
 
 // Whether more bytes could make these few into a header.
 bool may_begin_header(std::string_view bytes);

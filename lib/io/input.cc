@@ -8,6 +8,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <utility>
 
 #include "base/error.h"
 
@@ -20,7 +21,8 @@ constexpr int kPollMilliseconds =
 
 class FileSource final : public Source {
  public:
-  FileSource(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {}
+  FileSource(int descriptor, std::string name, Meter* meter)
+      : descriptor_(descriptor), name_(std::move(name)), meter_(meter) {}
   FileSource(const FileSource&) = delete;
   FileSource& operator=(const FileSource&) = delete;
   ~FileSource() override {
@@ -35,14 +37,18 @@ class FileSource final : public Source {
     const ssize_t count = ::read(descriptor_, to, room);
     if (count < 0 && (errno == EINTR || errno == EAGAIN)) return 0;
     if (count < 0) fail_system(name_, "read");
-    position_ += static_cast<uint64_t>(count);
+    if (meter_ != nullptr) *meter_ += static_cast<uint64_t>(count);
     if (count == 0 && !follow_) return std::nullopt;
     return static_cast<size_t>(count);
   }
 
   bool is_ready() override { return wait(0); }
   void cancel() override { cancelled_ = true; }
-  uint64_t file_position() const override { return position_; }
+
+  bool is_shorter_than(uint64_t size) const {
+    struct stat status = {};
+    return fstat(descriptor_, &status) == 0 && static_cast<uint64_t>(status.st_size) < size;
+  }
 
  private:
   bool wait(int milliseconds) {
@@ -63,8 +69,8 @@ class FileSource final : public Source {
 
   int descriptor_;
   std::string name_;
+  Meter* meter_;
   bool follow_ = false;
-  uint64_t position_ = 0;
   std::atomic<bool> cancelled_ = false;
 };
 
@@ -72,18 +78,18 @@ class FileSource final : public Source {
 
 Input::Input(std::unique_ptr<Source> source) : source_(std::move(source)), window_(buffer_.view()) {}
 
-Input::Input(std::string_view bytes, std::shared_ptr<const void> owner, bool mapped)
-    : owner_(std::move(owner)), window_(bytes), mapping_(mapped ? bytes.data() : nullptr), complete_(true) {}
+Input::Input(std::string_view bytes, std::shared_ptr<const void> owner)
+    : owner_(std::move(owner)), window_(bytes), complete_(true) {}
 
 Input Input::of(std::string bytes) {
   auto owner = std::make_shared<const std::string>(std::move(bytes));
   return {*owner, owner};
 }
 
-Input Input::open(const std::string& path, bool follow) {
+Input Input::open(const std::string& path, bool follow, Meter* meter) {
   const int descriptor = path == "-" ? STDIN_FILENO : ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) fail_system(path, "open");
-  auto source = std::make_unique<FileSource>(descriptor, input_name(path));
+  auto source = std::make_unique<FileSource>(descriptor, input_name(path), meter);
   struct stat status = {};
   if (fstat(descriptor, &status) != 0) fail_system(input_name(path), "read");
   if (S_ISDIR(status.st_mode))
@@ -94,7 +100,13 @@ Input Input::open(const std::string& path, bool follow) {
     const auto size = static_cast<size_t>(status.st_size);
     if (void* pages = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0); pages != MAP_FAILED) {
       const std::shared_ptr<void> owner(pages, [size](void* mapped) { munmap(mapped, size); });
-      return {{static_cast<const char*>(pages), size}, owner, true};
+      Input input({static_cast<const char*>(pages), size}, owner);
+      input.mapping_ = static_cast<const char*>(pages);
+      input.has_shrunk_ = [file = std::shared_ptr(std::move(source)), size] {
+        return file->is_shorter_than(size);
+      };
+      input.meter_ = meter;
+      return input;
     }
   }
   return Input(std::move(source));
@@ -129,10 +141,15 @@ std::string_view Input::read_all(const Limits& limits) {
 
 void Input::release_before(uint64_t offset) {
   constexpr uint64_t kStep = uint64_t{2} << 20;  // a multiple of any page size
-  offset -= offset % kStep;
   if (mapping_ == nullptr || offset <= released_) return;
-  madvise(const_cast<char*>(mapping_) + released_, offset - released_, MADV_DONTNEED);
-  released_ = offset;
+  if (meter_ != nullptr) *meter_ += offset - released_;
+  const uint64_t from = std::exchange(released_, offset) / kStep * kStep;
+  const uint64_t to = offset / kStep * kStep;
+  if (to != from) madvise(const_cast<char*>(mapping_) + from, to - from, MADV_DONTNEED);
+}
+
+void Input::require_intact() const {
+  if (has_shrunk_ && has_shrunk_()) throw Error({.cause = std::string(kLostPages)}, Fault::kSystem);
 }
 
 std::string input_name(const std::string& path) { return path == "-" ? "<stdin>" : path; }

@@ -2,7 +2,9 @@
 // A plain file is mapped, so its window is all of it from the start and nothing is copied.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,24 +27,26 @@ class Source {
 
   // Makes a read that is waiting in another thread, and every later one, throw Cancelled.
   virtual void cancel() = 0;
-
-  // How much of the underlying file has been read.
-  virtual uint64_t file_position() const = 0;
 };
 
 struct Cancelled {};
+
+// Counts the bytes that have been read, for another thread to show.
+using Meter = std::atomic<uint64_t>;
+
+constexpr std::string_view kLostPages = "an input file shrank, or its disk failed, while it was read";
 
 class Input {
  public:
   explicit Input(std::unique_ptr<Source> source);
 
-  // All of the bytes at once. `owner` keeps them alive; `mapped` says that they are pages of a file.
-  Input(std::string_view bytes, std::shared_ptr<const void> owner, bool mapped = false);
+  // All of the bytes at once. `owner` keeps them alive.
+  Input(std::string_view bytes, std::shared_ptr<const void> owner);
 
   static Input of(std::string bytes);
 
   // "-" is standard input. With `follow`, a plain file never ends: reading waits for it to grow.
-  static Input open(const std::string& path, bool follow = false);
+  static Input open(const std::string& path, bool follow = false, Meter* meter = nullptr);
 
   std::string_view window() const { return window_; }
 
@@ -76,7 +80,9 @@ class Input {
     if (source_) source_->cancel();
   }
 
-  uint64_t file_position() const { return source_ ? source_->file_position() : offset_; }
+  // Throws if a mapped file has become shorter. Reading a page that it has lost raises SIGBUS, but what it
+  // has lost of its last page reads as zeros.
+  void require_intact() const;
 
  private:
   std::unique_ptr<Source> source_;
@@ -84,6 +90,8 @@ class Input {
   Buffer buffer_;
   std::string_view window_;
   const char* mapping_ = nullptr;
+  std::function<bool()> has_shrunk_;
+  Meter* meter_ = nullptr;  // of a mapping, whose bytes count as read once they are released
   uint64_t offset_ = 0;
   uint64_t released_ = 0;
   bool complete_ = false;

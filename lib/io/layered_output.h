@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/error.h"
 #include "io/armor.h"
 #include "io/compression.h"
 #include "io/output.h"
@@ -15,6 +16,7 @@ class LayeredOutput final : public Sink {
   // Either layer may be nullptr.
   LayeredOutput(const std::string& path, const Compression* compression, const Armor* armor = nullptr)
       : file_(path) {
+    if (compression != nullptr && file_.is_terminal()) fail("compressed data is not written to a terminal");
     if (compression != nullptr) stack(compressing_sink(top(), *compression));
     if (armor != nullptr) stack(armor->encoder(top()));
   }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cerrno>
 #include <filesystem>
@@ -14,13 +15,21 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "io/input.h"
 
 namespace pbtool {
 namespace {
 
 namespace fs = std::filesystem;
 
-std::atomic<const char*> unfinished = nullptr;
+// The temporary files that are open. check has two: its report and a golden.
+std::array<std::atomic<const char*>, 4> unfinished = {};
+
+void replace_unfinished(const char* old_path, const char* new_path) {
+  for (std::atomic<const char*>& slot : unfinished) {
+    if (const char* expected = old_path; slot.compare_exchange_strong(expected, new_path)) return;
+  }
+}
 
 // Unlike fs::canonical, this also follows a link to a file that does not exist yet.
 fs::path behind_links(fs::path path) {
@@ -49,6 +58,7 @@ Output::Output(const std::string& path) : name_(path) {
   }
   target_ = behind_links(path);
   open_temporary();
+  replaces_file_ = exists;
   if (exists) {
     // Only root may give a file away. For anyone else the new file is their own, as with any editor.
     [[maybe_unused]] const int owned = fchown(descriptor_, old.st_uid, old.st_gid);
@@ -58,14 +68,11 @@ Output::Output(const std::string& path) : name_(path) {
 
 void Output::open_temporary() {
   for (int attempt = 0; descriptor_ < 0; ++attempt) {
-    unfinished = nullptr;
     temporary_ = fs::path(target_).replace_filename(format(".pbtool-{}-{}.tmp", getpid(), attempt));
-    unfinished = temporary_.c_str();
+    replace_unfinished(nullptr, temporary_.c_str());
     descriptor_ = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0 && errno != EEXIST) {
-      unfinished = nullptr;
-      fail_system(name_, "write");
-    }
+    if (descriptor_ < 0) replace_unfinished(temporary_.c_str(), nullptr);
+    if (descriptor_ < 0 && errno != EEXIST) fail_system(name_, "write");
   }
 }
 
@@ -73,7 +80,7 @@ Output::~Output() {
   if (descriptor_ >= 0 && descriptor_ != STDOUT_FILENO) close(descriptor_);
   if (temporary_.empty()) return;
   unlink(temporary_.c_str());
-  unfinished = nullptr;
+  replace_unfinished(temporary_.c_str(), nullptr);
 }
 
 void Output::write(std::string_view bytes) {
@@ -86,6 +93,8 @@ void Output::write(std::string_view bytes) {
     } else if (errno == EAGAIN) {
       pollfd request = {descriptor_, POLLOUT, 0};
       poll(&request, 1, -1);
+    } else if (errno == EFAULT) {  // the bytes were pages of an input
+      throw Error({.cause = std::string(kLostPages)}, Fault::kSystem);
     } else if (errno != EINTR) {
       fail_system(name_, "write");
     }
@@ -97,7 +106,7 @@ void Output::finish() {
   if (close(std::exchange(descriptor_, -1)) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) {
     fail_system(name_, "write");
   }
-  unfinished = nullptr;
+  replace_unfinished(temporary_.c_str(), nullptr);
   temporary_.clear();
 }
 
@@ -114,7 +123,9 @@ size_t Output::width() const {
 }
 
 void remove_unfinished_output() {
-  if (const char* path = unfinished.load()) unlink(path);
+  for (const std::atomic<const char*>& slot : unfinished) {
+    if (const char* path = slot.load()) unlink(path);
+  }
 }
 
 void write_file(const std::string& path, std::string_view bytes) {

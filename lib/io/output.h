@@ -30,6 +30,9 @@ class Output final : public Sink {
   // Whether a failure takes back all that was written.
   bool is_atomic() const { return !temporary_.empty(); }
 
+  // Whether finish() would take the place of a file.
+  bool replaces_file() const { return replaces_file_; }
+
  private:
   void open_temporary();
 
@@ -37,9 +40,10 @@ class Output final : public Sink {
   std::string target_;
   std::string temporary_;
   int descriptor_ = -1;
+  bool replaces_file_ = false;
 };
 
-// Removes the file that an unfinished Output is writing. For signal handlers, in which it is safe to call.
+// Removes the files that unfinished Outputs are writing. For signal handlers, in which it is safe to call.
 void remove_unfinished_output();
 
 void write_file(const std::string& path, std::string_view bytes);

@@ -51,6 +51,12 @@ void warn_unknown(Reader& reader, const MessageType& type, const WireField& wire
   reader.warn(subject, std::move(warning));
 }
 
+Diagnostic wrong_type_warning(const MessageType& type, Reader::Tally tally) {
+  return {.cause = format("most fields ({} of {}) are unknown to {}, so that may be the wrong --type",
+                          tally.unknown, tally.unknown + tally.known, type.full_name),
+          .remedy = "pbtool guess finds the types that fit"};
+}
+
 Subject missing_subject(const Field& field) { return {Subject::kMissingField, field.owner, field.number}; }
 
 std::string missing_cause(const Field& field) {

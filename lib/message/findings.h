@@ -11,6 +11,9 @@ namespace pbtool {
 // For a field that `type` does not declare, or declares with another wire type or without this enum number.
 void warn_unknown(Reader& reader, const MessageType& type, const WireField& wire, bool kept);
 
+// For a message whose fields are mostly unknown.
+Diagnostic wrong_type_warning(const MessageType& type, Reader::Tally tally);
+
 Subject missing_subject(const Field& field);
 std::string missing_cause(const Field& field);
 void warn_missing(Reader& reader, const Field& field, const Value& message);

@@ -185,7 +185,8 @@ class Indexer {
     if (reader_.unknown_fields() == UnknownFields::kIgnore) return;
     const bool kept = reader_.unknown_fields() == UnknownFields::kKeep && !type_.is_map_entry;
     const bool needs_word =
-        type_.find(wire.number) != nullptr || (!kept && purpose_ == MessageView::kForItself);
+        type_.find(wire.number) != nullptr ||
+        (!kept && (purpose_ == MessageView::kForItself || reader_.unknown_fields() == UnknownFields::kKeep));
     if (needs_word) warn_unknown(reader_, type_, wire, kept);
     if (!kept) return;
     std::vector<Reader::UnknownRun>& unknown = level_.unknown;

@@ -14,24 +14,23 @@ namespace {
 
 constexpr size_t kSample = size_t{1} << 20;
 
-enum class Verdict : uint8_t { kNo, kYes, kUnsure };
+enum class Answer : uint8_t { kNo, kYes, kUnsure };
 
-Verdict reads_as_message(std::string_view bytes, bool complete) {
+Answer reads_as_fields(std::string_view bytes, bool complete) {
   WireField field;
   const WireStatus status = Cursor(bytes).skip_fields(field);
-  if (complete) return status == WireStatus::kEnd ? Verdict::kYes : Verdict::kNo;
-  return status == WireStatus::kEnd || is_cut_short(status) ? Verdict::kUnsure : Verdict::kNo;
+  if (complete) return status == WireStatus::kEnd ? Answer::kYes : Answer::kNo;
+  return status == WireStatus::kEnd || is_cut_short(status) ? Answer::kUnsure : Answer::kNo;
 }
 
-Verdict reads_as_it_is(const Input& input, const Framing* framing, const Limits& limits) {
-  if (framing == nullptr || !framing->holds_many)
-    return reads_as_message(input.window(), input.is_complete());
+Answer reads_as_it_is(const Input& input, const Framing* framing, const Limits& limits) {
+  if (framing == nullptr || !framing->holds_many) return reads_as_fields(input.window(), input.is_complete());
   try {
     const std::unique_ptr<Framer> framer = framing->framer(limits);
     const std::optional<Frame> first = framer->next(input.window(), input.is_complete());
-    return first ? reads_as_message(first->payload, true) : Verdict::kUnsure;
+    return first ? reads_as_fields(first->payload, true) : Answer::kUnsure;
   } catch (const Error&) {
-    return Verdict::kNo;
+    return Answer::kNo;
   }
 }
 
@@ -77,15 +76,15 @@ const Compression* detect_compression(Input& input, const Framing* framing, cons
     return nullptr;
   }
   for (;; input.read_more()) {
-    const Verdict plain = reads_as_it_is(input, framing, limits);
-    if (plain == Verdict::kYes) return nullptr;
+    const Answer plain = reads_as_it_is(input, framing, limits);
+    if (plain == Answer::kYes) return nullptr;
     // No message starts as gzip does, so a fault further on is damage, to be reported as such.
     if (compression == &kGzip) return compression;
     if (!starts_to_decompress(input, *compression)) {
-      return compression == &kZstd && plain == Verdict::kNo ? compression : nullptr;
+      return compression == &kZstd && plain == Answer::kNo ? compression : nullptr;
     }
     const bool is_stream = framing != nullptr && compression == &kZstd;
-    if (plain == Verdict::kNo || is_stream || input.window().size() >= kSample) return compression;
+    if (plain == Answer::kNo || is_stream || input.window().size() >= kSample) return compression;
   }
 }
 
@@ -96,7 +95,7 @@ const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
   if (wide_encoding(sample)) return kTextFormat;  // whose parser names the encoding
   // Text with a stray control character gets a better error as text.
   const bool stray = sample.size() > 16 && !has_control_bytes(sample.substr(0, 16)) && sample[0] != '\n' &&
-                     !is_stream && reads_as_message(input.window(), input.is_complete()) == Verdict::kNo;
+                     !is_stream && reads_as_fields(input.window(), input.is_complete()) == Answer::kNo;
   if (has_control_bytes(sample) && !stray) return kBinaryFormat;
 
   std::vector<const Format*> candidates;
@@ -107,12 +106,17 @@ const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
   }
   // Without a type nothing with field names parses, so the sign of a manifest has to do.
   if (sign == Sign::kInYaml && trial.type().fields.empty()) return format_named("yaml");
-  if (sample.starts_with('{') || !input.is_complete() || sample.size() == kSample) return *candidates.front();
+  // Of a longer input, only the records that are whole can be tried.
+  const bool is_whole = input.is_complete() && sample.size() != kSample;
+  const size_t last_separator = sample.rfind("\n---");
+  if (sample.starts_with('{') || (!is_whole && last_separator == std::string_view::npos))
+    return *candidates.front();
+  const std::string_view tried = is_whole ? sample : sample.substr(0, last_separator + 1);
 
   const Format* chosen = nullptr;
   std::string meaning;
   for (const Format* row : candidates) {
-    std::optional<std::string> read = trial.read_as(*row, sample);
+    std::optional<std::string> read = trial.read_as(*row, tried);
     if (!read || (chosen != nullptr && *read == meaning)) continue;
     if (chosen != nullptr) {
       fail(format("the input reads both as {} and as {}", chosen->description, row->description),

@@ -56,15 +56,15 @@ std::string crlf_conversion(const Evidence& evidence) {
          "or mark it `binary` in .gitattributes";
 }
 
-struct Fit {
+struct FramingFit {
   const Framing* framing = nullptr;
   Trial::Records records;
 };
 
 // The zeros in a fixed-size header also read as empty varint-delimited records, so the fewer of those the
 // better.
-Fit best_framing(const Trial& trial, std::string_view bytes, bool may_be_cut) {
-  Fit best;
+FramingFit best_framing(const Trial& trial, std::string_view bytes, bool may_be_cut) {
+  FramingFit best;
   for (const Framing* framing : all_framings()) {
     const std::optional<Trial::Records> records = trial.count_records(bytes, *framing, may_be_cut);
     if (!records || (may_be_cut && records->count - records->empty < 2)) continue;

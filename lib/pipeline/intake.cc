@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "format/text/raw.h"
+#include "message/findings.h"
 #include "pipeline/diagnose.h"
 
 namespace pbtool {
@@ -54,12 +55,9 @@ void Intake::explain(Error& error, const Record& record) const {
 void Intake::check_type(const Record& record) {
   const Subject subject = {Subject::kWrongType, &type_};
   if (parser_ || !input_.has_type() || settings_.ignore_unknown || !warnings_.is_new(subject)) return;
-  const Reader::Tally tally = reader_.tally();
-  const std::string found = explanation(record);
-  warnings_.add(subject,
-                {.cause = format("most fields ({} of {}) are unknown to {}, so that may be the wrong --type",
-                                 tally.unknown, tally.unknown + tally.known, type_.full_name),
-                 .remedy = found.empty() ? "pbtool guess finds the types that fit" : found});
+  Diagnostic warning = wrong_type_warning(type_, reader_.tally());
+  if (std::string found = explanation(record); !found.empty()) warning.remedy = std::move(found);
+  warnings_.add(subject, std::move(warning));
 }
 
 std::string Intake::explanation(const Record& record) const {

@@ -39,9 +39,10 @@ FrameLabel confluent_label(OpenedInput& opened, const ConvertSettings& settings)
   } else {
     fail("a Confluent header says which message follows", "name it with --type");
   }
-  if (settings.schema_id != ConvertSettings::kNoLimit)
+  if (settings.schema_id != ConvertSettings::kNoLimit) {
     label.schema_id = static_cast<uint32_t>(settings.schema_id);
-  if (settings.schema_id == ConvertSettings::kNoLimit && label.schema_id == 0) {
+    label.schema_guid.clear();
+  } else if (!inherits) {
     fail("a Confluent header holds the schema's id in the registry", "give it with --schema-id");
   }
   return label;
@@ -72,10 +73,14 @@ void require_convertible(OpenedInput& opened, const ConvertSettings& settings, c
 
 Job plan_job(OpenedInput& opened, const ConvertSettings& settings, const Format& to,
              const Framing& out_framing) {
-  const bool is_json_only = opened.identity && opened.identity->is_json_only;
+  // What is stored as JSON has no other form as text or binary.
+  const bool stays_json =
+      opened.identity && opened.identity->is_json_only && (&to == &kTextFormat || to.is_binary);
+  if (stays_json && to.is_binary && &out_framing != &kNoFraming)
+    fail("this object is stored as JSON, which takes no framing");
   Job job = {.settings = settings,
              .input = opened,
-             .to = is_json_only && &to == &kTextFormat ? kJsonFormat : to,
+             .to = stays_json ? kJsonFormat : to,
              .out_framing = out_framing,
              .print = settings.print};
   job.print.threads = job.is_stream() ? 1 : settings.input.threads;

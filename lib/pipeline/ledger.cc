@@ -11,9 +11,9 @@ bool Ledger::admit() {
 void Ledger::warn(Warning warning, const std::string& input) {
   const bool has_subject = warning.subject != Subject();
   if (has_subject && !warned_.insert(warning.subject).second) return;
-  if (settings_.strict) return error(std::move(warning.diagnostic), input);
+  if (reporter_.is_strict) return error(std::move(warning.diagnostic), input);
   warning.diagnostic.name_input(input);
-  reporter_.report(Severity::kWarning, warning.diagnostic);
+  reporter_.warn(warning.diagnostic);
 }
 
 void Ledger::warn_all(Warnings& warnings, const std::string& input) {

@@ -32,7 +32,7 @@ class Ledger {
   void warn(Warning warning, const std::string& input);
   void warn_all(Warnings& warnings, const std::string& input);
   void error(Diagnostic diagnostic, const std::string& input);
-  void note(const Diagnostic& diagnostic) { reporter_.report(Severity::kNote, diagnostic); }
+  void note(const Diagnostic& diagnostic) { reporter_.note(diagnostic); }
 
   bool has_failed() const { return failed_; }
   Progress& progress() { return reporter_.progress(); }

@@ -38,7 +38,7 @@ bool MessageStream::next_frame(Record& record) {
     while (true) {
       switch (records_.next(record)) {
         case RecordReader::Status::kRecord: return true;
-        case RecordReader::Status::kEnd: return false;
+        case RecordReader::Status::kEnd: input_.input.require_intact(); return false;
         case RecordReader::Status::kWarning: intake_.warnings().add({}, records_.warning()); break;
         case RecordReader::Status::kNeedMore: records_.read_more(); break;
       }

@@ -122,7 +122,8 @@ class Opener {
     opened_.key = std::move(wrapping.key);
     const bool may_be_json = wrapping.holds_json && settings_.reads_stored_json && settings_.from.empty() &&
                              !settings_.raw && !opened_.has_type();
-    if (may_be_json && is_plain_text(opened_.input.read_all(settings_.limits))) opened_.format = &kJsonFormat;
+    if (may_be_json && !has_control_bytes(opened_.input.read_all(settings_.limits)))
+      opened_.format = &kJsonFormat;
   }
 
   void identify(const TextHeader& header, const Format& to) {
@@ -185,6 +186,14 @@ class Opener {
       auto own = std::make_shared<Schema>();
       package = load_named_files(*own, header.files, path_, settings_.schemas, warnings_);
       opened_.schema = std::move(own);
+    } else if (!std::all_of(header.imports.begin(), header.imports.end(), [this](const std::string& name) {
+                 return opened_.schema->names().find_file(name) != nullptr;
+               })) {
+      auto own = std::make_shared<Schema>();
+      Warnings given_before;
+      load_schemas(*own, settings_.schemas, given_before);
+      load_named_files(*own, header.imports, path_, settings_.schemas, warnings_);
+      opened_.schema = std::move(own);
     }
     const Schema& schema = *opened_.schema;
     if (!settings_.type.empty()) {
@@ -213,7 +222,7 @@ class Opener {
   void choose_confluent_type() {
     if (opened_.has_type() || settings_.raw || settings_.schemas.paths.empty()) return;
     const FrameLabel label = read_confluent_header(opened_.input.read_all(settings_.limits)).label;
-    opened_.type = &type_at_indexes(*opened_.schema, label.type_indexes);
+    opened_.type = &type_at_indexes(*opened_.schema, label.type_indexes, warnings_);
   }
 
   const std::string& path_;

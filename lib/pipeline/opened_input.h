@@ -41,8 +41,8 @@ struct InputSource {
   std::string path;
   Input input;
 
-  static InputSource open(const std::string& path, bool follow = false) {
-    return {path, Input::open(path, follow)};
+  static InputSource open(const std::string& path, Progress& progress, bool follow = false) {
+    return {path, Input::open(path, follow, &progress.bytes_read)};
   }
 };
 

@@ -54,6 +54,7 @@ class RecordLoop {
     work();
     for (std::thread& helper : helpers_) helper.join();
     if (failure_) std::rethrow_exception(failure_);
+    input_.require_intact();
     if (job_.settings.keep_going && !job_.settings.shows_damage && damaged_ != 0 &&
         (job_.is_stream() || !job_.input.format->is_binary))
       report_losses();
@@ -82,7 +83,6 @@ class RecordLoop {
         if (turns_.is_stopped() || !batcher_.fill(worker->batch)) return;
         const uint64_t ticket = tickets_++;
         const bool borrows = worker->batch.borrows;
-        ledger_.progress().bytes_read = input_.file_position();
         if (ticket == 1 && !worker->batch.is_last) start_helpers();
         if (!borrows) reading.unlock();
         convert_batch(*worker);

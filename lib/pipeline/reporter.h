@@ -26,14 +26,22 @@ class Reporter {
   // Called by one thread at a time.
   virtual void report(Severity severity, const Diagnostic& diagnostic) = 0;
 
-  void warn_all(const std::vector<Warning>& warnings) {
-    for (const Warning& warning : warnings) report(Severity::kWarning, warning.diagnostic);
+  // With --strict, a warning is thrown.
+  void warn(const Diagnostic& warning) {
+    if (is_strict) throw Error(warning);
+    report(Severity::kWarning, warning);
   }
+  void warn_all(const std::vector<Warning>& warnings) {
+    for (const Warning& warning : warnings) warn(warning.diagnostic);
+  }
+  void note(const Diagnostic& diagnostic) { report(Severity::kNote, diagnostic); }
 
   // Called before output that may share a terminal with the line of progress.
   virtual void make_way() {}
 
   Progress& progress() { return progress_; }
+
+  bool is_strict = false;
 
  private:
   Progress progress_;

@@ -53,7 +53,6 @@ struct ConvertSettings {
   uint64_t limit = kNoLimit;
   bool count = false;
 
-  bool strict = false;
   bool keep_going = false;
   bool shows_damage = false;  // as --raw does: a damaged record is printed whole
 };

@@ -54,7 +54,12 @@ std::optional<std::string> Trial::read_as(const Format& row, std::string_view in
       return fits(bytes) ? std::optional(std::move(bytes)) : std::nullopt;
     }
     Warnings unread;
-    return std::string(row.parser(schema_, {.limits = limits_}, unread)->parse(type_, input));
+    const std::unique_ptr<Parser> parser = row.parser(schema_, {.limits = limits_}, unread);
+    Input text(input, nullptr);
+    RecordReader records(text, row.splitter(limits_), limits_, true);
+    std::string bytes;
+    for (Record record; records.read(record);) bytes += parser->parse(type_, record.payload);
+    return bytes;
   } catch (const Error&) {
     return std::nullopt;
   }

@@ -29,7 +29,7 @@ class Trial {
   std::optional<Records> count_records(std::string_view stream, const Framing& framing,
                                        bool may_be_cut = false) const;
 
-  // The wire bytes of `input`, read as one message in this format, if it parses and fits.
+  // The wire bytes of all the messages in `input`, read in this format, if they parse and fit.
   std::optional<std::string> read_as(const Format& row, std::string_view input) const;
 
  private:

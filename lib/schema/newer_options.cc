@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/ascii.h"
 #include "base/format.h"
 
 namespace pbtool {
@@ -37,6 +38,7 @@ constexpr NewerOption kPlain[] = {
 
 std::optional<uint64_t> NewerOption::value_named(std::string_view value) const {
   const std::vector<std::string_view> names = split(values, ' ');
+  if (value.size() == 1 && is_digit(value[0]) && name_of(value[0] - '0')) return value[0] - '0';
   const auto found = std::find(names.begin(), names.end(), value);
   return found == names.end() || value == "-" ? std::nullopt : std::optional<uint64_t>(found - names.begin());
 }

@@ -26,22 +26,41 @@ const SchemaFile& main_file(const Catalog& loaded) {
   return *roots.front();
 }
 
-}  // namespace
-
-const MessageType& type_at_indexes(const Schema& schema, const std::vector<uint32_t>& indexes) {
-  const SchemaFile& file = main_file(schema.names().loaded());
+// Empty if the indexes lead to nothing, or to a map's entry.
+std::string name_at(const SchemaFile& file, const std::vector<uint32_t>& indexes, bool counts_entries) {
   std::string name(file.descriptor.text(file_tag::kPackage));
   std::vector<Descriptor> messages = file.descriptor.children(file_tag::kMessage);
   for (const uint32_t index : indexes) {
-    if (index >= messages.size()) {
-      fail(format("the Confluent header points at message {} of {}, which has {}", index,
-                  &index == indexes.data() ? file.name : name, messages.size()),
-           "the record was written with another schema; --type overrides the header");
-    }
+    if (!counts_entries) std::erase_if(messages, is_map_entry);
+    if (index >= messages.size() || is_map_entry(messages[index])) return {};
     name = qualified(name, messages[index].name());
     messages = messages[index].children(message_tag::kMessage);
   }
-  return schema.message(*schema.names().find_type(name, &file));
+  return name;
+}
+
+}  // namespace
+
+// Confluent's Python client counts the entry types of maps among nested messages. Its Java client leaves them
+// out when it normalises a schema.
+const MessageType& type_at_indexes(const Schema& schema, const std::vector<uint32_t>& indexes,
+                                   Warnings& warnings) {
+  const SchemaFile& file = main_file(schema.names().loaded());
+  const std::string with_entries = name_at(file, indexes, true);
+  const std::string without = name_at(file, indexes, false);
+  if (with_entries.empty() && without.empty()) {
+    std::string path;
+    for (const uint32_t index : indexes) path += format("[{}]", index);
+    fail(format("the Confluent header points at message {} of {}, and there is none", path, file.name),
+         "the record was written with another schema; --type overrides the header");
+  }
+  if (!with_entries.empty() && !without.empty() && with_entries != without) {
+    warnings.add({}, {.cause = format("the Confluent header is taken to name {}, but from a producer that "
+                                      "normalises its schema it would name {}",
+                                      with_entries, without),
+                      .remedy = "say which it is with --type"});
+  }
+  return schema.message(*schema.names().find_type(with_entries.empty() ? without : with_entries, &file));
 }
 
 std::vector<uint32_t> indexes_of_type(const Schema& schema, const MessageType& type) {

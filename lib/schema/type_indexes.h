@@ -5,12 +5,14 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/warnings.h"
 #include "schema/schema.h"
 
 namespace pbtool {
 
 // In the one loaded file that no other imports.
-const MessageType& type_at_indexes(const Schema& schema, const std::vector<uint32_t>& indexes);
+const MessageType& type_at_indexes(const Schema& schema, const std::vector<uint32_t>& indexes,
+                                   Warnings& warnings);
 
 std::vector<uint32_t> indexes_of_type(const Schema& schema, const MessageType& type);
 

@@ -101,6 +101,14 @@ void MessageType::index() {
     dense_.resize(field.number + 1);
     dense_[field.number] = &field;
   }
+  // proto2 lets two fields have one JSON name. Their values would mix, so they keep their declared names.
+  for (Field& field : fields) {
+    Field& first = fields[find_json_name(field.json_name)->index];
+    if (&first == &field || (first.json_name == first.name && field.json_name == field.name)) continue;
+    first.json_name = first.name;
+    field.json_name = field.name;
+    return index();
+  }
   // Second, so that a name which one field prints under is never taken by another.
   for (const Field& field : fields) {
     by_text_name_.add(field.name, &field);

@@ -1,4 +1,4 @@
-// Input that asks for too much, a machine that gives too little, and files as people save them.
+// Input that asks for too much, and a machine that gives too little.
 #include "base/format.h"
 #include "support/shell.h"
 
@@ -14,12 +14,6 @@ constexpr bool kHasSanitizer = false;
 
 std::string capped(const std::string& command) {
   return format("{}{}", kHasSanitizer ? "" : "ulimit -v 1048576; ", command);
-}
-
-std::string repeated(std::string_view piece, size_t count) {
-  std::string text;
-  while (count-- > 0) text += piece;
-  return text;
 }
 
 TEST_CASE("endless nesting is refused in every format and command") {
@@ -81,10 +75,35 @@ TEST_CASE("a record that claims gigabytes is not waited for") {
 }
 
 TEST_CASE("YAML aliases that multiply are refused") {
+  const Shell shell;
   std::string yaml = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n";
-  for (int level = 1; level < 14; ++level)
+  // From 7 levels on, a few hundred bytes stand for more than memory holds, or than is worth waiting for.
+  for (int level = 1; level < 14; ++level) {
     yaml += format("a{0}: &a{0} [{1}*a{2}]\n", level, repeated(format("*a{}, ", level - 1), 8), level - 1);
-  CHECK(Shell().err(capped("pbtool encode -t google.protobuf.Struct --from yaml"), yaml) == Has{"alias"});
+    if (level < 6) continue;
+    CHECK(shell.err(capped("pbtool encode -t google.protobuf.Struct --from yaml"), yaml) ==
+          Has{"aliases stand for more than 32 MiB"});
+  }
+  shell.write("plain.yaml", "name: " + repeated("x", 2000));
+  CHECK(shell.out("pbtool decode $ITEM plain.yaml --max-size 1000") == Has{"xxx"});
+}
+
+TEST_CASE("data that decompresses past --max-size stops there") {
+  const Shell shell;
+  shell.write("a.txtpb", "name: '" + repeated("x", 3 << 20) + "'");
+  shell.out(
+      "for to in a.binpb.gz a.binpb.zst a.json.gz a.txtpb.zst a.tfrecord.gz; do pbtool convert $ITEM a.txtpb "
+      "-o $to; done");
+  for (const char* file : {"a.binpb.gz", "a.binpb.zst", "a.json.gz", "a.txtpb.zst", "a.tfrecord.gz"}) {
+    for (const char* command : {"decode", "inspect", "stats", "diff a.txtpb"})
+      CHECK(shell.err(capped(format("pbtool {} {} $ITEM --max-size 1M", command, file))) ==
+            Has{"larger than 1 MiB (--max-size)"});
+  }
+  const std::string packed = shell.read("a.binpb.gz");
+  const std::string frame = wire(format("01 {:08x}", packed.size())) + packed;
+  CHECK(shell.err(capped("pbtool decode $ITEM --framing grpc --max-size 1M"), frame) == Has{"--max-size"});
+  CHECK(shell.err(capped("yes | gzip -1 | pbtool decode $ITEM --max-size 1M || exit ${PIPESTATUS[2]}")) ==
+        Has{"--max-size"});
 }
 
 TEST_CASE("running out of memory is trouble, not an abort" * doctest::skip(kHasSanitizer)) {
@@ -95,55 +114,12 @@ TEST_CASE("running out of memory is trouble, not an abort" * doctest::skip(kHasS
 
 TEST_CASE("a file that shrinks while it is read is trouble") {
   const Shell shell;
-  shell.write("a.bin", repeated(wire("05 0a 03 'abc'"), 2'000'000));
-  CHECK(shell.err("pbtool decode $ITEM --framing varint a.bin | { head -c 10 >/dev/null; : >a.bin; cat "
-                  ">/dev/null; }") == Has{"shrank"});
-}
-
-TEST_CASE("an update that is interrupted, or finds no room, leaves the golden and nothing else") {
-  const Shell shell;
-  shell.write("golden/a.txtpb", "name: 'old'");
-  shell.write("out/a.binpb", wire("0a 80 80 80 01") + std::string(size_t{2} << 20, 'x'));
-  CHECK(shell.err("ulimit -f 100; pbtool check $ITEM golden out --update") == Has{"cannot write"});
-  // A pipe in place of the new file's input keeps the update waiting, with its temporary file open.
-  shell.out(R"(
-    set -m
-    for signal in INT TERM; do
-      mkfifo slow; { printf '\0'; exec sleep 60; } >slow 2>/dev/null & feeder=$!
-      pbtool convert $ITEM slow --from binary --framing varint -o golden/a.txtpb & writer=$!
-      until ls -A golden | grep -q tmp; do sleep 0.01; done
-      kill -$signal $writer; wait $writer || true; kill $feeder; wait $feeder || true; rm slow
-    done 2>/dev/null)");
-  CHECK(shell.out("ls -A golden; cat golden/a.txtpb") == "a.txtpb\nname: 'old'");
-}
-
-TEST_CASE("files as people save them give the clean file's result") {
-  const std::string schema = "syntax = \"proto3\";\n// é\nmessage M {\n  string s = 1;\n  double d = 2;\n}\n";
-  const std::pair<std::string, std::string> files[] = {{"json", "{\n  \"s\": \"é\",\n  \"d\": 1.5\n}\n"},
-                                                       {"jsonl", "{\"s\": \"é\", \"d\": 1.5}\n"},
-                                                       {"yaml", "s: é\nd: 1.5\n"},
-                                                       {"txtpb", "# a comment\ns: 'é'\nd: 1.5\n"}};
-  const std::function<std::string(const std::string&)> habits[] = {
-      [](const std::string& text) { return "\xEF\xBB\xBF" + text; },
-      [](const std::string& text) {
-        return replaced(text, {{"\n", "\r\n"}});
-      },
-      [](const std::string& text) {
-        return "\n" + replaced(text, {{"\n", "\n\n"}});
-      },
-      [](const std::string& text) { return std::string(trim(text)); },
-  };
-  const Shell shell;
-  for (const auto& habit : habits) {
-    shell.write("dä ta/Ü.PROTO", habit(schema));
-    for (const auto& [extension, text] : files) {
-      std::string upper = extension;
-      for (char& c : upper) c = static_cast<char>(c - 'a' + 'A');
-      shell.write("dä ta/Ü." + upper, habit(text));
-      CHECK(shell.out(
-                format("env LC_ALL=de_DE.UTF-8 pbtool convert -s 'dä ta/Ü.PROTO' -t M 'dä ta/Ü.{}' --to json",
-                       upper)) == "{\"s\":\"é\",\"d\":1.5}\n");
-    }
+  // The first size loses whole pages. The second loses only the end of the last, which then reads as zeros.
+  for (const char* size : {"0", "-6"}) {
+    shell.write("a.bin", repeated(wire("05 0a 03 'abc'"), 200'000));
+    CHECK(shell.err(format("pbtool decode $ITEM --framing varint -j 1 a.bin | {{ head -c 10; truncate -s {} "
+                           "a.bin; cat; }} >out",
+                           size)) == Has{"shrank"});
   }
 }
 

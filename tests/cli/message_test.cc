@@ -4,15 +4,6 @@
 namespace pbtool::test {
 namespace {
 
-const std::string kBolt = wire("0a 04 'bolt' 10 ac 02");
-const std::string kBoltText = "name: \"bolt\"\ncount: 300\n";
-const std::string kBoltJson = "{\"name\":\"bolt\",\"count\":300}\n";
-
-// Runs a command with a terminal for its output.
-std::string on_terminal(const Shell& shell, const std::string& command) {
-  return shell.run("export ITEM; script -qec '" + command + "' /dev/null </dev/null").out;
-}
-
 TEST_CASE("the README's sample") {
   CHECK(Shell().out("pbtool decode --type tensorflow.HistogramProto '" +
                     source_path("docs/samples/histogram.pb") + "'") == Has{"min: -1.5\nmax: 2.25\nnum: 8\n"});
@@ -82,44 +73,6 @@ TEST_CASE("without a type, fields go by number") {
   const Ran ran = Shell().run("pbtool decode", kBolt);
   CHECK(ran.out == "1: \"bolt\"\n2: 300\n");
   CHECK(ran.err == Has{"--type"});
-}
-
-TEST_CASE("-o is all or nothing, and writes through links and pipes") {
-  const Shell shell;
-  shell.write("a", kBolt);
-  CHECK(shell.out("chmod 640 a; pbtool decode $ITEM a -o a; stat -c %a a; cat a") == "640\n" + kBoltText);
-  shell.err("pbtool decode $ITEM -o a", kBolt + "\x0f");
-  CHECK(shell.out("ls -A; cat a") == "a\n" + kBoltText);
-  CHECK(shell.out("ln -s target link; pbtool decode $ITEM -o link; test -L link; cat target", kBolt) ==
-        kBoltText);
-  CHECK(shell.out("mkfifo pipe; cat pipe & pbtool decode $ITEM -o pipe; wait; test -p pipe", kBolt) ==
-        kBoltText);
-  CHECK(shell.err("pbtool decode $ITEM -o /dev/full", kBolt) == Has{"No space left"});
-  CHECK(shell.err("pbtool decode $ITEM -o no/such", kBolt) == Has{"no/such: cannot write"});
-}
-
-TEST_CASE("a large message that fails late, or is interrupted, leaves no file") {
-  const Shell shell;
-  std::string large;
-  for (int i = 0; i < 1000000; ++i) large += wire("0a 03 0a 01 'n'");
-  shell.write("large", large + wire("0a 01 0f"));
-  CHECK(shell.err("pbtool decode -t GraphDef large -o out") == Has{"node[1000000]"});
-  CHECK(shell.out("mkfifo in; exec 3<>in; pbtool decode $ITEM in -o out &\n"
-                  "until ls -A | grep -q tmp; do sleep 0.01; done; kill $!; wait $! || rm in; ls -A") ==
-        "large\n");
-  CHECK(shell.out("pbtool decode -t GraphDef large | head -1") == "node {\n");
-}
-
-TEST_CASE("a terminal gets colour and indentation, but never binary") {
-  const Shell shell;
-  shell.write("a", kBolt);
-  CHECK(on_terminal(shell, "pbtool decode $ITEM a") == Has{"\x1b[1;34mname\x1b[0m: \x1b[32m\"bolt\"\x1b[0m"});
-  CHECK(on_terminal(shell, "NO_COLOR=1 pbtool decode $ITEM a --to json") ==
-        "{\r\n  \"name\": \"bolt\",\r\n  \"count\": 300\r\n}\r\n");
-  CHECK(on_terminal(shell, "pbtool encode $ITEM a") == Has{"binary is not written to a terminal"});
-  CHECK(shell.out("pbtool decode $ITEM a --color always | sed 's/\x1b[[0-9;]*m//g'") == kBoltText);
-  shell.write("b", wire("0a 04 1b '[2J'"));
-  CHECK(on_terminal(shell, "pbtool decode $ITEM b --to csv --select name") == Has{"\\033[2J"});
 }
 
 TEST_CASE("the limits name their flags, and the deepest allowed nesting fits the stack") {

@@ -119,7 +119,35 @@ TEST_CASE("Confluent indexes name the type, and are written from it") {
   CHECK(shell.err("pbtool encode $ITEM --framing confluent", "count: 5") == Has{"--schema-id"});
 }
 
+TEST_CASE("Confluent indexes never name a map's entry, and a GUID is kept") {
+  const Shell shell;
+  shell.write("a.proto",
+              "syntax = 'proto3'; message Outer { map<string, string> tags = 1; message A { int32 a = 1; } "
+              "message B { int32 b = 1; } }");
+  const std::string decode = "pbtool decode -s a.proto --framing confluent";
+  CHECK(shell.out(decode, wire("00 00000001 04 00 00 08 05")) == "a: 5\n");
+  CHECK(shell.out(decode, wire("00 00000001 04 00 04 08 05")) == "b: 5\n");
+  CHECK(shell.run(decode, wire("00 00000001 04 00 02 08 05")).err == Has{"taken to name Outer.A, but"});
+  CHECK(shell.err(decode, wire("00 00000001 04 00 06")) == Has{"[0][3]"});
+  const std::string record = wire("01 00112233445566778899aabbccddeeff 04 00 04 08 05");
+  CHECK(shell.out(decode + " --to binary", record) == record);
+}
+
+TEST_CASE("a stream's format goes by all the records at hand") {
+  const Shell shell;
+  const std::string encode = "pbtool encode -s $SCHEMAS/kinds3.proto -t All --framing varint";
+  shell.write("a", "f_int32: 1\n---\nchild:\n  f_int32: 2\n");
+  CHECK(shell.out(encode + " a") == wire("02 28 01 04 5a 02 28 02"));
+  shell.write("a", "{}\n---\n{}\n");
+  CHECK(shell.out(encode + " a") == wire("00 00"));
+  shell.write("a", "f_int32: 1\n---\nf_bytes: \"1234\"\n");
+  CHECK(shell.err(encode + " a") == Has{"reads both as text format and as YAML"});
+  CHECK(shell.err(encode + " --from text", "child:\n  f_int32: 2\n") == Has{"--from yaml"});
+}
+
 TEST_CASE("a failed gRPC-Web call is a warning") {
+  CHECK(Shell().run("pbtool decode $ITEM --framing grpc", wire("80 00000002 10 01")).err ==
+        Has{"no grpc-status"});
   const Ran ran = Shell().run("pbtool decode $ITEM --framing grpc",
                               wire("80 00000023 'grpc-status:5' 0d0a 'grpc-message:no%20it'"));
   CHECK(ran.status == 0);

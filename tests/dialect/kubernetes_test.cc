@@ -1,4 +1,5 @@
 // Kubernetes' envelope and JSON shape, and what etcdctl makes of them.
+#include "dialect/kubernetes/duration.h"
 #include "dialect/kubernetes/quantity.h"
 #include "support/shell.h"
 
@@ -129,8 +130,10 @@ TEST_CASE("what etcdctl prints") {
   CHECK(shell.out("pbtool decode", "/registry/widgets/a\n" + custom) == custom);
   CHECK(shell.out("pbtool decode --to yaml", custom) ==
         "apiVersion: example.com/v1\nkind: Widget\nz: 9007199254740993\na: \"<\"\n");
-  CHECK(shell.err("pbtool encode", custom) ==
-        Has{"the kind \"Widget\" of \"example.com/v1\" is not bundled"});
+  CHECK(shell.out("pbtool encode", custom) == custom);
+  CHECK(shell.err("pbtool encode --out-framing varint", custom) == Has{"stored as JSON"});
+  for (const std::string slip : {"app/v1", "networking.k8s.io/v7", "v1"})
+    CHECK(shell.err("pbtool encode", "apiVersion: " + slip + "\nkind: Widget\n") == Has{"is not bundled"});
   for (size_t size = 4; size + 4 < kLease.size(); size += 5)
     CHECK(shell.err("pbtool decode", kLease.substr(0, size)) == Has{"truncated"});
 }
@@ -164,6 +167,41 @@ TEST_CASE("--dialect forces either shape") {
   const std::string bare = shell.out("pbtool decode --to binary --out-framing none", kLease);
   CHECK(shell.out("pbtool decode -t coordination.v1.Lease --to json --dialect k8s", bare) == kLeaseJson);
   CHECK(shell.out("pbtool encode -t coordination.v1.Lease --dialect k8s --out-framing k8s", bare) == kLease);
+}
+
+TEST_CASE("a Secret's value may be wrapped, and a key that is not UTF-8 is warned of") {
+  const Shell shell;
+  CHECK(shell.out("pbtool convert --to json",
+                  "apiVersion: v1\nkind: Secret\ndata:\n  a: |\n    YWJj\n    ZA==\n") ==
+        Has{R"("a":"YWJjZA==")"});
+  CHECK(shell.run("pbtool decode -t core.v1.ConfigMap --dialect k8s --to json", wire("12 05 0a 01 ff 12 00"))
+            .err == Has{"U+FFFD"});
+}
+
+TEST_CASE("quantities at the edges of their grammar") {
+  CHECK(canonical_quantity("1.000000000000000000000") == "1");
+  CHECK(error_of([] { canonical_quantity("1e+-3"); }) == Has{"not a quantity"});
+}
+
+TEST_CASE("durations are spelled as in Go") {
+  const std::pair<int64_t, std::string> spellings[] = {{0, "0s"},
+                                                       {999, "999ns"},
+                                                       {1100, "1.1µs"},
+                                                       {-2'200'000, "-2.2ms"},
+                                                       {60'000'000'000, "1m0s"},
+                                                       {3'720'500'000'000, "1h2m0.5s"},
+                                                       {INT64_MAX, "2562047h47m16.854775807s"},
+                                                       {INT64_MIN, "-2562047h47m16.854775808s"}};
+  for (const auto& spelling : spellings) {
+    CHECK(go_duration_text(spelling.first) == spelling.second);
+    CHECK(parse_go_duration(spelling.second) == spelling.first);
+  }
+  CHECK(parse_go_duration("+1.5h.5us") == 5'400'000'000'500);
+  for (const char* wrong :
+       {"", "1", "s", ".s", "1.2.3s", "1d", "2562047h47m16.854775808s", "99999999999999999999ns"})
+    CHECK(error_of([&] { parse_go_duration(wrong); }) == Has{"not a duration"});
+  CHECK(Shell().out("pbtool convert -t meta.v1.Duration --dialect k8s --from json --to json", "\"90s\"") ==
+        "\"1m30s\"\n");
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 namespace pbtool::test {
 namespace {
 
-std::string reread(std::string_view type, std::string_view json) {
+std::string reread_json(std::string_view type, std::string_view json) {
   Codec codec(type);
   return codec.json(codec.from_json(json));
 }
@@ -13,8 +13,8 @@ std::string json_error(std::string_view json) {
 }
 
 TEST_CASE("numbers in JSON are exact") {
-  CHECK(reread("kinds3.All",
-               R"({"fInt64": 9007199254740993, "f_uint64": "1e19", "fDouble": -0, "fFloat": "NaN"})") ==
+  CHECK(reread_json("kinds3.All",
+                    R"({"fInt64": 9007199254740993, "f_uint64": "1e19", "fDouble": -0, "fFloat": "NaN"})") ==
         R"({"fDouble":-0,"fFloat":"NaN","fInt64":"9007199254740993","fUint64":"10000000000000000000"})");
   CHECK(json_error(R"({"fFloat": 1e39})") == Has{"1e39 is out of range for float"});
   CHECK(json_error(R"({"fInt32": 1.5})") == Has{"expected an integer"});
@@ -39,8 +39,8 @@ TEST_CASE("the well-known types have their own forms") {
   const std::string json =
       R"({"any":{"@type":"x/google.protobuf.Duration","value":"1s"},"when":"1969-12-31T23:59:59.500Z","span":"-0.250s",)"
       R"("mask":"oneTwo.three,four","object":{"a":[1,null,{"b":true}]},"value":null,"big":"0","words":"","flag":false})";
-  CHECK(reread("kinds3.Known", json) == json);
-  CHECK(reread("kinds3.Known", R"({"any": {"count": 1, "@type": "x/kinds3.Item"}})") ==
+  CHECK(reread_json("kinds3.Known", json) == json);
+  CHECK(reread_json("kinds3.Known", R"({"any": {"count": 1, "@type": "x/kinds3.Item"}})") ==
         R"({"any":{"@type":"x/kinds3.Item","count":1}})");
 }
 
@@ -86,6 +86,15 @@ TEST_CASE("--ignore-unknown skips keys and enum names") {
   CHECK(codec.json(
             codec.from_json(R"({"x": [{"y": null}], "moods": ["CALM", "NEW"], "byId": {"1": "NEW"}})")) ==
         R"({"moods":["CALM"]})");
+}
+
+TEST_CASE("what other parsers would read otherwise is refused") {
+  Codec all("kinds3.All");
+  const auto refusal = [&](std::string_view json) { return error_of([&] { all.from_json(json); }); };
+  CHECK(refusal(R"({"rInt32": [1], "rInt32": null})") == Has{"given twice"});
+  CHECK(refusal(R"({"fInt32": 1, "f_int32": null})") == Has{"given twice"});
+  CHECK(refusal(R"({"known": {"mask": "a, b"}})") == Has{"has a space"});
+  CHECK(refusal(R"({"known": {"any": {"@type": "a/google.protobuf.Value"}}})") == Has{"no \"value\""});
 }
 
 }  // namespace

@@ -9,15 +9,18 @@
 #include <cstdlib>
 
 #include "base/quote.h"
+#include "dialect/kubernetes/duration.h"
 #include "dialect/kubernetes/shape.h"
 #include "diff/compare.h"
 #include "diff/report.h"
 #include "explore/hex_dump.h"
+#include "format/proto/source.h"
 #include "format/text/raw.h"
 #include "query/condition.h"
 #include "schema/load.h"
 #include "schema/names.h"
 #include "schema/recover/recover.h"
+#include "schema/source/source_set.h"
 
 namespace pbtool {
 namespace {
@@ -154,6 +157,8 @@ void fuzz_text(std::string_view input) {
   const std::optional<std::string> bytes = parse(kTextFormat, type, input);
   if (!bytes) return;
   require_round_trip(kTextFormat, type, *bytes);
+  // Without line feeds, a carriage return ends a comment: see docs/protoc.md.
+  if (input.find('\r') != std::string_view::npos && input.find('\n') == std::string_view::npos) return;
   if (const std::unique_ptr<pb::Message> theirs = their_message(type);
       pb::TextFormat::ParseFromString(std::string(input), theirs.get()))
     require_agreement(type, *bytes, *theirs);
@@ -225,6 +230,11 @@ void fuzz_kubernetes(std::string_view input) {
   const MessageType& type = *schema().find_message("k8s.io.api.core.v1.Pod");
   const KubernetesShape shape(schema(), type, {.api_version = "v1", .kind = "Pod"});
   print(format_named("yaml"), type, input, &shape);
+  attempt([&] {
+    const int64_t duration = parse_go_duration(input);
+    require(parse_go_duration(go_duration_text(duration)) == duration, "a duration reads back", input);
+    return std::string();
+  });
   for (const Format* from : {&kJsonFormat, &format_named("yaml")}) {
     if (const std::optional<std::string> bytes = parse(*from, type, input, &shape))
       require_round_trip(kJsonFormat, type, *bytes, &shape);
@@ -241,6 +251,19 @@ void fuzz_recovery(std::string_view input) {
   });
 }
 
+// The rewriting of editions, and what is set aside around libprotobuf's parser.
+void fuzz_source(std::string_view input) {
+  attempt([&] {
+    Schema own;
+    Warnings warnings;
+    SourceSet sources(own.names(), {kSchemas}, warnings);
+    sources.add_file("fuzz.proto", input);
+    sources.link();
+    for (const std::string& name : own.names().message_names(true)) own.find_message(name);
+    return file_source(own, own.names().loaded().files().back());
+  });
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosen_target() {
@@ -251,7 +274,8 @@ Target chosen_target() {
                                                          {"paths", fuzz_paths},
                                                          {"framings", fuzz_framings},
                                                          {"kubernetes", fuzz_kubernetes},
-                                                         {"recovery", fuzz_recovery}};
+                                                         {"recovery", fuzz_recovery},
+                                                         {"source", fuzz_source}};
   const char* name = std::getenv("PBTOOL_FUZZ_TARGET");
   for (const auto& [own_name, target] : targets) {
     if (name != nullptr && own_name == name) return target;

@@ -103,5 +103,16 @@ TEST_CASE("every bundled type has its tables") {
   for (const std::string& name : names) CHECK(bundled.message(name).full_name == name);
 }
 
+TEST_CASE("a map's features reach its keys and values, and features may be written as any message") {
+  const Shell shell;
+  shell.write(
+      "a.proto",
+      R"(edition = "2023"; option features = { [pb.cpp] < legacy_closed_enum: true > utf8_validation: 3 };
+                            message M { map<string, string> loose = 1; map<string, string> checked = 2 [features.utf8_validation = VERIFY]; })");
+  CHECK(shell.out("pbtool decode -s a.proto -t M", wire("0a 03 0a 01 ff")) == Has{"\\377"});
+  CHECK(shell.err("pbtool decode -s a.proto -t M", wire("12 03 0a 01 ff")) == Has{"UTF-8"});
+  CHECK(shell.err("pbtool decode -s a.proto -t M", wire("12 03 12 01 ff")) == Has{"UTF-8"});
+}
+
 }  // namespace
 }  // namespace pbtool::test

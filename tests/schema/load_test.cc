@@ -208,5 +208,20 @@ TEST_CASE("schema list filters by part of a name or by glob") {
         "kinds3.All\nkinds3.Item\nkinds3.Known\n");
 }
 
+TEST_CASE("a header's imports add to what -s loads") {
+  const Shell shell;
+  shell.write("base.proto", "syntax = 'proto2'; message M { extensions 1 to 9; }");
+  shell.write("more.proto", "syntax = 'proto2'; import 'base.proto'; extend M { optional int32 more = 1; }");
+  shell.write("a.txtpb", "# proto-message: M\n# proto-import: more.proto\n[more]: 1\n");
+  CHECK(shell.out("pbtool encode -s base.proto a.txtpb") == wire("08 01"));
+}
+
+TEST_CASE("proto2 fields with one JSON name keep their declared names") {
+  const Shell shell;
+  shell.write("a.proto", "syntax = 'proto2'; message M { optional int32 a_b = 1; optional int32 aB = 2; }");
+  CHECK(shell.out("pbtool decode -s a.proto -t M --to json | pbtool convert -s a.proto -t M --to json",
+                  wire("08 01 10 02")) == "{\"a_b\":1,\"aB\":2}\n");
+}
+
 }  // namespace
 }  // namespace pbtool::test

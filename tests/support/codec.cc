@@ -84,4 +84,10 @@ std::string error_of(const std::function<void()>& action) {
   return "no error";
 }
 
+std::string repeated(std::string_view piece, size_t count) {
+  std::string text;
+  while (count-- > 0) text += piece;
+  return text;
+}
+
 }  // namespace pbtool::test

@@ -18,6 +18,8 @@ std::string source_path(std::string_view relative);
 // Readable wire bytes: hex, with 'text' in single quotes, as in "0a 02 'hi'".
 std::string wire(std::string_view spelled);
 
+std::string repeated(std::string_view piece, size_t count);
+
 struct Codec {
   explicit Codec(std::string_view type_name);
 

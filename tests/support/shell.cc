@@ -49,7 +49,12 @@ Ran Shell::run(const std::string& script, std::string_view input) const {
   const std::string command =
       format("cd {}/work && cat ../in | timeout 120 bash ../script >../out 2>../err", root_);
   const int status = std::system(command.c_str());
-  return {WEXITSTATUS(status), read("../out"), read("../err")};
+  Ran ran = {WEXITSTATUS(status), read("../out"), read("../err")};
+  // A sanitizer's exit status could pass for a difference, or be lost in a pipe.
+  const bool has_finding =
+      ran.err.find("Sanitizer") != std::string::npos || ran.err.find("runtime error:") != std::string::npos;
+  CHECK_MESSAGE(!has_finding, ran.err);
+  return ran;
 }
 
 std::string Shell::out(const std::string& script, std::string_view input) const {
@@ -65,6 +70,11 @@ std::string Shell::err(const std::string& script, std::string_view input) const 
   INFO(script, "\n", ran.err);
   CHECK(ran.status == 2);
   return ran.err;
+}
+
+std::string Shell::on_terminal(const std::string& command) const {
+  write("../command", command);
+  return run("export ITEM; script -qec 'bash ../command' /dev/null </dev/null").out;
 }
 
 }  // namespace pbtool::test

@@ -8,6 +8,11 @@
 
 namespace pbtool::test {
 
+// A kinds3.Item.
+inline const std::string kBolt = wire("0a 04 'bolt' 10 ac 02");
+inline const std::string kBoltText = "name: \"bolt\"\ncount: 300\n";
+inline const std::string kBoltJson = "{\"name\":\"bolt\",\"count\":300}\n";
+
 struct Ran {
   int status = 0;
   std::string out;
@@ -33,6 +38,9 @@ class Shell {
 
   // The standard error of a script that must exit with 2.
   std::string err(const std::string& script, std::string_view input = {}) const;
+
+  // What a command shows on a terminal.
+  std::string on_terminal(const std::string& command) const;
 
  private:
   std::string root_;

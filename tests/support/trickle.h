@@ -32,7 +32,6 @@ class Trickle final : public Source {
 
   bool is_ready() override { return true; }
   void cancel() override {}
-  uint64_t file_position() const override { return 0; }
 
  private:
   std::deque<std::string> pieces_;

@@ -43,8 +43,15 @@ const MessageType& require_kind(const Schema& schema, const FrameLabel& label) {
   const std::vector<std::string> nearest = nearest_names(label.kind, kinds);
   fail(format("the kind {} of {} is not bundled", quote(label.kind), quote(label.api_version)),
        !nearest.empty() ? format("did you mean {}?", join(nearest, " or "))
-                        : "load its generated.proto with -s, or see its fields with --raw; a custom resource "
-                          "is stored as JSON, which convert --to json writes");
+                        : "load its generated.proto with -s, or see its fields with --raw");
+}
+
+bool is_custom_resource(const FrameLabel& label) {
+  const std::string group = label.api_version.substr(0, label.api_version.find('/') + 1);
+  const std::vector<std::string_view> lines = split(kubernetes_version_table(), '\n');
+  return group.find('.') != std::string::npos &&
+         std::none_of(lines.begin(), lines.end(),
+                      [&](std::string_view line) { return line.starts_with(group); });
 }
 
 FrameLabel label_of(const MessageType& type) {

@@ -81,7 +81,9 @@ std::optional<Identity> identify_manifest(const Clues& clues) {
   }
   if (label.kind.empty() || label.api_version.empty()) return std::nullopt;
   const bool has_message = clues.type != nullptr || find_kind(clues.schema, label) != nullptr;
-  return has_message || clues.is_to_binary ? labelled(clues, label) : stored_as_json(clues);
+  const bool needs_message =
+      clues.is_to_binary && (!is_custom_resource(label) || &clues.framing != &kNoFraming);
+  return has_message || needs_message ? labelled(clues, label) : stored_as_json(clues);
 }
 
 std::optional<Identity> identify(const Clues& clues) {

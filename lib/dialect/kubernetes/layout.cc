@@ -19,6 +19,7 @@ struct Special {
 constexpr Special kSpecials[] = {
     {"meta.v1.Time", Form::kTime, "int64;int32;"},
     {"meta.v1.MicroTime", Form::kMicroTime, "int64;int32;"},
+    {"meta.v1.Duration", Form::kDuration, "int64;"},
     {"resource.Quantity", Form::kQuantity, "string;"},
     {"intstr.IntOrString", Form::kIntOrString, "int64;int32;string;"},
     {"runtime.RawExtension", Form::kRawJson, "bytes;"},

@@ -21,7 +21,16 @@ enum class GoField : char {
 
 struct Layout {
   // The types that marshal themselves.
-  enum class Form : uint8_t { kStruct, kTime, kMicroTime, kQuantity, kIntOrString, kRawJson, kBareList };
+  enum class Form : uint8_t {
+    kStruct,
+    kTime,
+    kMicroTime,
+    kDuration,
+    kQuantity,
+    kIntOrString,
+    kRawJson,
+    kBareList
+  };
 
   struct Slot {
     GoField mode = GoField::kPointer;

@@ -1,8 +1,10 @@
 #include <algorithm>
 
+#include "base/base64.h"
 #include "base/format.h"
 #include "base/suggest.h"
 #include "base/time_text.h"
+#include "dialect/kubernetes/duration.h"
 #include "dialect/kubernetes/kinds.h"
 #include "dialect/kubernetes/layout.h"
 #include "dialect/kubernetes/quantity.h"
@@ -74,6 +76,8 @@ class KubernetesParser final : public Parser {
       case Form::kStruct: return parse_struct(has_value);
       case Form::kTime:
       case Form::kMicroTime: return has_value ? parse_time(form) : void();
+      case Form::kDuration:
+        return add_number(0, has_value ? parse_go_duration(lexer_.string("a duration as a string")) : 0);
       case Form::kQuantity:
         return add_bytes(0, has_value ? canonical_quantity(string_or_number("a quantity")) : "0");
       case Form::kIntOrString: return parse_int_or_string(has_value);
@@ -192,17 +196,17 @@ class KubernetesParser final : public Parser {
     }
   }
 
-  // Unlike ProtoJSON, Go takes only padded standard base64. That is what catches a Secret's value given as it
-  // is.
+  // Unlike ProtoJSON, Go takes only padded standard base64, which may be wrapped. That is what catches a
+  // Secret's value given as it is.
   std::string_view read_bytes() {
-    lexer_.peek();
-    const char* start = lexer_.token();
-    const std::string_view text = lexer_.string("a base64 string");
-    if (text.size() % 4 != 0 || text.find_first_of("-_") != std::string_view::npos) {
+    std::string text(lexer_.string("a base64 string"));
+    std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
+    scratch_.clear();
+    if (text.size() % 4 != 0 || text.find_first_of("-_") != std::string::npos ||
+        decode_base64(scratch_, text) != std::string_view::npos) {
       fail("the value is not padded base64", "encode it or, in a Secret, put it under stringData");
     }
-    lexer_.rewind(start);
-    return read_json_bytes(lexer_, scratch_);
+    return scratch_.view();
   }
 
   uint64_t read_integer(const Field& field) { return parse_json_integer(field, lexer_.number("an integer")); }

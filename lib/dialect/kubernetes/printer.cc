@@ -3,6 +3,7 @@
 #include "base/base64.h"
 #include "base/format.h"
 #include "base/time_text.h"
+#include "dialect/kubernetes/duration.h"
 #include "dialect/kubernetes/kinds.h"
 #include "dialect/kubernetes/layout.h"
 #include "dialect/kubernetes/shape.h"
@@ -55,6 +56,7 @@ class KubernetesPrinter final : public Printer {
       case Form::kStruct: return print_struct(view, layout, label);
       case Form::kTime:
       case Form::kMicroTime: return print_time(view, message, layout.form);
+      case Form::kDuration: return out_.append(json_string(go_duration_text(view.value_at(0).as_signed())));
       case Form::kQuantity: return view.empty() ? out_.append("\"0\"") : print_string(view.value_at(0));
       case Form::kIntOrString:
         return view.value_at(0).bits == 0 ? print_value(type.fields[1], view.value_at(1))
@@ -65,8 +67,8 @@ class KubernetesPrinter final : public Printer {
   }
 
   void print_struct(const MessageView& view, const Layout& layout, const FrameLabel& label) {
-    using Entry = std::pair<std::string_view, std::string_view>;
-    std::vector<Entry> pending;  // last first
+    using LabelMember = std::pair<std::string_view, std::string_view>;
+    std::vector<LabelMember> pending;  // last first
     if (!label.kind.empty()) pending = {{"apiVersion", label.api_version}, {"kind", label.kind}};
     if (sorts_keys_) std::reverse(pending.begin(), pending.end());
     const auto print_label_up_to = [&](std::string_view key) {
@@ -122,7 +124,9 @@ class KubernetesPrinter final : public Printer {
     json_.open(field.is_map ? '{' : '[');
     if (field.is_map) {
       present.for_each_entry([&](const Value& key, const Value& value) {
-        json_.key(scalar_text(field.map_key(), key));
+        json_.next();
+        print_key(field.map_key(), key);
+        json_.colon();
         print_value(field.map_value(), value);
       });
     } else {
@@ -149,6 +153,11 @@ class KubernetesPrinter final : public Printer {
     out_.push('"');
     append_base64(out_, value.bytes());
     out_.push('"');
+  }
+
+  void print_key(const Field& field, const Value& key) {
+    if (field.domain == Domain::kString) return print_string(key);
+    append_json_string(out_, key_text(field, key));
   }
 
   void print_string(const Value& text) {

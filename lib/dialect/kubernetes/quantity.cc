@@ -36,7 +36,8 @@ Quantity parse(std::string_view text) {
   std::string_view rest = text.substr(quantity.negative || text.starts_with('+') ? 1 : 0);
   const std::string_view number = rest.substr(0, rest.find_first_not_of("0123456789."));
   const size_t point = std::min(number.find('.'), number.size());
-  const std::string_view fraction = number.substr(std::min(point + 1, number.size()));
+  std::string_view fraction = number.substr(std::min(point + 1, number.size()));
+  while (point + fraction.size() >= kMostDigits && fraction.ends_with('0')) fraction.remove_suffix(1);
   const std::string_view whole = number.substr(0, point);
   const size_t zeros = whole.empty() ? 0 : std::min(whole.find_first_not_of('0'), whole.size() - 1);
   quantity.digits =
@@ -53,7 +54,7 @@ Quantity parse(std::string_view text) {
     power = kNano + 3 * static_cast<int>(kDecimalSuffixes.find(rest[0]));
   } else if (!rest.empty()) {
     if (rest[0] != 'e' && rest[0] != 'E') refuse(text);
-    rest.remove_prefix(rest.substr(1).starts_with('+') ? 2 : 1);
+    rest.remove_prefix(rest.substr(1).starts_with('+') && !rest.substr(2).starts_with('-') ? 2 : 1);
     const auto [stop, error] = std::from_chars(rest.data(), rest.data() + rest.size(), power);
     if (error != std::errc() || stop != rest.data() + rest.size() || power > 1000 || power < -1000)
       refuse(text);

@@ -69,7 +69,10 @@ class JsonParser final : public Parser, public ListParser {
     const Field* field = builder_.type().find_json_name(key);
     if (field == nullptr) return skip_unknown(key);
     const char* key_token = lexer_.token();
-    if (lexer_.peek() == 'n' && !takes_null(*field) && lexer_.take_word("null")) return;
+    // A null after a value would clear it, so it counts as a second one.
+    if (lexer_.peek() == 'n' && !takes_null(*field) && !builder_.was_selected(*field) &&
+        lexer_.take_word("null"))
+      return;
     lexer_.point_at(key_token);
     const bool again = field->repeated && builder_.was_selected(*field);
     builder_.select(*field);
@@ -219,6 +222,7 @@ class JsonParser final : public Parser, public ListParser {
         skip_unknown(key);
       }
     });
+    if (type->well_known == WellKnown::kValue && !has_value) fail("the Any has no \"value\"");
     builder_.close();
   }
 

@@ -48,8 +48,8 @@ std::string field_mask_text(const Reader& reader, const MessageView& view) {
   for (const FieldView list : view) {
     list.for_each([&](const Value& path) {
       paths.push_back(to_json_name(path.bytes()));
-      if (path.bits == 0 || to_proto_path(paths.back()) != path.bytes() ||
-          paths.back().find(',') != std::string::npos) {
+      if (path.bits == 0 || trim(paths.back()) != paths.back() ||
+          to_proto_path(paths.back()) != path.bytes() || paths.back().find(',') != std::string::npos) {
         reader.fail(
             path,
             format("the FieldMask path {} has no JSON form that reads back the same", excerpt(path.bytes())),
@@ -66,6 +66,9 @@ void add_field_mask(MessageBuilder& builder, std::string_view text) {
       fail(format("the FieldMask path {} has an underscore", excerpt(path)),
            format("in JSON it is written {}", excerpt(to_json_name(path))));
     }
+    if (trim(path) != path)
+      fail(format("the FieldMask path {} has a space beside it", excerpt(path)),
+           "part the paths with commas alone");
     if (path.empty()) continue;
     builder.select(builder.type().fields[kOnlyField]);
     builder.add_bytes(to_proto_path(path));

@@ -24,6 +24,7 @@ TextHeader read_text_header(std::string_view text) {
     header.others.emplace(key, value);
     if (key == "proto-message") header.message = value;
     if ((key == "proto-file" || key == "proto-import") && !value.empty()) header.files.emplace_back(value);
+    if (key == "proto-import" && !value.empty()) header.imports.emplace_back(value);
   }
   return header;
 }

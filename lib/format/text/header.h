@@ -10,7 +10,8 @@ namespace pbtool {
 
 struct TextHeader {
   std::string message;                                     // # proto-message:
-  std::vector<std::string> files;                          // # proto-file: and # proto-import:
+  std::vector<std::string> imports;                        // # proto-import:
+  std::vector<std::string> files;                          // those and # proto-file:
   std::map<std::string, std::string, std::less<>> others;  // every "# key: value"
   bool is_whole = false;  // something other than a comment follows, so no more of it can come
 };

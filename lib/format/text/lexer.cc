@@ -30,9 +30,10 @@ bool is_octal(char c) { return c >= '0' && c <= '7'; }
 
 }  // namespace
 
-// A lone carriage return ends a comment too: in a file with such line ends it would otherwise swallow all.
+// In a text without any line feed, a carriage return ends a comment: the first would otherwise swallow all.
 void TextLexer::skip_comment() {
-  at_ = find_match(at_, end_, [](Block b) { return (b == '\n') | (b == '\r'); });
+  if (!has_line_feeds_) has_line_feeds_ = text_.find('\n') != std::string_view::npos;
+  at_ += std::min(rest().find(*has_line_feeds_ ? '\n' : '\r'), rest().size());
 }
 
 std::string_view TextLexer::string() {

@@ -10,6 +10,13 @@ inline bool at_message(TextLexer& lexer) {
   return c == '{' || c == '<';
 }
 
+[[noreturn, gnu::noinline]] inline void fail_unopened(const TextLexer& lexer) {
+  const std::string_view before = lexer.before();
+  const bool starts_line = before[before.find_last_not_of(' ')] == '\n';
+  lexer.fail_expected("\"{\" to open a message",
+                      starts_line && !lexer.at_end() ? "if this is YAML, give --from yaml" : "");
+}
+
 inline void skip_separator(TextLexer& lexer) {
   const char c = lexer.peek();
   if (c == ',' || c == ';') lexer.advance();
@@ -27,7 +34,7 @@ void for_each_top_field(TextLexer& lexer, ParseField field) {
 // Calls `field()` for each field between the brackets that come next.
 template <typename ParseField>
 void for_each_field(TextLexer& lexer, ParseField field) {
-  if (!at_message(lexer)) lexer.fail_expected("\"{\" to open a message");
+  if (!at_message(lexer)) fail_unopened(lexer);
   const char* opening = lexer.token();
   const char closing = *opening == '{' ? '}' : '>';
   lexer.advance();

@@ -121,6 +121,14 @@ class Document final : public YAML::EventHandler {
     const auto found = anchors_.find(anchor);
     if (found == anchors_.end())
       refuse(offset_of(mark), Error({"the alias refers to something that holds it"}));
+    // What they stand for is built in memory, at several times this size, before any of it is used.
+    aliased_ += found->second->size;
+    if (aliased_ > most_aliased_) {
+      refuse(offset_of(mark), Error({format("the YAML's aliases stand for more than {}, a 64th of --max-size",
+                                            size_text(most_aliased_)),
+                                     "if they really do, raise --max-size"},
+                                    Fault::kLimit));
+    }
     attach(*found->second, YAML::NullAnchor);
   }
 
@@ -209,8 +217,6 @@ class Document final : public YAML::EventHandler {
     parent.size += node.size;
     parent.depth = std::max(parent.depth, node.depth + 1);
     check_depth(parent.depth, parent.offset);
-    if (parent.size > limits_.max_size)
-      refuse(parent.offset, limits_.too_large("the YAML, with its aliases filled in,"));
   }
 
   // A mapping's own keys win over merged ones, and earlier merged ones over later.
@@ -244,6 +250,8 @@ class Document final : public YAML::EventHandler {
   std::string_view text_;
   const Limits& limits_;
   YamlVersion version_;
+  uint64_t most_aliased_ = limits_.max_size / 64;
+  uint64_t aliased_ = 0;
   size_t document_start_ = std::string_view::npos;
   std::deque<YamlNode> nodes_;
   std::vector<std::pair<YamlNode*, YAML::anchor_t>> open_;

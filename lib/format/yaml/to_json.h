@@ -20,7 +20,7 @@ struct JsonOfYaml {
   std::vector<size_t> offsets;  // for each of those lines, where its token is in the YAML
 };
 
-// `text` is UTF-8 without a byte order mark. What aliases stand for counts against the size limit.
+// `text` is UTF-8 without a byte order mark. Aliases may stand for a 64th of the size limit.
 JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits, YamlVersion version = YamlVersion::k12);
 
 }  // namespace pbtool

@@ -76,7 +76,7 @@ class OptionEncoder {
     const std::vector<std::string_view> tokens = split(option.aggregate_value(), ' ');
     int depth = 0;
     for (size_t i = 0; i < tokens.size(); ++i) {
-      depth += tokens[i] == "{" ? 1 : tokens[i] == "}" ? -1 : 0;
+      depth += tokens[i] == "{" || tokens[i] == "<" ? 1 : tokens[i] == "}" || tokens[i] == ">" ? -1 : 0;
       const bool assigns =
           depth == 0 && tokens[i] == ":" && i > 0 && i + 1 < tokens.size() && tokens[i - 1] != "]";
       if (assigns) encode_feature(tokens[i - 1], tokens[i + 1]);
@@ -114,8 +114,27 @@ class OptionEncoder {
   Buffer features_;
 };
 
+// As in protoc, a map's features are those of its key and its value too. Later parsers have copied them
+// already.
+void copy_features_to_entries(pb::DescriptorProto& message) {
+  for (pb::DescriptorProto& entry : *message.mutable_nested_type()) {
+    const auto map = std::find_if(message.field().begin(), message.field().end(),
+                                  [&](const auto& field) { return field.type_name() == entry.name(); });
+    if (!entry.options().map_entry() || map == message.field().end()) continue;
+    for (pb::FieldDescriptorProto& part : *entry.mutable_field()) {
+      if (!part.options().uninterpreted_option().empty()) continue;
+      for (const pb::UninterpretedOption& option : map->options().uninterpreted_option()) {
+        if (!option.name(0).is_extension() && option.name(0).name_part() == "features")
+          *part.mutable_options()->add_uninterpreted_option() = option;
+      }
+    }
+  }
+}
+
 void set_aside_newer(ParsedFile& file, const std::map<SourcePosition, int64_t>& visibility) {
   for_each_declaration(file.proto, [&](Site site, auto& declaration) {
+    if constexpr (std::is_same_v<decltype(declaration), pb::DescriptorProto&>)
+      copy_features_to_entries(declaration);
     OptionEncoder encoder(file, site);
     take_options(declaration, [&](const pb::UninterpretedOption& option) { return encoder.take(option); });
     Buffer own;

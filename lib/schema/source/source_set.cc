@@ -10,23 +10,24 @@
 #include "schema/types.h"
 
 namespace pbtool {
-namespace {
 
 namespace fs = std::filesystem;
 
-struct Unit {
+struct SourceUnit {
   fs::path path;      // as shown
   fs::path identity;  // the same however the file is reached
   bool is_required = false;
   std::string name = {};  // by which it is imported
   std::unique_ptr<ParsedFile> parsed = nullptr;
   std::optional<Error> fault = {};
-  std::vector<Unit*> imports = {};    // one for each of the file's; nullptr if it is not on disk
-  std::optional<fs::path> root = {};  // under which its imports were found, if the file is under it too
+  std::vector<SourceUnit*> imports = {};  // one for each of the file's; nullptr if it is not on disk
+  std::optional<fs::path> root = {};      // under which its imports were found, if the file is under it too
   bool is_linking = false;
   std::string missing_below = {};  // an import that is not found, of this file or of one that it imports
   const SchemaFile* linked = nullptr;
 };
+
+namespace {
 
 fs::path identity_of(const fs::path& path) {
   std::error_code error;
@@ -35,7 +36,7 @@ fs::path identity_of(const fs::path& path) {
 }
 
 // Empty unless the file lies under the root.
-std::string name_under(const fs::path& root, const Unit& unit) {
+std::string name_under(const fs::path& root, const SourceUnit& unit) {
   const std::string name = unit.identity.lexically_relative(identity_of(root)).generic_string();
   return name.starts_with("..") ? "" : name;
 }
@@ -47,7 +48,7 @@ bool is_language_features(std::string_view name) {
 
 // The file's name under the root that its package implies, as shop/v1/order.proto; empty if it lies
 // elsewhere.
-std::string name_by_package(const Unit& unit) {
+std::string name_by_package(const SourceUnit& unit) {
   std::string folder = unit.parsed ? unit.parsed->proto.package() : "";
   std::replace(folder.begin(), folder.end(), '.', '/');
   const std::string name = (fs::path(folder) / unit.path.filename()).generic_string();
@@ -94,12 +95,12 @@ class SourceSet::State {
   void link() {
     // NOLINTNEXTLINE(modernize-loop-convert): finding one file's imports adds others
     for (size_t i = 0; i < units_.size(); ++i) find_imports(units_[i]);
-    for (Unit& unit : units_) give_name(unit);
-    for (Unit& unit : units_) {
+    for (SourceUnit& unit : units_) give_name(unit);
+    for (SourceUnit& unit : units_) {
       if (unit.is_required) link(unit);
     }
     std::map<std::string, Diagnostic> faults;
-    for (Unit& unit : units_) {
+    for (SourceUnit& unit : units_) {
       try {
         link(unit);
       } catch (const Error& error) {
@@ -114,10 +115,10 @@ class SourceSet::State {
   }
 
  private:
-  Unit& unit_at(const fs::path& path, std::optional<std::string_view> text = std::nullopt) {
-    Unit*& known = by_identity_[identity_of(path)];
+  SourceUnit& unit_at(const fs::path& path, std::optional<std::string_view> text = std::nullopt) {
+    SourceUnit*& known = by_identity_[identity_of(path)];
     if (known != nullptr) return *known;
-    Unit& unit = units_.emplace_back(Unit{path.lexically_normal(), identity_of(path)});
+    SourceUnit& unit = units_.emplace_back(SourceUnit{path.lexically_normal(), identity_of(path)});
     known = &unit;
     try {
       unit.parsed = parse_proto_source(unit.path, text ? *text : read_file(path));
@@ -127,7 +128,7 @@ class SourceSet::State {
     return unit;
   }
 
-  std::vector<fs::path> roots_for(const Unit& unit) const {
+  std::vector<fs::path> roots_for(const SourceUnit& unit) const {
     std::vector<fs::path> roots = roots_;
     if (unit.root) roots.push_back(*unit.root);
     roots.insert(roots.end(), folders_.begin(), folders_.end());
@@ -141,11 +142,11 @@ class SourceSet::State {
     return roots;
   }
 
-  void find_imports(Unit& unit) {
+  void find_imports(SourceUnit& unit) {
     if (!unit.parsed) return;
     const std::vector<fs::path> roots = roots_for(unit);
     for (const std::string& name : unit.parsed->proto.dependency()) {
-      Unit* imported = nullptr;
+      SourceUnit* imported = nullptr;
       for (const fs::path& root : roots) {
         const std::optional<fs::path> path = find_under({root}, name);
         // A file called status.proto can import another of that name, but never itself.
@@ -164,9 +165,9 @@ class SourceSet::State {
 
   // A file that was given with -s serves an import that ends like its path or, if nothing else does, like its
   // name.
-  Unit* given_file_named(const std::string& name, const Unit& importer) {
-    Unit* same_file_name = nullptr;
-    for (Unit& unit : units_) {
+  SourceUnit* given_file_named(const std::string& name, const SourceUnit& importer) {
+    SourceUnit* same_file_name = nullptr;
+    for (SourceUnit& unit : units_) {
       if (&unit == &importer || unit.path.filename() != fs::path(name).filename()) continue;
       if (unit.identity.string().ends_with("/" + name)) return &unit;
       if (unit.is_required && names_.find_file(name) == nullptr) same_file_name = &unit;
@@ -175,7 +176,7 @@ class SourceSet::State {
   }
 
   // For a file that nothing imports.
-  void give_name(Unit& unit) {
+  void give_name(SourceUnit& unit) {
     if (!unit.name.empty()) return;
     std::vector<std::string> choices;
     for (const fs::path& root : roots_) choices.push_back(name_under(root, unit));
@@ -190,7 +191,7 @@ class SourceSet::State {
     }
   }
 
-  void link(Unit& unit) {
+  void link(SourceUnit& unit) {
     if (unit.fault) throw Error(*unit.fault);
     if (unit.linked != nullptr) return;
     unit.is_linking = true;
@@ -204,10 +205,10 @@ class SourceSet::State {
     unit.is_linking = false;
   }
 
-  void link_imports(Unit& unit) {
+  void link_imports(SourceUnit& unit) {
     ParsedFile& file = *unit.parsed;
     for (int i = 0; i < file.proto.dependency_size(); ++i) {
-      Unit* imported = unit.imports[i];
+      SourceUnit* imported = unit.imports[i];
       if (imported == nullptr) continue;
       if (imported->is_linking && !imported->fault) {
         throw Error(file.diagnostic(
@@ -220,7 +221,7 @@ class SourceSet::State {
     }
   }
 
-  void link_itself(Unit& unit) {
+  void link_itself(SourceUnit& unit) {
     ParsedFile& file = *unit.parsed;
     file.proto.set_name(unit.name);
     std::vector<std::string> missing;
@@ -264,11 +265,11 @@ class SourceSet::State {
   }
 
   // What may explain a name that is not defined.
-  static std::string import_facts(const Unit& unit) {
+  static std::string import_facts(const SourceUnit& unit) {
     if (!unit.missing_below.empty())
       return format("an import of its imports, {}, is not found", unit.missing_below);
     std::vector<std::string> paths;
-    for (const Unit* imported : unit.imports) {
+    for (const SourceUnit* imported : unit.imports) {
       if (imported != nullptr) paths.push_back(imported->path);
     }
     return paths.empty() ? ""
@@ -285,9 +286,9 @@ class SourceSet::State {
   std::vector<fs::path> roots_;
   std::vector<fs::path> folders_;
   Warnings& warnings_;
-  std::deque<Unit> units_;
-  std::map<fs::path, Unit*> by_identity_;
-  std::map<std::string, Unit*> by_name_;
+  std::deque<SourceUnit> units_;
+  std::map<fs::path, SourceUnit*> by_identity_;
+  std::map<std::string, SourceUnit*> by_name_;
   std::set<std::string> warned_;
   Linker linker_{[this](std::string_view name) { return compiled(name); }};
 };
