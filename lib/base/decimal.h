@@ -12,7 +12,6 @@ namespace pbtool {
 template <typename Real>
 class ScaledReal {
  public:
-  static constexpr int kFewDigits = std::numeric_limits<Real>::digits10;
   static constexpr int kAllDigits = std::numeric_limits<Real>::max_digits10;
 
   // The value must be positive. Nothing else may be called unless the result is_usable().

@@ -3,7 +3,6 @@
 #include <filesystem>
 
 #include "base/format.h"
-#include "base/quote.h"
 #include "commands/golden_file.h"
 #include "commands/report_output.h"
 #include "diff/verdicts.h"

@@ -2,7 +2,6 @@
 
 #include "base/utf8.h"
 #include "message/readings.h"
-#include "message/unknown.h"
 
 namespace pbtool {
 namespace {

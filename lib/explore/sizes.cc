@@ -1,7 +1,6 @@
 #include "explore/sizes.h"
 
 #include "base/format.h"
-#include "message/path_text.h"
 
 namespace pbtool {
 namespace {

@@ -1,7 +1,6 @@
 #include "pipeline/destination.h"
 
 #include "base/color.h"
-#include "base/format.h"
 #include "base/quote.h"
 #include "format/highlight.h"
 #include "format/text/splitter.h"

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/ascii.h"
 #include "base/format.h"
 #include "base/source_text.h"
 #include "base/utf8.h"

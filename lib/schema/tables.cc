@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/ascii.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "schema/well_known.h"

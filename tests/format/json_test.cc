@@ -88,6 +88,10 @@ TEST_CASE("--ignore-unknown skips keys and enum names") {
         R"({"moods":["CALM"]})");
 }
 
+TEST_CASE("each capital in a FieldMask starts a word") {
+  CHECK(Codec("google.protobuf.FieldMask").from_json(R"("aBC")") == wire("0a 05 'a_b_c'"));
+}
+
 TEST_CASE("what other parsers would read otherwise is refused") {
   Codec all("kinds3.All");
   const auto refusal = [&](std::string_view json) { return error_of([&] { all.from_json(json); }); };

@@ -119,12 +119,14 @@ std::unique_ptr<pb::Message> their_message(const MessageType& type) {
 }
 
 // Where both take an input, they take it to mean the same. Closed enums are left out, since a DynamicMessage
-// cuts an unlisted number to 32 bits, and in a map gives its entry the default.
+// cuts an unlisted number to 32 bits, and in a map gives its entry the default. So are FieldMasks, in
+// which 3.21 takes a run of capitals for one word.
 void require_agreement(const MessageType& type, std::string_view ours, const pb::Message& theirs) {
   const std::string bytes = theirs.SerializePartialAsString();
   if (!print(kBinaryFormat, type, bytes)) return;
   const std::string report =
-      differences(type, ours, bytes, {.ignore = {"**.14", "**.25", "**.29", "**.32", "**.43"}}).value_or("");
+      differences(type, ours, bytes, {.ignore = {"**.14", "**.25", "**.29", "**.32", "**.43", "**.2000.4"}})
+          .value_or("");
   require(report.empty(), "libprotobuf agrees", report);
 }
 

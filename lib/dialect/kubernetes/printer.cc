@@ -31,9 +31,11 @@ class KubernetesPrinter final : public Printer {
   void print(const MessageType& type, const Value& message) override {
     json_.reset();
     const bool is_whole = &type == &shape_.root && reader_.depth_left() > reader_.limits().max_depth;
-    &type == &MessageType::schemaless()
-        ? print_numbered_json(json_, message.bytes(), reader_.depth_left() - 1)
-        : print_message(type, message, is_whole ? shape_.label : FrameLabel());
+    if (&type == &MessageType::schemaless()) {
+      print_numbered_json(json_, message.bytes(), reader_.depth_left() - 1);
+    } else {
+      print_message(type, message, is_whole ? shape_.label : FrameLabel());
+    }
     out_.push('\n');
   }
 

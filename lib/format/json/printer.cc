@@ -28,9 +28,11 @@ class JsonPrinter final : public Printer {
 
   void print(const MessageType& type, const Value& message) override {
     json_.reset();
-    &type == &MessageType::schemaless()
-        ? print_numbered_json(json_, message.bytes(), reader_.depth_left() - 1)
-        : print_message(type, message);
+    if (&type == &MessageType::schemaless()) {
+      print_numbered_json(json_, message.bytes(), reader_.depth_left() - 1);
+    } else {
+      print_message(type, message);
+    }
     out_.push('\n');
   }
 

@@ -1,7 +1,6 @@
 #include "format/text/raw.h"
 
 #include "base/format.h"
-#include "base/quote.h"
 #include "base/utf8.h"
 #include "format/text/numbered_parser.h"
 #include "format/text/numbered_printer.h"

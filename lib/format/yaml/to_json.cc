@@ -6,6 +6,7 @@
 #include <yaml-cpp/parser.h>
 
 #include <algorithm>
+#include <charconv>
 #include <deque>
 #include <map>
 #include <set>
@@ -13,7 +14,6 @@
 #include <utility>
 
 #include "base/format.h"
-#include "base/number_text.h"
 #include "base/quote.h"
 #include "base/source_text.h"
 #include "base/utf8.h"

@@ -1,13 +1,6 @@
-// Compiled Java: class files (JVM specification, 4.4) and the zip archives that hold them.
-#include <unzip.h>
-
+// Java class files (JVM specification, 4.4).
 #include <array>
-#include <cstdio>
-#include <memory>
 
-#include "base/error.h"
-#include "base/format.h"
-#include "base/limits.h"
 #include "schema/recover/recover.h"
 
 namespace pbtool {
@@ -38,18 +31,6 @@ void append_as_bytes(std::string& out, std::string_view modified_utf8) {
   }
 }
 
-std::string read_entry(unzFile archive, const std::string& name) {
-  std::string content;
-  std::array<char, 65536> chunk;
-  int count = unzOpenCurrentFile(archive) == UNZ_OK ? 1 : -1;
-  while (count > 0 && (count = unzReadCurrentFile(archive, chunk.data(), chunk.size())) > 0) {
-    content.append(chunk.data(), static_cast<size_t>(count));
-    if (content.size() > Limits().max_size) fail(format("{} in the archive is too large", name));
-  }
-  if (count < 0 || unzCloseCurrentFile(archive) != UNZ_OK) fail(format("{} in the archive is damaged", name));
-  return content;
-}
-
 }  // namespace
 
 // A Mach-O file for several processors has the same magic, then a small count where a class has its version.
@@ -76,42 +57,6 @@ void scan_class_file(std::string_view bytes, Descriptors& found) {
   std::string joined;
   for (const size_t index : literals) append_as_bytes(joined, index < texts.size() ? texts[index] : "");
   scan_bytes(joined, found);
-}
-
-// A jar may have a script in front that launches it.
-bool is_zip(std::string_view bytes) {
-  constexpr std::string_view kEntry = "PK\x03\x04";
-  return bytes.starts_with(kEntry) ||
-         (bytes.starts_with("#!") && bytes.find(kEntry) != std::string_view::npos);
-}
-
-void scan_zip(std::string_view bytes, Descriptors& found, int nesting) {
-  // minizip opens files by name, and a jar inside a jar has none.
-  const std::unique_ptr<FILE, int (*)(FILE*)> copy(std::tmpfile(), std::fclose);
-  if (!copy || std::fwrite(bytes.data(), 1, bytes.size(), copy.get()) != bytes.size() ||
-      std::fflush(copy.get()) != 0) {
-    fail_system("", "make a temporary copy of the archive");
-  }
-  const std::unique_ptr<void, int (*)(unzFile)> archive(
-      unzOpen64(format("/dev/fd/{}", fileno(copy.get())).c_str()), unzClose);
-  if (!archive) fail("the archive is damaged or cut short");
-  constexpr int kMostNesting = 2;
-  for (int status = unzGoToFirstFile(archive.get()); status == UNZ_OK;
-       status = unzGoToNextFile(archive.get())) {
-    std::array<char, 4096> name_text = {};
-    unzGetCurrentFileInfo64(archive.get(), nullptr, name_text.data(), name_text.size() - 1, nullptr, 0,
-                            nullptr, 0);
-    const std::string name = name_text.data();
-    if (!name.ends_with(".class") && !name.ends_with(".jar") && !name.ends_with("_pb2.py")) continue;
-    const std::string content = read_entry(archive.get(), name);
-    if (is_class_file(content)) {
-      scan_class_file(content, found);
-    } else if (is_zip(content)) {
-      if (nesting < kMostNesting) scan_zip(content, found, nesting + 1);
-    } else {
-      scan_source(content, found);
-    }
-  }
 }
 
 }  // namespace pbtool

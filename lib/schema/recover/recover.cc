@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/ascii.h"
 #include "base/utf8.h"
 #include "io/compression.h"
 #include "schema/descriptor.h"
