@@ -5,7 +5,6 @@
 
 #include "commands/conversion.h"
 #include "console.h"
-#include "format/formats.h"
 #include "options.h"
 
 namespace pbtool {

@@ -1,4 +1,6 @@
 // The manual's examples give the output that it shows, and the generated files are current.
+#include <re2/re2.h>
+
 #include <filesystem>
 
 #include "base/format.h"
@@ -29,24 +31,53 @@ std::vector<Shown> examples_in(const std::string& page) {
   return examples;
 }
 
-TEST_CASE("each example in the manual prints what it shows") {
-  const Shell shell;
-  shell.out(format("ln -s '{}' docs", source_path("docs")));
-  std::vector<fs::path> pages = {source_path("README.md")};
+std::vector<std::string> pages() {
+  std::vector<std::string> texts = {read_file(source_path("README.md"))};
   for (const fs::directory_entry& entry : fs::directory_iterator(source_path("docs"))) {
-    if (entry.path().extension() == ".md") pages.push_back(entry.path());
+    if (entry.path().extension() == ".md") texts.push_back(read_file(entry.path()));
   }
+  return texts;
+}
+
+// Messages count where an example shows some, or shows nothing at all.
+TEST_CASE("each example in the manual prints what it shows") {
   size_t count = 0;
-  for (const fs::path& page : pages) {
-    for (const auto& [command, output] : examples_in(read_file(page))) {
-      const std::string printed = shell.run(command).out;
+  for (const std::string& page : pages()) {
+    const Shell shell;
+    shell.out(format("ln -s '{}' docs; cp docs/samples/* .", source_path("docs")));
+    for (const auto& [command, output] : examples_in(page)) {
+      INFO(command);
+      const Ran ran = shell.run(command);
+      const bool has_messages = output.empty() || output.find("pbtool: ") != std::string::npos;
       const size_t size = output.ends_with("\n...\n") ? output.size() - 4 : std::string::npos;
-      CHECK(format("{}\n{}", command, printed.substr(0, size)) ==
-            format("{}\n{}", command, output.substr(0, size)));
+      CHECK((ran.out + (has_messages ? ran.err : "")).substr(0, size) == output.substr(0, size));
+      if (output.empty()) CHECK(ran.status == 0);
       ++count;
     }
   }
-  CHECK(count >= 10);
+  CHECK(count >= 30);
+}
+
+// The other examples need a server or a trained model. Their arguments are parsed, up to a last one that is
+// wrong on purpose.
+TEST_CASE("each command line in the manual is one that pbtool takes") {
+  const Shell shell;
+  size_t count = 0;
+  for (const std::string& page : pages()) {
+    const std::string joined = replaced(page, {{"\\\n", ""}});
+    bool is_code = false;
+    for (const std::string_view line : split(joined, '\n')) {
+      is_code = is_code != line.starts_with("```");
+      std::string command;
+      if (!is_code || line.starts_with("$ ") ||
+          !RE2::PartialMatch(std::string(line), R"((?:^|[|:] | {2})(pbtool (?:'[^']*'|[^|>&#'])*))",
+                             &command))
+        continue;
+      CHECK_MESSAGE(shell.err(command + " --last") == Has{"unknown option --last"}, command);
+      ++count;
+    }
+  }
+  CHECK(count >= 20);
 }
 
 TEST_CASE("the files in completions/ are current; scripts/generate renews them") {
