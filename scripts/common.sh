@@ -5,8 +5,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # shellcheck disable=SC2034  # used by the scripts that source this
 {
-  build_packages=(g++ make cmake pkg-config protobuf-compiler libprotobuf-dev libcli11-dev libfmt-dev zlib1g-dev
-    libzstd-dev libre2-dev libminizip-dev libyaml-cpp-dev libtomlplusplus-dev)
+  build_packages=(g++ make cmake pkg-config protobuf-compiler libprotobuf-dev libprotoc-dev libcli11-dev libfmt-dev
+    zlib1g-dev libzstd-dev libre2-dev libminizip-dev libyaml-cpp-dev libtomlplusplus-dev)
   test_packages=(doctest-dev nlohmann-json3-dev jq locales)
 
   # Where tools that Debian lacks are kept between runs.
