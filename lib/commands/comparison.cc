@@ -105,7 +105,8 @@ Comparison::Comparison(const DiffSettings& settings, std::array<InputSource, 2> 
                       settings.input_of(kRight, sources[kRight].path)},
       inputs_(open(std::move(sources), schema)),
       rules_(settings.compare, *inputs_[kLeft].type, *inputs_[kLeft].schema),
-      values_(*inputs_[kLeft].schema, settings.input.limits, shape_of(inputs_)) {}
+      values_(*inputs_[kLeft].schema, settings.input.limits, shape_of(inputs_),
+              settings.input.unknown_fields()) {}
 
 std::array<OpenedInput, 2> Comparison::open(std::array<InputSource, 2> sources,
                                             const std::shared_ptr<const Schema>& schema) {
@@ -146,9 +147,8 @@ void Comparison::run(const Comparer::Report& report) {
                            left.has_no_record() || right.has_no_record();
   for (Backlog* side : {&left, &right}) side->settle_blank(are_streams);
 
-  const UnknownFields unknown =
-      settings_.input.ignore_unknown ? UnknownFields::kIgnore : UnknownFields::kKeep;
-  Comparer comparer(*inputs_[kLeft].schema, settings_.input.limits, unknown, rules_, report);
+  Comparer comparer(*inputs_[kLeft].schema, settings_.input.limits, settings_.input.unknown_fields(), rules_,
+                    report);
   if (input_settings_[kLeft].as_given && !inputs_[kLeft].format->is_binary) comparer.take_left_as_given();
   if (left.is_one_message() && right.is_one_message()) {
     comparer.compare_messages(left.window().records[0], right.window().records[0]);

@@ -144,11 +144,11 @@ class Conversion {
 
   Job plan(OpenedInput& opened) {
     require_convertible(opened, settings_, to_);
-    if (out_framing_ == nullptr) {
-      out_framing_ = &choose_out_framing(opened);
-      note_misleading_name();
-    }
-    return plan_job(opened, settings_, to_, *out_framing_);
+    const bool is_first = out_framing_ == nullptr;
+    if (is_first) out_framing_ = &choose_out_framing(opened);
+    Job job = plan_job(opened, settings_, to_, *out_framing_);
+    if (is_first && &job.to == &to_) note_misleading_name();
+    return job;
   }
 
   const Framing& choose_out_framing(const OpenedInput& opened) const {

@@ -16,9 +16,13 @@ namespace {
 // Text has no wire bytes of its own, so it is encoded first.
 void encode_in_place(OpenedInput& opened, const InputSettings& settings, Reporter& reporter) {
   require_readable_without_type(opened, settings);
+
   std::vector<std::string> messages;
   MessageStream stream(opened, settings);
   for (Record record; stream.next(record);) messages.emplace_back(record.payload);
+  if (opened.identity && opened.identity->is_json_only)
+    throw Error({.cause = "this object is stored as JSON, so it has no binary encoding to show",
+                 .input = opened.name});
   opened.framing = messages.size() > 1 ? &kVarintFraming : &kNoFraming;
   Buffer bytes;
   for (const std::string& message : messages) opened.framing->append(bytes, message, {});

@@ -49,16 +49,14 @@ std::string leading_comments(std::string_view text) {
   return comments;
 }
 
-// Returns the warnings of reading `actual`.
-std::vector<Warning> write_golden(const std::string& path, const GoldenForm& form, OpenedInput& actual,
-                                  const InputSettings& settings) {
+// The warnings of reading `actual` go to the reporter, if there is one.
+void write_golden(const std::string& path, const GoldenForm& form, OpenedInput& actual,
+                  const InputSettings& settings, Reporter* reporter) {
   const Format& to = *form.format;
   LayeredOutput sink(path, form.compression, to.armor);
 
   Warnings losses;
-  const UnknownFields unknown = to.holds_unknown_fields ? UnknownFields::kKeep : UnknownFields::kReport;
-  Reader reader(*actual.schema, settings.limits, settings.ignore_unknown ? UnknownFields::kIgnore : unknown,
-                losses);
+  Reader reader(*actual.schema, settings.limits, settings.unknown_fields(to.holds_unknown_fields), losses);
   Buffer out;
   Buffer wire;
   const std::unique_ptr<Printer> printer = to.printer(reader, to.is_binary ? wire : out, form.print);
@@ -88,8 +86,8 @@ std::vector<Warning> write_golden(const std::string& path, const GoldenForm& for
     fail(format("it is left as it was, since it holds one message and {} has {}", actual.name,
                 count_of(count, "record")));
   if (count == 1 && is_empty && actual.is_stream() && &to == &kTextFormat) write(kLoneEmptyRecord);
+  if (reporter != nullptr) reporter->warn_all(stream.take_warnings());
   sink.finish();
-  return stream.take_warnings();
 }
 
 }  // namespace
@@ -113,7 +111,7 @@ void rewrite_golden(const std::string& path, OpenedInput& golden, OpenedInput& a
                                                               : type_header(actual, path) + '\n';
   if (old.starts_with(kByteOrderMark)) form.header.insert(0, kByteOrderMark);
   form.has_crlf = old.substr(0, old.find('\n')).ends_with('\r');
-  write_golden(path, form, actual, actual_settings);
+  write_golden(path, form, actual, actual_settings, nullptr);
 }
 
 std::string add_golden(std::string path, InputSource source, const InputSettings& actual_settings,
@@ -141,7 +139,7 @@ std::string add_golden(std::string path, InputSource source, const InputSettings
   std::error_code ignored;  // writing the file reports it
   fs::create_directories(fs::path(path).parent_path(), ignored);
   reporter.warn_all(opening.take());
-  reporter.warn_all(write_golden(path, form, actual, actual_settings));
+  write_golden(path, form, actual, actual_settings, &reporter);
   if (!actual.has_type() && !actual_settings.raw)
     reporter.note({.cause = "no type is given, so its fields go by number",
                    .remedy = "name the message with --type",

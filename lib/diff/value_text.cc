@@ -54,9 +54,10 @@ bool is_string(const Item& item) { return item.has_bytes() && item.message == nu
 
 }  // namespace
 
-ValueText::ValueText(const Schema& schema, const Limits& limits, const JsonShape* shape)
+ValueText::ValueText(const Schema& schema, const Limits& limits, const JsonShape* shape,
+                     UnknownFields unknown)
     : nesting_(known_nesting(schema)),
-      reader_(schema, limits, UnknownFields::kKeep, unread_),
+      reader_(schema, limits, unknown, unread_),
       tree_(reader_),
       has_shape_(shape != nullptr),
       json_(kJsonFormat.printer(reader_, out_, {.shape = shape})),
@@ -72,6 +73,18 @@ std::string ValueText::printed(Printer& printer, const Item& item) {
   return std::string(trim(out_.view()));
 }
 
+// Nothing if JSON cannot hold all of it.
+std::optional<std::string> ValueText::whole_json(const Item& item) {
+  reader_.tally() = {};
+  try {
+    std::string text = printed(*json_, item);
+    if (reader_.tally().unknown == 0 || reader_.unknown_fields() == UnknownFields::kIgnore) return text;
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kLimit) throw;
+  }
+  return std::nullopt;
+}
+
 std::string ValueText::json(const Item& item) {
   if (item.field == &Item::json_integer()) return std::to_string(item.value().as_signed());
   out_.clear();
@@ -85,14 +98,8 @@ std::string ValueText::json(const Item& item) {
     print_numbered_json_value(writer,
                               {.type = item.field->wire_type, .value = item.bits, .payload = item.data}, 0);
   } else {
-    reader_.tally() = {};
-    try {
-      std::string text = printed(*json_, item);
-      if (reader_.tally().unknown == 0) return text;
-    } catch (const Error& error) {
-      if (error.fault() == Fault::kLimit) throw;
-    }
-    return json_string(printed(*text_, item));
+    const std::optional<std::string> whole = whole_json(item);
+    return whole ? *whole : json_string(printed(*text_, item));
   }
   return std::string(out_.view());
 }
@@ -110,8 +117,9 @@ std::string ValueText::on_one_line(const Item& outer) {
                                                                                      : printed(*text_, item);
   }
   const WellKnown kind = item.message->well_known;
-  if ((has_shape_ && !is_unknown_field(item)) || (kind != WellKnown::kNone && kind != WellKnown::kAny))
-    return json(item);
+  if ((has_shape_ && !is_unknown_field(item)) || (kind != WellKnown::kNone && kind != WellKnown::kAny)) {
+    if (std::optional<std::string> whole = whole_json(item)) return std::move(*whole);
+  }
   return format("{{{}}}", joined_lines(printed(*text_, item)));
 }
 

@@ -11,7 +11,8 @@ namespace pbtool {
 class ValueText {
  public:
   // `shape` is that of the inputs' own JSON, or nullptr.
-  ValueText(const Schema& schema, const Limits& limits, const JsonShape* shape);
+  ValueText(const Schema& schema, const Limits& limits, const JsonShape* shape,
+            UnknownFields unknown = UnknownFields::kKeep);
 
   // As decode --to json prints it. What JSON cannot hold all of is a string of its text format.
   std::string json(const Item& item);
@@ -29,6 +30,7 @@ class ValueText {
 
  private:
   std::string printed(Printer& printer, const Item& item);
+  std::optional<std::string> whole_json(const Item& item);
   std::string on_one_line(const Item& item);
 
   Warnings unread_;

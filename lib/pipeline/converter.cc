@@ -9,11 +9,6 @@
 namespace pbtool {
 namespace {
 
-UnknownFields policy_of(const Job& job) {
-  if (job.settings.input.ignore_unknown) return UnknownFields::kIgnore;
-  return job.to.holds_unknown_fields ? UnknownFields::kKeep : UnknownFields::kReport;
-}
-
 // A parser's bytes are canonical already, and reframing promises to leave them alone.
 bool copies_bytes(const Job& job) {
   if (!job.to.is_binary || !job.selectors.empty()) return false;
@@ -27,7 +22,8 @@ Converter::Converter(const Job& job, Buffer& out)
     : job_(job),
       type_(*job.input.type),
       out_(out),
-      intake_(job.input, job.settings.input, policy_of(job), job.selectors.size() > 1 || job.expansion),
+      intake_(job.input, job.settings.input, job.settings.input.unknown_fields(job.to.holds_unknown_fields),
+              job.selectors.size() > 1 || job.expansion),
       reader_(intake_.reader()),
       printer_(job.to.printer(reader_, job.to.is_binary ? wire_ : out, job.print)),
       copies_bytes_(copies_bytes(job)) {

@@ -65,6 +65,49 @@ std::string_view take_sample(Input& input, bool is_stream) {
   return input.window().substr(0, kSample);
 }
 
+// The formats that the sample reads well in, one for each meaning. If there is none, the likeliest.
+std::vector<const Format*> formats_of(std::string_view sample, const Input& input, const Trial& trial,
+                                      bool is_stream) {
+  const Sign sign = find_sign(sample);
+  if (sign == Sign::kInValue) return {&kBinaryFormat};
+  if (wide_encoding(sample)) return {&kTextFormat};  // whose parser names the encoding
+  // Text with a stray control character gets a better error as text.
+  const bool stray = sample.size() > 16 && !has_control_bytes(sample.substr(0, 16)) && sample[0] != '\n' &&
+                     !is_stream && reads_as_fields(input.window(), input.is_complete()) == Answer::kNo;
+  if (has_control_bytes(sample) && !stray) return {&kBinaryFormat};
+
+  // Without a type nothing with field names parses, so the sign of a manifest has to do.
+  const Format& yaml = format_named("yaml");
+  if (sign == Sign::kInYaml && trial.type().fields.empty()) return {&yaml};
+
+  const std::string_view text = visible_part(sample);
+  std::vector<const Format*> candidates;
+  for (const Format* row : all_formats()) {
+    if (row == &kBinaryFormat || (row->may_start != nullptr && row->may_start(text)))
+      candidates.push_back(row);
+  }
+  // Of a longer input, only the records that are whole can be tried.
+  const bool is_whole = input.is_complete() && sample.size() != kSample;
+  const size_t last_separator = sample.rfind("\n---");
+  if (sample.starts_with('{') || (!is_whole && last_separator == std::string_view::npos))
+    return {candidates.front()};
+  const std::string_view tried = is_whole ? sample : sample.substr(0, last_separator + 1);
+
+  std::vector<const Format*> formats;
+  std::vector<std::string> meanings;
+  for (const Format* row : candidates) {
+    std::optional<std::string> read = trial.read_as(*row, tried);
+    if (!read) continue;
+    // A --- at the start ends an empty record in text format, and in YAML ends nothing.
+    const bool differs_at_start = row == &yaml && !is_stream && text.starts_with("---");
+    if (differs_at_start && text.find("\n---") == std::string_view::npos) return {&yaml};
+    if (!differs_at_start && std::find(meanings.begin(), meanings.end(), *read) != meanings.end()) continue;
+    formats.push_back(row);
+    meanings.push_back(std::move(*read));
+  }
+  return formats.empty() ? std::vector{candidates.front()} : formats;
+}
+
 }  // namespace
 
 const Compression* detect_compression(Input& input, const Framing* framing, const Limits& limits) {
@@ -88,43 +131,14 @@ const Compression* detect_compression(Input& input, const Framing* framing, cons
 }
 
 const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
-  const std::string_view sample = take_sample(input, is_stream);
-  const Sign sign = find_sign(sample);
-  if (sign == Sign::kInValue) return kBinaryFormat;
-  if (wide_encoding(sample)) return kTextFormat;  // whose parser names the encoding
-  // Text with a stray control character gets a better error as text.
-  const bool stray = sample.size() > 16 && !has_control_bytes(sample.substr(0, 16)) && sample[0] != '\n' &&
-                     !is_stream && reads_as_fields(input.window(), input.is_complete()) == Answer::kNo;
-  if (has_control_bytes(sample) && !stray) return kBinaryFormat;
-
-  std::vector<const Format*> candidates;
-  for (const Format* row : all_formats()) {
-    if (row == &kBinaryFormat || (row->may_start != nullptr && row->may_start(visible_part(sample)))) {
-      candidates.push_back(row);
-    }
+  for (std::string_view sample = take_sample(input, is_stream);;
+       sample = input.peek(kSample).substr(0, kSample)) {
+    const std::vector<const Format*> formats = formats_of(sample, input, trial, is_stream);
+    if (formats.size() == 1) return *formats.front();
+    if (!input.is_complete() && sample.size() < kSample) continue;  // what is still to come may tell
+    fail(format("the input reads both as {} and as {}", formats[0]->description, formats[1]->description),
+         format("say which it is with --from {} or --from {}", formats[0]->name, formats[1]->name));
   }
-  // Without a type nothing with field names parses, so the sign of a manifest has to do.
-  if (sign == Sign::kInYaml && trial.type().fields.empty()) return format_named("yaml");
-  // Of a longer input, only the records that are whole can be tried.
-  const bool is_whole = input.is_complete() && sample.size() != kSample;
-  const size_t last_separator = sample.rfind("\n---");
-  if (sample.starts_with('{') || (!is_whole && last_separator == std::string_view::npos))
-    return *candidates.front();
-  const std::string_view tried = is_whole ? sample : sample.substr(0, last_separator + 1);
-
-  const Format* chosen = nullptr;
-  std::string meaning;
-  for (const Format* row : candidates) {
-    std::optional<std::string> read = trial.read_as(*row, tried);
-    if (!read || (chosen != nullptr && *read == meaning)) continue;
-    if (chosen != nullptr) {
-      fail(format("the input reads both as {} and as {}", chosen->description, row->description),
-           format("say which it is with --from {} or --from {}", chosen->name, row->name));
-    }
-    chosen = row;
-    meaning = std::move(*read);
-  }
-  return chosen != nullptr ? *chosen : *candidates.front();
 }
 
 bool has_message_per_line(std::string_view text, const Armor& armor, const MessageType& type) {

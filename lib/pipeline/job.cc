@@ -82,7 +82,8 @@ Job plan_job(OpenedInput& opened, const ConvertSettings& settings, const Format&
              .input = opened,
              .to = stays_json ? kJsonFormat : to,
              .out_framing = out_framing,
-             .print = settings.print};
+             .print = settings.print,
+             .holds_one_message = to.is_binary && !out_framing.holds_many && !settings.count};
   job.print.threads = job.is_stream() ? 1 : settings.input.threads;
   job.print.shape = opened.shape();
   if (opened.identity) job.label = opened.identity->label;

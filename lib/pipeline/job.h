@@ -16,6 +16,7 @@ struct Job {
   const Format& to;
   const Framing& out_framing;
   PrintOptions print;
+  bool holds_one_message;  // nothing in the output would part a second from it
   FrameLabel label = {};
   std::optional<Expansion> expansion = {};
   std::vector<Selector> selectors = {};

@@ -8,7 +8,7 @@ namespace pbtool {
 
 MessageStream::MessageStream(OpenedInput& input, const InputSettings& settings)
     : input_(input),
-      intake_(input, settings, settings.ignore_unknown ? UnknownFields::kIgnore : UnknownFields::kKeep),
+      intake_(input, settings, settings.unknown_fields()),
       records_(input.input,
                (input.format->is_binary ? input.framing->framer : input.format->splitter)(settings.limits),
                settings.limits, !input.format->is_binary),

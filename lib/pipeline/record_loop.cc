@@ -12,10 +12,6 @@
 namespace pbtool {
 namespace {
 
-bool holds_one_message(const Job& job) {
-  return job.to.is_binary && !job.out_framing.holds_many && !job.settings.count;
-}
-
 std::unique_ptr<Framer> framer_for(const Job& job) {
   const ConvertSettings& settings = job.settings;
   const OpenedInput& input = job.input;
@@ -27,7 +23,7 @@ std::unique_ptr<Framer> framer_for(const Job& job) {
   const bool is_empty_message = input.format == &kTextFormat && !job.is_stream() &&
                                 !job.out_framing.holds_many && input.input.is_complete() &&
                                 input.input.window().empty();
-  if ((holds_one_message(job) && !picks) || is_empty_message)
+  if ((job.holds_one_message && !picks) || is_empty_message)
     return make_framer<WholeFramer>(settings.input.limits);
   return input.format->splitter(settings.input.limits);
 }
@@ -197,7 +193,7 @@ class RecordLoop {
 
   bool admit() {
     const bool admitted = ledger_.admit();
-    if (admitted && ledger_.admitted() > 1 && holds_one_message(job_)) {
+    if (admitted && ledger_.admitted() > 1 && job_.holds_one_message) {
       throw Error({.cause = "there are several records, and unframed they would merge into one",
                    .remedy = format(
                        "give {} varint, or another that holds several, or pick one with --skip and --limit",

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "base/threads.h"
 #include "format/codec.h"
+#include "message/reader.h"
 #include "schema/load.h"
 
 namespace pbtool {
@@ -30,6 +31,11 @@ struct InputSettings {
   bool ignore_unknown = false;
   Limits limits = {};
   uint64_t threads = usable_cores();
+
+  // For an output that can hold unknown fields, or else one that cannot.
+  UnknownFields unknown_fields(bool are_held = true) const {
+    return ignore_unknown ? UnknownFields::kIgnore : are_held ? UnknownFields::kKeep : UnknownFields::kReport;
+  }
 };
 
 struct ConvertSettings {

@@ -48,6 +48,10 @@ TEST_CASE("a comparison loses no unknown field in silence") {
   shell.write("a.binpb", wire("5a 03 98 06 07"));
   CHECK(shell.run(format("pbtool diff {} /dev/null a.binpb --from binary --to json", kAllKinds)).out ==
         Has{R"("right":"99: 7")"});
+  CHECK(
+      shell
+          .run(format("pbtool diff {} /dev/null a.binpb --from binary --to json --ignore-unknown", kAllKinds))
+          .out == Has{R"("right":{})"});
   shell.write("entry.binpb", wire("fa 01 05 0a 01 'a' 18 01"));
   CHECK(shell.run(format("pbtool diff {} entry.binpb entry.binpb", kAllKinds)).err == Has{"unknown field 3"});
 }
@@ -63,8 +67,12 @@ TEST_CASE("--strict, and the warning of a wrong type, are in every command") {
     CHECK(shell.err(format("pbtool {} a.binpb $ITEM --strict -o out", command)) == Has{"wrong --type"});
   }
   shell.write("a.proto", "syntax = 'proto3'; import 'missing.proto'; message M {}");
-  for (const char* command : {"schema list", "guess a.binpb", "plot a.binpb", "diff a.binpb a.binpb"})
-    CHECK(shell.err(format("pbtool {} -s a.proto --strict -o out", command)) == Has{"missing.proto"});
+  for (const char* command :
+       {"schema list", "guess a.binpb", "plot a.binpb --select 99", "diff a.binpb a.binpb"})
+    CHECK(shell.err(format("pbtool {} -s a.proto --strict -o out", command)) ==
+          Has{"error: a.proto:1:20: cannot find the import"});
+  CHECK(shell.err("pbtool check $ITEM golden.txtpb a.binpb --update --strict") == Has{"wrong --type"});
+  CHECK(shell.out("ls") == "a.binpb\na.proto\nout\n");
   CHECK(shell.read("out") == "old");
 }
 

@@ -65,6 +65,7 @@ TEST_CASE("the library ignores its caller's locale") {
 TEST_CASE("a carriage return ends a comment only where no line ends otherwise") {
   Codec item("kinds3.Item");
   CHECK(item.from_text("# a\rcount: 1\r# b\r") == wire("10 01"));
+  CHECK(item.from_text("# a\rcount: 1\r\n") == wire("10 01"));
   CHECK(item.from_text("# a\rcount: 1\nname: 'n'") == wire("0a 01 'n'"));
 }
 

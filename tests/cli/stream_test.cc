@@ -142,6 +142,12 @@ TEST_CASE("a stream's format goes by all the records at hand") {
   CHECK(shell.out(encode + " a") == wire("00 00"));
   shell.write("a", "f_int32: 1\n---\nf_bytes: \"1234\"\n");
   CHECK(shell.err(encode + " a") == Has{"reads both as text format and as YAML"});
+  CHECK(shell.out("{ printf 'f_bytes: \"1234\"\\n---\\n'; sleep 0.2; echo 'child {}'; } | " + encode) ==
+        wire("06 62 04 '1234' 02 5a 00"));
+  CHECK(shell.out(encode, "---\nf_int32: 1\n") == wire("00 02 28 01"));
+  CHECK(shell.out("pbtool convert $ITEM --to json", "---\ncount: 1\n") == "{\"count\":1}\n");
+  CHECK(shell.err("pbtool convert $ITEM --to json", "---\ncount: 1\n---\ncount: 2\n") ==
+        Has{"reads both as"});
   CHECK(shell.err(encode + " --from text", "child:\n  f_int32: 2\n") == Has{"--from yaml"});
 }
 

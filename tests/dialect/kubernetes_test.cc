@@ -132,8 +132,12 @@ TEST_CASE("what etcdctl prints") {
         "apiVersion: example.com/v1\nkind: Widget\nz: 9007199254740993\na: \"<\"\n");
   CHECK(shell.out("pbtool encode", custom) == custom);
   CHECK(shell.err("pbtool encode --out-framing varint", custom) == Has{"stored as JSON"});
-  for (const std::string slip : {"app/v1", "networking.k8s.io/v7", "v1"})
-    CHECK(shell.err("pbtool encode", "apiVersion: " + slip + "\nkind: Widget\n") == Has{"is not bundled"});
+  CHECK(shell.run("pbtool convert --to json", "apiVersion: v1\nkind: POD\n").err == Has{"are not checked"});
+  CHECK(shell.err("pbtool inspect --from json", custom) == Has{"stored as JSON"});
+  CHECK(shell.err("pbtool encode", custom + custom) == Has{"a second object"});
+  CHECK(shell.err("pbtool encode --skip 1", custom + kLeaseJson) == Has{"one input holds one kind"});
+  for (const std::string slip : {"app/v1", "networking.k8s.io/v7", "networking.k8.io/v1", "v1"})
+    CHECK(shell.err("pbtool encode", "apiVersion: " + slip + "\nkind: Ingress\n") == Has{"is not bundled"});
   for (size_t size = 4; size + 4 < kLease.size(); size += 5)
     CHECK(shell.err("pbtool decode", kLease.substr(0, size)) == Has{"truncated"});
 }

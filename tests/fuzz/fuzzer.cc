@@ -160,7 +160,7 @@ void fuzz_text(std::string_view input) {
   if (!bytes) return;
   require_round_trip(kTextFormat, type, *bytes);
   // Without line feeds, a carriage return ends a comment: see docs/protoc.md.
-  if (input.find('\r') != std::string_view::npos && input.find('\n') == std::string_view::npos) return;
+  if (input.find('\r') != std::string_view::npos && input.find('\n') >= input.size() - 1) return;
   if (const std::unique_ptr<pb::Message> theirs = their_message(type);
       pb::TextFormat::ParseFromString(std::string(input), theirs.get()))
     require_agreement(type, *bytes, *theirs);

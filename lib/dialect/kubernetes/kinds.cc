@@ -46,12 +46,17 @@ const MessageType& require_kind(const Schema& schema, const FrameLabel& label) {
                         : "load its generated.proto with -s, or see its fields with --raw");
 }
 
-bool is_custom_resource(const FrameLabel& label) {
+bool is_custom_resource(const Schema& schema, const FrameLabel& label) {
   const std::string group = label.api_version.substr(0, label.api_version.find('/') + 1);
-  const std::vector<std::string_view> lines = split(kubernetes_version_table(), '\n');
-  return group.find('.') != std::string::npos &&
-         std::none_of(lines.begin(), lines.end(),
-                      [&](std::string_view line) { return line.starts_with(group); });
+  std::vector<std::string> versions;
+  for (const std::string_view line : split(trim(kubernetes_version_table()), '\n')) {
+    if (line.starts_with(group)) return false;
+    versions.emplace_back(line.substr(0, line.find(' ')));
+  }
+  for (const std::string& near : nearest_names(label.api_version, versions)) {
+    if (find_kind(schema, {.api_version = near, .kind = label.kind}) != nullptr) return false;
+  }
+  return group.find('.') != std::string::npos;
 }
 
 FrameLabel label_of(const MessageType& type) {

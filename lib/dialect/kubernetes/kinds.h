@@ -14,8 +14,8 @@ const MessageType* find_kind(const Schema& schema, const FrameLabel& label);
 const MessageType& require_kind(const Schema& schema, const FrameLabel& label);
 
 // Whether the API server would store such an object as JSON: its group has a dot, as those of custom
-// resources must, and is not bundled.
-bool is_custom_resource(const FrameLabel& label);
+// resources must, and is neither bundled nor a slip for a bundled one.
+bool is_custom_resource(const Schema& schema, const FrameLabel& label);
 
 // Empty if the type is in no known API group.
 FrameLabel label_of(const MessageType& type);

@@ -46,8 +46,8 @@ Identity watch(const Clues& clues) {
 }
 
 // Custom resources have no message. As a RawExtension, their JSON comes out as it went in.
-Identity stored_as_json(const Clues& clues) {
-  Identity identity = identity_of(clues, clues.schema.message(kRawExtension), kNoFraming, {});
+Identity stored_as_json(const Clues& clues, const FrameLabel& label = {}) {
+  Identity identity = identity_of(clues, clues.schema.message(kRawExtension), kNoFraming, label);
   identity.is_json_only = true;
   return identity;
 }
@@ -82,8 +82,14 @@ std::optional<Identity> identify_manifest(const Clues& clues) {
   if (label.kind.empty() || label.api_version.empty()) return std::nullopt;
   const bool has_message = clues.type != nullptr || find_kind(clues.schema, label) != nullptr;
   const bool needs_message =
-      clues.is_to_binary && (!is_custom_resource(label) || &clues.framing != &kNoFraming);
-  return has_message || needs_message ? labelled(clues, label) : stored_as_json(clues);
+      clues.is_to_binary && (!is_custom_resource(clues.schema, label) || &clues.framing != &kNoFraming);
+  if (has_message || needs_message) return labelled(clues, label);
+  // With a label, a later object of another kind is refused. It might need an envelope.
+  Identity identity = stored_as_json(clues, clues.is_to_binary ? label : FrameLabel());
+  if (!is_custom_resource(clues.schema, label))
+    identity.warning = format("the kind {} of {} is not bundled, so its fields are not checked",
+                              quote(label.kind), quote(label.api_version));
+  return identity;
 }
 
 std::optional<Identity> identify(const Clues& clues) {

@@ -30,10 +30,12 @@ bool is_octal(char c) { return c >= '0' && c <= '7'; }
 
 }  // namespace
 
-// In a text without any line feed, a carriage return ends a comment: the first would otherwise swallow all.
+// In a text with no line feed before its end, a carriage return ends a comment: the first would otherwise
+// swallow all.
 void TextLexer::skip_comment() {
-  if (!has_line_feeds_) has_line_feeds_ = text_.find('\n') != std::string_view::npos;
-  at_ += std::min(rest().find(*has_line_feeds_ ? '\n' : '\r'), rest().size());
+  if (!has_line_feeds_) has_line_feeds_ = text_.find('\n') < text_.size() - 1;
+  const signed char other_end = *has_line_feeds_ ? '\n' : '\r';
+  at_ = find_match(at_, end_, [other_end](Block b) { return (b == '\n') | (b == other_end); });
 }
 
 std::string_view TextLexer::string() {
