@@ -1,5 +1,7 @@
 #include "base/source_text.h"
 
+#include <algorithm>
+
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/threads.h"
@@ -46,11 +48,15 @@ std::optional<std::string_view> wide_encoding(std::string_view bytes) {
   return "UTF-16";
 }
 
-std::string_view checked_text(std::string_view bytes, size_t threads) {
+void refuse_wide_encoding(std::string_view bytes) {
   if (const auto encoding = wide_encoding(bytes)) {
     fail(format("the text is {}, not UTF-8", *encoding),
          format("save it as UTF-8, or convert it with: iconv -f {} -t UTF-8", *encoding));
   }
+}
+
+std::string_view checked_text(std::string_view bytes, size_t threads) {
+  refuse_wide_encoding(bytes);
   bytes = without_byte_order_mark(bytes);
   const size_t start = threads > 1 ? size_of_valid_start(bytes, threads) : 0;
   size_t bad = find_invalid_utf8(bytes.substr(start));
@@ -69,10 +75,22 @@ uint64_t count_line_feeds(std::string_view text) {
   return count;
 }
 
+void TextPlace::pass(std::string_view text) {
+  const uint64_t lines = count_line_feeds(text);
+  line += lines;
+  column = (lines == 0 ? column : 1) + count_characters(text.substr(text.rfind('\n') + 1));
+}
+
+void TextPlace::shift(Diagnostic& diagnostic) const {
+  if (diagnostic.line <= 1) diagnostic.column = std::max<uint64_t>(diagnostic.column, 1) + column - 1;
+  diagnostic.line = std::max<uint64_t>(diagnostic.line, 1) + line - 1;
+}
+
 void set_position(Diagnostic& diagnostic, std::string_view text, const char* at) {
-  const std::string_view before(text.data(), at);
-  diagnostic.line = 1 + count_line_feeds(before);
-  diagnostic.column = 1 + count_characters(before.substr(before.rfind('\n') + 1));
+  TextPlace place;
+  place.pass({text.data(), at});
+  diagnostic.line = place.line;
+  diagnostic.column = place.column;
 }
 
 std::string describe_character(std::string_view rest) {

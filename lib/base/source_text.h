@@ -12,10 +12,24 @@ namespace pbtool {
 // "UTF-16" or "UTF-32", if the bytes start the way such text does.
 std::optional<std::string_view> wide_encoding(std::string_view bytes);
 
+// Throws, naming the encoding, if they do.
+void refuse_wide_encoding(std::string_view bytes);
+
 // The text without a byte order mark. Throws, naming the encoding or the bad byte, if it is not UTF-8.
 std::string_view checked_text(std::string_view bytes, size_t threads = 1);
 
 uint64_t count_line_feeds(std::string_view text);
+
+// Where a piece of a longer text starts.
+struct TextPlace {
+  uint64_t line = 1;
+  uint64_t column = 1;  // in characters
+
+  void pass(std::string_view text);
+
+  // Turns a line and column within the piece into those in the whole text.
+  void shift(Diagnostic& diagnostic) const;
+};
 
 // Sets the line and column to those of `at`, which lies in `text` or at its end.
 void set_position(Diagnostic& diagnostic, std::string_view text, const char* at);

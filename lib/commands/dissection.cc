@@ -66,6 +66,11 @@ OpenedInput open_binary(const std::string& path, InputSettings settings,
   return std::move(*opened);
 }
 
+// All of a lone message, but only the start of a stream, which is walked as it arrives.
+std::string_view bytes_to_explain(OpenedInput& opened, const Limits& limits) {
+  return opened.is_stream() ? opened.sample() : opened.input.read_all(limits);
+}
+
 // Returns whether there were none.
 bool report_faults(const Dissector& walk, const OpenedInput& opened, std::string_view bytes,
                    const Limits& limits, Reporter& reporter) {
@@ -98,20 +103,18 @@ bool run_inspect(const ExploreSettings& settings, Reporter& reporter) {
   const Limits& limits = settings.input.limits;
   OpenedInput opened = open_binary(settings.files.front(), settings.input,
                                    load_schema(settings.input.schemas, reporter), reporter);
-  const std::string_view rest = opened.input.read_all(limits);
-  const std::string with_key = opened.key.empty() ? "" : opened.key + std::string(rest);
+  const std::string_view sample = bytes_to_explain(opened, limits);
   ReportOutput output(settings.output, reporter);
-  Buffer out;
-  out.spill_to(&output);
   HexDump dump(
-      with_key.empty() ? rest : with_key, out,
+      opened.input, output,
       {settings.output_format() == "json", output.has_color(settings.color), !settings.full, output.width()});
   Dissector walk(*opened.schema, *opened.type, limits, dump);
   walk.walk(opened.input, *opened.framing, header_label(opened), {settings.skip, settings.limit});
-  output.write(out.view());
+  dump.write_rest();
   opened.input.require_intact();
-  if (rest.empty()) reporter.note({.cause = "the input is empty", .input = opened.name});
-  const bool is_sound = report_faults(walk, opened, rest, limits, reporter);
+  if (sample.empty() && opened.input.offset() == 0 && opened.input.is_complete())
+    reporter.note({.cause = "the input is empty", .input = opened.name});
+  const bool is_sound = report_faults(walk, opened, sample, limits, reporter);
   output.finish(is_sound);
   return is_sound;
 }
@@ -135,13 +138,12 @@ bool run_stats(const ExploreSettings& settings, Reporter& reporter) {
       reporter.note({.cause = "no type is given, so fields are shown by number",
                      .remedy = type_hint(opened, settings.input.limits),
                      .input = opened.name});
-    const std::string_view whole =
-        opened.is_stream() ? opened.sample() : opened.input.read_all(settings.input.limits);
+    const std::string_view sample = bytes_to_explain(opened, settings.input.limits);
     if (settings.files.size() > 1) sizes.start_file(opened.name);
     Dissector walk(*opened.schema, *opened.type, settings.input.limits, sizes);
     walk.walk(opened.input, *opened.framing, "", {});
     opened.input.require_intact();
-    is_sound = report_faults(walk, opened, whole, settings.input.limits, reporter) && is_sound;
+    is_sound = report_faults(walk, opened, sample, settings.input.limits, reporter) && is_sound;
   }
   const std::vector<SizeRow> rows = sizes.rows();
   const bool color = output.has_color(settings.color);

@@ -21,6 +21,7 @@ class ReportOutput final : public Sink {
   bool has_color(std::string_view when) const;
 
   void write(std::string_view bytes) override;
+  void flush() override { output_.flush(); }
   void finish() override { output_.finish(); }
 
   // What could be made of damaged input is worth a new file, but never worth an old one.

@@ -32,13 +32,11 @@ Sign find_sign(std::string_view start) {
   return sign;
 }
 
-Wrapping unwrap(Input& input, const Limits& limits) {
-  Wrapping found;
+Content unwrap(Input& input, const Limits& limits) {
   for (const Dialect* dialect : all_dialects()) {
-    if (found.key.empty() && !found.holds_json && dialect->unwrap != nullptr)
-      found = dialect->unwrap(input, limits);
+    if (dialect->unwrap != nullptr && dialect->unwrap(input, limits) == Content::kJson) return Content::kJson;
   }
-  return found;
+  return Content::kMessage;
 }
 
 Meaning find_meaning(const MessageType& type) {

@@ -82,11 +82,8 @@ enum class Sign : uint8_t { kNone, kInText, kInYaml, kInValue, kInStream };
 
 constexpr size_t kSignSample = size_t{64} << 10;
 
-// What was found around a value that comes out of a project's store.
-struct Wrapping {
-  std::string key = {};     // the bytes that were taken off the front
-  bool holds_json = false;  // in place of a message
-};
+// What a value that comes out of a project's store turns out to be.
+enum class Content : uint8_t { kMessage, kJson };
 
 struct Dialect {
   std::string_view name;
@@ -94,8 +91,9 @@ struct Dialect {
   std::span<const KnownFile> known_files = {};
   Sign (*find_sign)(std::string_view start) = nullptr;
 
-  // For binary input that is no stream. It throws for a value that cannot be read at all.
-  Wrapping (*unwrap)(Input& input, const Limits& limits) = nullptr;
+  // For binary input that is no stream: consumes what stands before the value. It throws for a value that
+  // cannot be read at all.
+  Content (*unwrap)(Input& input, const Limits& limits) = nullptr;
 
   // Nothing if the input is not of this dialect.
   std::optional<Identity> (*identify)(const Clues& clues) = nullptr;
@@ -118,7 +116,7 @@ std::span<const Dialect* const> all_dialects();
 // Each asks all the dialects.
 KnownFile known_file(std::string_view path);  // empty if the name says nothing
 Sign find_sign(std::string_view start);
-Wrapping unwrap(Input& input, const Limits& limits);
+Content unwrap(Input& input, const Limits& limits);
 Meaning find_meaning(const MessageType& type);
 bool is_document(const MessageType& type);
 std::optional<Embedded> find_embedded(const Schema& schema, std::string_view bytes);

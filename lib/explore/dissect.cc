@@ -36,6 +36,16 @@ size_t find_resumption(const MessageType& type, std::string_view bytes) {
   return bytes.size();
 }
 
+// As far as it can be read. That there is damage has been noted already.
+void consume_rest(Input& input, const Limits& limits) {
+  try {
+    input.read_all(limits);
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kSystem) throw;
+  }
+  input.consume(input.window().size());
+}
+
 }  // namespace
 
 Dissector::Dissector(const Schema& schema, const MessageType& type, const Limits& limits, Visitor& visitor)
@@ -64,7 +74,7 @@ void Dissector::walk(Input& input, const Framing& framing, const std::string& la
   for (Record record; stretch.limit != 0;) {
     record_.reset();
     try {
-      if (!records.read(record)) break;
+      if (!records.read(record, [this] { visitor_.pause(); })) break;
     } catch (Error& error) {
       if (error.fault() == Fault::kSystem) throw;
       pass_to(input.offset(), "frame without a message");
@@ -72,7 +82,7 @@ void Dissector::walk(Input& input, const Framing& framing, const std::string& la
       if (!framing.holds_many) error.diagnostic().record.reset();
       note_fault(error.diagnostic());
       if (records.recover()) continue;
-      if (input.is_complete()) input.consume(input.window().size());
+      consume_rest(input, limits_);
       break;
     }
     pass_to(record.offset, "frame without a message");

@@ -43,6 +43,9 @@ class Dissector {
                        const std::string& text) = 0;
 
     virtual void end_record(const Dissector& /*walk*/, const Record& /*record*/) {}
+
+    // No more input will come for a while.
+    virtual void pause() {}
   };
 
   Dissector(const Schema& schema, const MessageType& type, const Limits& limits, Visitor& visitor);

@@ -23,7 +23,8 @@ struct HexDump::Row {
 
 namespace {
 
-constexpr size_t kLongestValue = 200;  // in characters, beyond which no terminal has room
+constexpr size_t kUsualOffsetDigits = 6;  // for an input whose size is not known yet
+constexpr size_t kLongestValue = 200;     // in characters, beyond which no terminal has room
 
 std::string string_text(std::string_view bytes, size_t room) {
   const size_t size = character_start(bytes, std::min(bytes.size(), room));
@@ -44,14 +45,28 @@ std::string_view short_name(WireType type) { return type == WireType::kLen ? "le
 
 }  // namespace
 
-HexDump::HexDump(std::string_view bytes, Buffer& out, DumpStyle style)
-    : bytes_(bytes),
-      out_(out),
+HexDump::HexDump(Input& input, Sink& out, DumpStyle style)
+    : input_(input),
+      sink_(out),
       style_(style),
-      offset_digits_(std::to_string(bytes.size()).size()),
+      offset_digits_(input.is_complete() ? std::to_string(input.offset() + input.window().size()).size()
+                                         : kUsualOffsetDigits),
       line_bytes_(style.width < 100   ? 8
                   : style.width < 140 ? 12
-                                      : 16) {}
+                                      : 16) {
+  input.keep_consumed();
+  out_.spill_to(&sink_);
+}
+
+void HexDump::write_rest() {
+  sink_.write(out_.view());
+  out_.clear();
+}
+
+void HexDump::pause() {
+  write_rest();
+  sink_.flush();
+}
 
 void HexDump::value(const Dissector& walk, const Part& part) {
   const WireField& wire = part.wire;
@@ -134,10 +149,11 @@ void HexDump::add(const Dissector& walk, const Row& row) {
 
 // One line's bytes, padded: the tag, the length and the value each in a colour of their own.
 std::string HexDump::hex_of(const Row& row, uint64_t from) const {
+  const std::string_view bytes = input_.at(row.offset, row.size);
   std::string hex;
   const uint64_t end = std::min(row.size, from + line_bytes_);
   for (uint64_t at = from; at < end; ++at) {
-    const auto byte = static_cast<uint8_t>(bytes_[row.offset + at]);
+    const auto byte = static_cast<uint8_t>(bytes[at]);
     const std::string digits = {hex_digit(byte >> 4), hex_digit(byte)};
     const bool is_plain = !style_.color || (row.part != nullptr && row.fault.empty() && at >= row.head_size);
     const Color color = !row.fault.empty()    ? Color::kRed

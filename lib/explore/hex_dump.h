@@ -14,14 +14,18 @@ struct DumpStyle {
 
 class HexDump final : public Dissector::Visitor {
  public:
-  // `bytes` is the whole input, to which offsets refer.
-  HexDump(std::string_view bytes, Buffer& out, DumpStyle style);
+  // It has `input`, which is to be walked, keep the bytes that are still to be shown.
+  HexDump(Input& input, Sink& out, DumpStyle style);
 
   void value(const Dissector& walk, const Part& part) override;
   void open(const Dissector& walk, const Part& part) override;
   void close(const Dissector& walk, const Part& part) override;
   void other(const Dissector& walk, Dissector::Role role, uint64_t offset, uint64_t size,
              const std::string& text) override;
+  void pause() override;
+
+  // Writes the rows that are still held.
+  void write_rest();
 
  private:
   struct Row;
@@ -32,8 +36,9 @@ class HexDump final : public Dissector::Visitor {
   std::string hex_of(const Row& row, uint64_t from) const;
   std::string annotation(const Dissector& walk, const Row& row) const;
 
-  std::string_view bytes_;
-  Buffer& out_;
+  const Input& input_;
+  Sink& sink_;
+  Buffer out_;
   DumpStyle style_;
   size_t offset_digits_;
   size_t line_bytes_;

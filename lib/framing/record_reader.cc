@@ -1,6 +1,5 @@
 #include "framing/record_reader.h"
 
-#include "base/source_text.h"
 #include "base/utf8.h"
 
 namespace pbtool {
@@ -10,7 +9,7 @@ RecordReader::Status RecordReader::next(Record& record) {
   try {
     while (std::optional<Frame> frame = framer_->next(input_.window(), input_.is_complete())) {
       record = {frame->payload,   index_, input_.offset(), static_cast<uint32_t>(frame->header.size()),
-                frame->is_copied, line_,  column_};
+                frame->is_copied, place_};
       if (frame->payload.size() > limits_.max_size && !input_.is_stable())
         throw limits_.too_large("the message");
       if (!frame->warning.empty()) warning_ = {.cause = std::move(frame->warning), .offset = input_.offset()};
@@ -36,7 +35,7 @@ RecordReader::Status RecordReader::next(Record& record) {
 void RecordReader::read_more() {
   constexpr size_t kLongestFraming = 16;
   try {
-    if (input_.window().size() > limits_.max_size + kLongestFraming) throw limits_.too_large("the message");
+    if (input_.buffered() > limits_.max_size + kLongestFraming) throw limits_.too_large("the message");
     input_.read_more();
   } catch (Error& error) {
     input_failed_ = true;
@@ -45,11 +44,13 @@ void RecordReader::read_more() {
   }
 }
 
-bool RecordReader::read(Record& record) {
+bool RecordReader::read(Record& record, const std::function<void()>& before_waiting) {
   while (true) {
     const Status status = next(record);
     if (status == Status::kRecord || status == Status::kEnd) return status == Status::kRecord;
-    if (status == Status::kNeedMore) read_more();
+    if (status != Status::kNeedMore) continue;
+    if (before_waiting && !input_.is_ready()) before_waiting();
+    read_more();
   }
 }
 
@@ -70,21 +71,16 @@ bool RecordReader::skip_damage() {
 }
 
 void RecordReader::advance(size_t size) {
-  if (is_text_) {
-    std::string_view passed = input_.window().substr(0, size);
-    if (input_.offset() == 0) passed = without_byte_order_mark(passed);
-    const uint64_t lines = count_line_feeds(passed);
-    line_ += lines;
-    column_ = (lines == 0 ? column_ : 1) + count_characters(passed.substr(passed.rfind('\n') + 1));
-  }
+  const std::string_view passed = input_.window().substr(0, size);
+  if (is_text_) place_.pass(input_.offset() == 0 ? without_byte_order_mark(passed) : passed);
   input_.consume(size);
 }
 
 void RecordReader::place(Diagnostic& diagnostic) const {
   diagnostic.record = index_;
   if (is_text_) {
-    diagnostic.line = line_;
-    diagnostic.column = column_;
+    diagnostic.line = place_.line;
+    diagnostic.column = place_.column;
   } else {
     diagnostic.offset = input_.offset();
   }

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string_view>
 
+#include "base/source_text.h"
 #include "framing/framing.h"
 #include "io/input.h"
 
@@ -16,8 +18,7 @@ struct Record {
   uint64_t offset = 0;  // of the frame
   uint32_t header_size = 0;
   bool is_copied = false;  // out of a compressed frame, so its bytes have no offsets in the input
-  uint64_t line = 1;       // of the frame, in text
-  uint64_t column = 1;
+  TextPlace place = {};    // of the frame, in text
 };
 
 class RecordReader {
@@ -38,7 +39,7 @@ class RecordReader {
   void read_more();
 
   // The two together, for callers that do not mind waiting. Warnings are passed over.
-  bool read(Record& record);
+  bool read(Record& record, const std::function<void()>& before_waiting = {});
 
   // After damage, goes on to the next good record. Returns false if the framing cannot find one.
   bool recover();
@@ -58,8 +59,7 @@ class RecordReader {
   bool recovering_ = false;
   bool input_failed_ = false;
   uint64_t index_ = 0;
-  uint64_t line_ = 1;
-  uint64_t column_ = 1;
+  TextPlace place_;
   uint64_t bytes_lost_ = 0;
   Diagnostic warning_;
 };

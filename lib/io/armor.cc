@@ -1,10 +1,13 @@
 #include "io/armor.h"
 
+#include <exception>
+
 #include "base/ascii.h"
 #include "base/base64.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "base/source_text.h"
+#include "base/utf8.h"
 
 namespace pbtool {
 namespace {
@@ -15,62 +18,111 @@ namespace {
   throw Error(std::move(diagnostic));
 }
 
-std::string decode_hex(std::string_view input) {
-  const std::string_view text = checked_text(input);
-  std::string bytes;
+size_t decode_hex(Buffer& out, std::string_view text, bool is_last) {
+  constexpr size_t kLongestOffset = 16;
   for (size_t at = 0; at < text.size();) {
     if (is_space(text[at]) || text[at] == ',' || text[at] == ':') {
       ++at;
       continue;
     }
+    const size_t word = at;
     const bool prefixed =
         (text[at] == '0' || text[at] == '\\') && at + 1 < text.size() && to_lower(text[at + 1]) == 'x';
     const size_t start = prefixed ? at + 2 : at;
     for (at = start; at < text.size() && hex_value(text[at]) >= 0;) ++at;
     const size_t digits = at - start;
-    if (digits == 0 || (at < text.size() && is_letter(text[at]))) {
-      fail_at(text, at, format("expected a hex digit, found {}", describe_character(text.substr(at))));
-    }
+    const std::string_view rest = text.substr(at);
+    const bool may_go_on = !is_last && (rest.empty() || rest == ":" || (digits == 0 && rest == "\\"));
+    const bool is_long = digits > kLongestOffset;
+    const auto append_pairs = [&] {
+      for (size_t i = start; i + 1 < at; i += 2)
+        out.push(static_cast<char>(hex_value(text[i]) << 4 | hex_value(text[i + 1])));
+    };
+    if (is_long) append_pairs();
+    if (may_go_on) return is_long ? at - digits % 2 : word;
+    if (digits == 0 || (!rest.empty() && is_letter(rest[0])))
+      fail_at(text, at, format("expected a hex digit, found {}", describe_character(rest)));
     // In a dump the first column is an offset. Taken for data, it would change the message in silence.
-    if (digits > 2 && text.substr(at).starts_with(": ")) {
+    if (digits > 2 && rest.starts_with(": ")) {
       fail_at(text, start, "this is a dump with offsets, not plain hex",
               "turn it back into bytes with: xxd -r");
     }
     if (prefixed && digits == 1) {
-      bytes += static_cast<char>(hex_value(text[start]));
-      continue;
+      out.push(static_cast<char>(hex_value(text[start])));
+    } else if (digits % 2 != 0) {
+      fail_at(text, at - 1, "a hex digit is left over: each byte takes two");
+    } else if (!is_long) {
+      append_pairs();
     }
-    if (digits % 2 != 0) fail_at(text, at - 1, "a hex digit is left over: each byte takes two");
-    for (size_t i = start; i < at; i += 2)
-      bytes += static_cast<char>(hex_value(text[i]) << 4 | hex_value(text[i + 1]));
   }
-  return bytes;
+  return text.size();
 }
 
-std::string decode_wrapped_base64(std::string_view input) {
-  const std::string_view text = checked_text(input);
-  Buffer bytes;
-  std::string piece;
-  size_t last_digit = 0;
-  const auto end_piece = [&] {
-    if (decode_base64(bytes, piece) != std::string_view::npos) {
-      fail_at(text, last_digit, "a base64 digit is left over: the text is cut short or has one too many");
-    }
-    piece.clear();
+size_t decode_wrapped_base64(Buffer& out, std::string_view text, bool is_last) {
+  constexpr size_t kGroup = 4;
+  std::string group;
+  size_t first_digit = 0;
+  const auto end_group = [&] {
+    if (decode_base64(out, group) != std::string_view::npos)
+      fail_at(text, first_digit, "a base64 digit is left over: the text is cut short or has one too many");
+    group.clear();
   };
   for (size_t at = 0; at < text.size(); ++at) {
     if (is_base64_digit(text[at])) {
-      piece += text[at];
-      last_digit = at;
-    } else if (text[at] == '=') {
-      end_piece();
-    } else if (!is_space(text[at])) {
+      if (group.empty()) first_digit = at;
+      group += text[at];
+    } else if (text[at] != '=' && !is_space(text[at])) {
       fail_at(text, at, format("expected a base64 digit, found {}", describe_character(text.substr(at))));
     }
+    if (text[at] == '=' || group.size() == kGroup) end_group();
   }
-  end_piece();
-  return std::string(bytes.view());
+  if (is_last) end_group();
+  return group.empty() ? text.size() : first_digit;
 }
+
+class ArmoredSource final : public Source {
+ public:
+  ArmoredSource(Input text, const Armor& armor) : text_(std::move(text)), armor_(armor) {}
+
+  std::optional<size_t> read(char* to, size_t room) override {
+    if (unread_.empty()) {
+      if (fault_) std::rethrow_exception(fault_);
+      if (text_.is_complete() && text_.window().empty()) return std::nullopt;
+      if (is_waiting_) text_.read_more();
+      decode_window();
+    }
+    const size_t size = unread_.copy(to, room);
+    unread_.remove_prefix(size);
+    return size;
+  }
+
+  bool is_ready() override { return !unread_.empty() || fault_ || !is_waiting_ || text_.is_ready(); }
+  void cancel() override { text_.cancel(); }
+
+ private:
+  void decode_window() {
+    bytes_.clear();
+    try {
+      const size_t size = armor_.decode_piece(bytes_, text_.window(), text_.is_complete());
+      place_.pass(text_.window().substr(0, size));
+      text_.consume(size);
+    } catch (Error& error) {
+      // What came before it is good, so the error waits until that has been read.
+      place_.shift(error.diagnostic());
+      fault_ = std::current_exception();
+    }
+    unread_ = bytes_.view();
+    is_waiting_ = true;
+  }
+
+  Input text_;
+  const Armor& armor_;
+  TextPlace place_;
+  Buffer bytes_;
+  std::string_view unread_;
+  bool is_waiting_ = false;  // for more text, since all that could be has been decoded
+  std::exception_ptr fault_;
+};
 
 void append_hex(Buffer& out, std::string_view bytes) {
   char* at = out.reserve(2 * bytes.size());
@@ -118,6 +170,20 @@ class Encoder final : public Sink {
 };
 
 }  // namespace
+
+std::string Armor::decode(std::string_view text) const {
+  Buffer bytes;
+  decode_piece(bytes, checked_text(text), true);
+  return std::string(bytes.view());
+}
+
+Input Armor::decoded(Input text) const {
+  constexpr size_t kLongestMark = 4;
+  const std::string_view start = text.peek(kLongestMark);
+  refuse_wide_encoding(start);
+  text.consume(start.size() - without_byte_order_mark(start).size());
+  return Input(std::make_unique<ArmoredSource>(std::move(text), *this));
+}
 
 const Armor kHexArmor = {decode_hex, Encoder<append_hex, 1>::make};
 const Armor kBase64Armor = {decode_wrapped_base64, Encoder<append_base64, 3>::make};

@@ -114,15 +114,16 @@ Input Input::open(const std::string& path, bool follow, Meter* meter) {
 
 void Input::read_more() {
   if (complete_) return;
-  if (window_.data() != buffer_.data()) {
-    std::memmove(buffer_.data(), window_.data(), window_.size());
-    buffer_.truncate(window_.size());
+  const size_t kept = buffered() - window_.size();
+  if (window_.data() - kept != buffer_.data()) {
+    std::memmove(buffer_.data(), window_.data() - kept, buffered());
+    buffer_.truncate(buffered());
   }
   char* room = buffer_.reserve(kReadSize);
-  window_ = buffer_.view();
+  window_ = buffer_.view().substr(kept);
   const std::optional<size_t> count = source_->read(room, kReadSize);
   buffer_.commit(room + count.value_or(0));
-  window_ = buffer_.view();
+  window_ = buffer_.view().substr(kept);
   complete_ = !count;
 }
 
@@ -141,11 +142,12 @@ std::string_view Input::read_all(const Limits& limits) {
 
 void Input::release_before(uint64_t offset) {
   constexpr uint64_t kStep = uint64_t{2} << 20;  // a multiple of any page size
-  if (mapping_ == nullptr || offset <= released_) return;
+  if ((mapping_ == nullptr && !keeps_consumed_) || offset <= released_) return;
   if (meter_ != nullptr) *meter_ += offset - released_;
   const uint64_t from = std::exchange(released_, offset) / kStep * kStep;
   const uint64_t to = offset / kStep * kStep;
-  if (to != from) madvise(const_cast<char*>(mapping_) + from, to - from, MADV_DONTNEED);
+  if (mapping_ != nullptr && to != from)
+    madvise(const_cast<char*>(mapping_) + from, to - from, MADV_DONTNEED);
 }
 
 void Input::require_intact() const {

@@ -73,7 +73,18 @@ class Input {
   // Of the window's first byte.
   uint64_t offset() const { return offset_; }
 
-  // Lets the system take back the memory of a mapped file before this offset. The bytes stay readable.
+  // From now on, consumed bytes stay at hand until they are released.
+  void keep_consumed() { keeps_consumed_ = true; }
+
+  // Bytes in the window, or consumed and kept. What was consumed since the last read_more() is always kept.
+  std::string_view at(uint64_t offset, size_t size) const {
+    return {window_.data() + static_cast<ptrdiff_t>(offset - offset_), size};
+  }
+
+  // The window, and what is kept before it.
+  size_t buffered() const { return window_.size() + (keeps_consumed_ ? offset_ - released_ : 0); }
+
+  // Lets the system take back the memory before this offset. The bytes of a mapped file stay readable.
   void release_before(uint64_t offset);
 
   void cancel() {
@@ -95,6 +106,7 @@ class Input {
   uint64_t offset_ = 0;
   uint64_t released_ = 0;
   bool complete_ = false;
+  bool keeps_consumed_ = false;
 };
 
 // How messages name an input.

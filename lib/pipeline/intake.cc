@@ -1,7 +1,5 @@
 #include "pipeline/intake.h"
 
-#include <algorithm>
-
 #include "base/format.h"
 #include "format/text/raw.h"
 #include "message/findings.h"
@@ -89,9 +87,7 @@ void Intake::place(Diagnostic& diagnostic, const Record& record) const {
     return;
   }
   diagnostic.offset.reset();  // it would be into bytes that the user never saw
-  if (diagnostic.line == 0 && !diagnostic.record) return;
-  if (diagnostic.line <= 1) diagnostic.column = std::max<uint64_t>(diagnostic.column, 1) + record.column - 1;
-  diagnostic.line = std::max<uint64_t>(diagnostic.line, 1) + record.line - 1;
+  if (diagnostic.line != 0 || diagnostic.record) record.place.shift(diagnostic);
 }
 
 }  // namespace pbtool

@@ -25,7 +25,6 @@ struct OpenedInput {
   std::optional<Identity> identity = {};  // if a dialect knows the input
 
   const Compression* compression = nullptr;
-  std::string key = {};          // as in Wrapping
   std::string piped_start = {};  // what had arrived of a piped stream when it was opened
   std::string_view file = {};
 

@@ -68,16 +68,7 @@ void Opener::finish(const Format& to) {
     opened_.format = &detect_format(opened_.input, {*opened_.schema, *opened_.type, settings_.limits},
                                     declared_ != nullptr);
   }
-  if (const Armor* armor = opened_.format->armor) {
-    const std::string_view text = opened_.input.read_all(settings_.limits);
-    std::string bytes = armor->decode(text);
-    if (declared_ == nullptr && has_message_per_line(text, *armor, *opened_.type)) {
-      warnings_.add({}, {.cause = "each line is a message of its own, but all are read as one, so they merge",
-                         .remedy = "give pbtool one line at a time"});
-    }
-    opened_.input = Input::of(std::move(bytes));
-    decompress(declared_);
-  }
+  if (opened_.format->armor != nullptr) take_off_armor(*opened_.format->armor);
   if (settings_.framing_may_yield && declared_ != nullptr &&
       framing_by_signature(opened_.input.peek(kFramingSignature)) != nullptr)
     declared_ = nullptr;
@@ -106,12 +97,26 @@ bool Opener::has_manifest() {
   return opened_.format != &kTextFormat && (sign() == Sign::kInText || sign() == Sign::kInYaml);
 }
 
+void Opener::take_off_armor(const Armor& armor) {
+  if (settings_.follow || (declared_ != nullptr && declared_->holds_many)) {
+    opened_.input = armor.decoded(std::move(opened_.input));
+  } else {
+    const std::string_view text = opened_.input.read_all(settings_.limits);
+    std::string bytes = armor.decode(text);
+    if (declared_ == nullptr && has_message_per_line(text, armor, *opened_.type)) {
+      warnings_.add({}, {.cause = "each line is a message of its own, but all are read as one, so they merge",
+                         .remedy = "give pbtool one line at a time"});
+    }
+    opened_.input = Input::of(std::move(bytes));
+  }
+  decompress(declared_);
+}
+
 void Opener::take_off_wrapping() {
   if (declared_ != nullptr && declared_ != &kEnvelopeFraming) return;
-  Wrapping wrapping = unwrap(opened_.input, settings_.limits);
-  opened_.key = std::move(wrapping.key);
-  const bool may_be_json = wrapping.holds_json && settings_.reads_stored_json && settings_.from.empty() &&
-                           !settings_.raw && !opened_.has_type();
+  const bool may_be_json = unwrap(opened_.input, settings_.limits) == Content::kJson &&
+                           settings_.reads_stored_json && settings_.from.empty() && !settings_.raw &&
+                           !opened_.has_type();
   if (may_be_json && !has_control_bytes(opened_.input.read_all(settings_.limits)))
     opened_.format = &kJsonFormat;
 }

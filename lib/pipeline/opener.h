@@ -27,6 +27,7 @@ class Opener {
   bool keeps_every_byte() const;
   Sign sign();
   bool has_manifest();
+  void take_off_armor(const Armor& armor);
   void take_off_wrapping();
   void identify(const TextHeader& header, const Format& to);
   std::string_view first_record();

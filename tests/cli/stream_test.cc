@@ -228,6 +228,42 @@ TEST_CASE("each record is printed as soon as it has arrived") {
         "{\"count\":1}\n{\"count\":2}\n{\"count\":3}\n");
 }
 
+TEST_CASE("base64 and inspect do not wait for the end of a stream") {
+  const Shell shell;
+  CHECK(shell.out(R"(
+    mkfifo in out
+    pbtool decode $ITEM --from base64 --framing grpc --to json < in > out &
+    exec 3> in 4< out
+    for frame in AAAAAAIQAQ== AAAAAAIQAg==; do printf $frame >&3; read -r line <&4; echo "$line"; done)") ==
+        "{\"count\":1}\n{\"count\":2}\n");
+  CHECK(shell.out(R"(
+    pbtool inspect $ITEM --framing u32be < in > out &
+    exec 3> in 4< out
+    for n in 1 2; do printf '\0\0\0\10\12\6wrench' >&3; for row in 1 2 3; do read -r line <&4; done; echo $line; done)") ==
+        "4 0a 06 77 72 65 6e 63 68 1:len name = \"wrench\"\n16 0a 06 77 72 65 6e 63 68 1:len name = "
+        "\"wrench\"\n");
+  const Ran ran = shell.run("pbtool decode $ITEM --from base64 --framing grpc", "AAAAAAIQAQ==\nAAAA<html>");
+  CHECK(ran.out == "count: 1\n");
+  CHECK(ran.err == Has{"<stdin>:2:5: record 1, byte 7: expected a base64 digit"});
+}
+
+TEST_CASE("inspect shows a piped or compressed stream as it shows the file, whatever its size") {
+  const Shell shell;
+  shell.out("pbtool encode $ITEM -o whole.tfrecord", lines(1, 20'000));
+  const std::string whole = shell.read("whole.tfrecord");
+  shell.write("damaged", whole.substr(0, 100'000) + std::string(300'000, 'x') + whole.substr(100'000));
+  shell.out("gzip -k whole.tfrecord damaged; head -c 30000 whole.tfrecord.gz > cut.gz");
+  const std::string inspect = "pbtool inspect $ITEM --full";
+  const Ran plain = shell.run(inspect + " damaged");
+  CHECK(plain.out == Has{"record 19999"});
+  CHECK((shell.run("cat damaged | " + inspect).out == plain.out));
+  CHECK((shell.run(inspect + " damaged.gz").out == plain.out));
+  CHECK(shell.out(inspect + " -q whole.tfrecord.gz --max-size 1K --skip 19999") == Has{"count = 20000"});
+  const Ran cut = shell.run(inspect + " cut.gz");
+  CHECK(cut.out == Has{"record 100\n"});
+  CHECK(cut.err == Has{"the gzip data ends early"});
+}
+
 TEST_CASE("--limit, and an error, stop reading") {
   const Shell shell;
   CHECK(shell.out(R"(mkfifo in; exec 3<> in; printf '\2\20\1\2\20\2' >&3

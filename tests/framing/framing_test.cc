@@ -20,7 +20,7 @@ std::string transcript(Input input, MakeFramer framer, bool is_text) {
   for (Record record;;) {
     try {
       if (!reader.read(record)) return seen;
-      seen += is_text ? format("{}:{}[{}]", record.line, record.column, record.payload)
+      seen += is_text ? format("{}:{}[{}]", record.place.line, record.place.column, record.payload)
                       : format("[{}]", record.payload);
     } catch (const Error& error) {
       seen += format("<{}>", error.diagnostic().summary());

@@ -21,6 +21,7 @@
 #include "schema/names.h"
 #include "schema/recover/recover.h"
 #include "schema/source/source_set.h"
+#include "support/trickle.h"
 
 namespace pbtool {
 namespace {
@@ -207,18 +208,29 @@ void fuzz_paths(std::string_view input) {
   differences(type, left, right, {.unordered = {path}, .keys = {"children=f_int32"}, .abs_tol = 1});
 }
 
+struct Discard final : Sink {
+  void write(std::string_view /*bytes*/) override {}
+};
+
 void fuzz_framings(std::string_view input) {
   const MessageType& type = take_type(input);
   for (const Framing* framing : all_framings()) {
-    Buffer out;
-    HexDump dump(input, out, {});
+    Discard out;
     Input bytes(input, nullptr);
+    HexDump dump(bytes, out, {});
     Dissector(schema(), type, kLimits, dump).walk(bytes, *framing, "", {});
   }
   for (const Format* row : all_formats()) {
     attempt([&] {
       Input text(input, nullptr);
-      if (row->armor != nullptr) return row->armor->decode(input);
+      if (row->armor != nullptr) {
+        const std::string bytes = row->armor->decode(input);
+        const auto in_pieces = attempt([&] {
+          return std::string(
+              row->armor->decoded(test::Trickle::byte_by_byte(std::string(input))).read_all(kLimits));
+        });
+        require(in_pieces == bytes, "it reads the same in pieces", bytes, in_pieces.value_or(""));
+      }
       if (row->splitter == nullptr) return std::string();
       RecordReader records(text, row->splitter(kLimits), kLimits, true);
       for (Record record; records.read(record);) {

@@ -1,4 +1,5 @@
 // Compression, its detection, hex and base64.
+#include "base/format.h"
 #include "pipeline/detect.h"
 #include "support/random.h"
 #include "support/shell.h"
@@ -73,6 +74,36 @@ TEST_CASE("hex and base64 as people paste them") {
     CHECK(kBase64Armor.decode(text) == wire("0a 02 ff 00"));
   }
   CHECK(error_of([] { kBase64Armor.decode("CgL/\nA*"); }) == Has{"2:2: expected a base64 digit"});
+}
+
+TEST_CASE("hex and base64 read the same wherever they are split, up to the same fault") {
+  const auto read = [](const Armor& armor, Input text) {
+    Input bytes = armor.decoded(std::move(text));
+    try {
+      return std::string(bytes.read_all(Limits()));
+    } catch (const Error& error) {
+      return format("{} then {}", bytes.window(), error.diagnostic().summary());
+    }
+  };
+  struct Case {
+    const Armor& armor;
+    std::string text;
+    std::string result;
+  };
+  for (const Case& each : std::vector<Case>{
+           {kHexArmor,
+            "\xEF\xBB\xBF"
+            "61 62\r\n0x63,0x9:\\x64\\x65",
+            "abc\tde"},
+           {kHexArmor, repeated("6162", 20) + '\n', repeated("ab", 20)},
+           {kHexArmor, "61\n62 6", "ab then 2:4: a hex digit is left over: each byte takes two"},
+           {kHexArmor, "00000000: 0a02", " then 1:1: this is a dump with offsets, not plain hex"},
+           {kBase64Armor, "YW\nJjZA==ZQ", "abcde"},
+           {kBase64Armor, "YWJj\nYWJj *", "abcabc then 2:6: expected a base64 digit, found \"*\""}}) {
+    CHECK(read(each.armor, Trickle::byte_by_byte(each.text)) == each.result);
+    for (size_t at = 0; at <= each.text.size(); ++at)
+      CHECK(read(each.armor, Trickle::split_at(each.text, at)) == each.result);
+  }
 }
 
 }  // namespace

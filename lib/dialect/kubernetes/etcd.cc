@@ -16,21 +16,15 @@ bool is_etcd_value(std::string_view bytes) {
 }
 
 // Neither a key's line nor a JSON object can be the start of a message or of an envelope.
-Wrapping unwrap_etcd_value(Input& input, const Limits& limits) {
-  Wrapping wrapping;
-  if (input.peek(1).starts_with('/')) {
-    const std::string_view value = input.read_all(limits);
-    wrapping.key = value.substr(0, etcd_key_size(value));
-    input.consume(wrapping.key.size());
-  }
+Content unwrap_etcd_value(Input& input, const Limits& limits) {
+  if (input.peek(1).starts_with('/')) input.consume(etcd_key_size(input.read_all(limits)));
   constexpr size_t kLongestPrefix = 100;
   if (input.window().starts_with('k') && input.peek(kFramingSignature).starts_with(kEncrypted)) {
     fail(format("this etcd value is encrypted at rest (provider {})",
                 excerpt(split(input.peek(kLongestPrefix).substr(0, kLongestPrefix), ':')[2])),
          "read the object through the API server instead");
   }
-  wrapping.holds_json = input.window().starts_with('{');
-  return wrapping;
+  return input.window().starts_with('{') ? Content::kJson : Content::kMessage;
 }
 
 }  // namespace pbtool

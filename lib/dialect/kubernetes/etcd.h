@@ -9,6 +9,6 @@ namespace pbtool {
 bool is_etcd_value(std::string_view bytes);
 
 // Throws, naming the provider, for a value that is encrypted at rest.
-Wrapping unwrap_etcd_value(Input& input, const Limits& limits);
+Content unwrap_etcd_value(Input& input, const Limits& limits);
 
 }  // namespace pbtool
