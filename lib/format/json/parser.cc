@@ -2,11 +2,11 @@
 
 #include "base/format.h"
 #include "base/quote.h"
+#include "format/building_parser.h"
 #include "format/json/lexer.h"
 #include "format/json/scalars.h"
 #include "format/json/string_forms.h"
 #include "format/lookup_errors.h"
-#include "format/shared_parsing.h"
 #include "schema/well_known.h"
 
 namespace pbtool {
@@ -19,42 +19,25 @@ bool takes_null(const Field& field) {
   return field.enumeration != nullptr && field.enumeration->is_null_value;
 }
 
-class JsonParser final : public Parser, public ListParser {
+class JsonParser final : public BuildingParser<JsonLexer> {
  public:
   JsonParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
-      : ignore_unknown_(options.ignore_unknown),
-        threads_(options.threads),
-        sharing_(options),
-        builder_(schema, options.limits, MessageBuilder::RepeatedKeys::kRefuse, warnings,
-                 [this](Diagnostic& warning) { lexer_.place(warning); }) {
-    builder_.keep_as_given(options.as_given);
-  }
-
-  std::string_view parse(const MessageType& type, std::string_view input) override {
-    lexer_.start(input, threads_);
-    sharing_.start(input);
-    builder_.start(type);
-    try {
-      if (type.well_known == WellKnown::kNone && lexer_.peek() == '[') {
-        fail("expected an object, found an array",
-             "to read its elements as a stream, pass it through: jq -c '.[]'");
-      }
-      parse_content();
-      const std::string_view message = builder_.finish();
-      if (lexer_.peek() == '{')
-        fail("a second JSON value follows the first", "several messages need --framing");
-      if (!lexer_.at_end()) lexer_.fail_token("the end of the input");
-      return message;
-    } catch (Error& error) {
-      lexer_.place(error.diagnostic());
-      if (error.diagnostic().path.empty()) error.diagnostic().path = builder_.path();
-      throw;
-    }
-  }
+      : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kRefuse, warnings) {}
 
  private:
-  Scanner& scanner() override { return lexer_; }
-  MessageBuilder& builder() override { return builder_; }
+  std::string_view parse_whole() override {
+    if (builder_.type().well_known == WellKnown::kNone && lexer_.peek() == '[') {
+      fail("expected an object, found an array",
+           "to read its elements as a stream, pass it through: jq -c '.[]'");
+    }
+    parse_content();
+    const std::string_view message = builder_.finish();
+    if (lexer_.peek() == '{')
+      fail("a second JSON value follows the first", "several messages need --framing");
+    if (!lexer_.at_end()) lexer_.fail_token("the end of the input");
+    return message;
+  }
+
   std::unique_ptr<ListParser> make_helper(const ParseOptions& options, Warnings& warnings) const override {
     return std::make_unique<JsonParser>(builder_.schema(), options, warnings);
   }
@@ -258,11 +241,6 @@ class JsonParser final : public Parser, public ListParser {
     fail("the Any has no \"@type\"", R"(add one, such as "@type": "type.googleapis.com/pkg.Type")");
   }
 
-  bool ignore_unknown_;
-  size_t threads_;
-  SharedParsing sharing_;
-  JsonLexer lexer_;
-  MessageBuilder builder_;
   Buffer bytes_;
 };
 

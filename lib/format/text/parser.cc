@@ -5,8 +5,8 @@
 
 #include "base/format.h"
 #include "base/quote.h"
+#include "format/building_parser.h"
 #include "format/lookup_errors.h"
-#include "format/shared_parsing.h"
 #include "format/text/numbered_parser.h"
 #include "format/text/syntax.h"
 #include "message/findings.h"
@@ -15,34 +15,17 @@
 namespace pbtool {
 namespace {
 
-class TextParser final : public Parser, public ListParser {
+class TextParser final : public BuildingParser<TextLexer> {
  public:
   TextParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
-      : ignore_unknown_(options.ignore_unknown),
-        threads_(options.threads),
-        sharing_(options),
-        builder_(schema, options.limits, MessageBuilder::RepeatedKeys::kLastWins, warnings,
-                 [this](Diagnostic& warning) { lexer_.place(warning); }) {
-    builder_.keep_as_given(options.as_given);
-  }
-
-  std::string_view parse(const MessageType& type, std::string_view input) override {
-    lexer_.start(input, threads_);
-    sharing_.start(input);
-    builder_.start(type);
-    try {
-      for_each_top_field(lexer_, [this] { parse_field(); });
-      return builder_.finish();
-    } catch (Error& error) {
-      lexer_.place(error.diagnostic());
-      if (error.diagnostic().path.empty()) error.diagnostic().path = builder_.path();
-      throw;
-    }
-  }
+      : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kLastWins, warnings) {}
 
  private:
-  Scanner& scanner() override { return lexer_; }
-  MessageBuilder& builder() override { return builder_; }
+  std::string_view parse_whole() override {
+    for_each_top_field(lexer_, [this] { parse_field(); });
+    return builder_.finish();
+  }
+
   std::unique_ptr<ListParser> make_helper(const ParseOptions& options, Warnings& warnings) const override {
     return std::make_unique<TextParser>(builder_.schema(), options, warnings);
   }
@@ -265,11 +248,6 @@ class TextParser final : public Parser, public ListParser {
         "\":\"", at_message(lexer_) ? format("its type is {}, not a message", field.type_text()) : "");
   }
 
-  bool ignore_unknown_;
-  size_t threads_;
-  SharedParsing sharing_;
-  TextLexer lexer_;
-  MessageBuilder builder_;
   Buffer numbered_;
 };
 
