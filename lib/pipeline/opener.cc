@@ -12,6 +12,15 @@
 #include "wire/cursor.h"
 
 namespace pbtool {
+namespace {
+
+// Of bytes that start with a brace, which is also the tag of group 15.
+bool is_json_object(std::string_view bytes) {
+  const std::string_view members = trim(bytes.substr(1));
+  return (members.starts_with('"') || members.starts_with('}')) && !has_control_bytes(bytes);
+}
+
+}  // namespace
 
 Opener::Opener(const std::string& path, const InputSettings& settings, OpenedInput& opened,
                Warnings& warnings)
@@ -117,8 +126,7 @@ void Opener::take_off_wrapping() {
   const bool may_be_json = unwrap(opened_.input, settings_.limits) == Content::kJson &&
                            settings_.reads_stored_json && settings_.from.empty() && !settings_.raw &&
                            !opened_.has_type();
-  if (may_be_json && !has_control_bytes(opened_.input.read_all(settings_.limits)))
-    opened_.format = &kJsonFormat;
+  if (may_be_json && is_json_object(opened_.input.read_all(settings_.limits))) opened_.format = &kJsonFormat;
 }
 
 void Opener::identify(const TextHeader& header, const Format& to) {

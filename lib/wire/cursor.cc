@@ -64,7 +64,7 @@ std::string Cursor::describe(WireStatus status, const WireField& field) const {
     case WireStatus::kStrayEndGroup:
       return format("an end-group tag (wire type 4) closes group {}, which is not open", field.number);
     case WireStatus::kUnclosedGroup: return format("group {} (wire type 3) is never closed", field.number);
-    case WireStatus::kTooDeep: return "groups are nested too deep";
+    case WireStatus::kTooDeep: return "groups are nested too deep (--max-depth)";
     case WireStatus::kOk:
     case WireStatus::kEnd: break;
   }

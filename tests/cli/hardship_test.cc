@@ -34,6 +34,21 @@ TEST_CASE("endless nesting is refused in every format and command") {
   }
 }
 
+TEST_CASE("endless nesting is refused in a schema, with any brackets and on one line") {
+  constexpr size_t kLevels = 100'000;
+  const Shell shell;
+  const std::string head =
+      "syntax = 'proto2'; import 'google/protobuf/descriptor.proto'; message R { optional R r = 1; }"
+      "extend google.protobuf.FileOptions { optional R o = 5000; }";
+  for (const std::string& rest :
+       {repeated("message A {", kLevels) + repeated("}", kLevels),
+        repeated("}", kLevels) + repeated("message A {", kLevels),
+        "option (o) = {" + repeated("r<", kLevels) + repeated(">", kLevels) + "};"}) {
+    shell.write("a.proto", head + rest);
+    CHECK(shell.err(capped("pbtool schema list -s a.proto")) == Has{"nested more than 30 deep"});
+  }
+}
+
 TEST_CASE("the deepest nesting that can be allowed fits the stack of every command" *
           doctest::skip(kHasSanitizer)) {
   const Shell shell;

@@ -93,6 +93,10 @@ TEST_CASE("base64 with a message on each line is not merged in silence") {
   CHECK(Shell().out("pbtool decode $ITEM --from hex", "0a 01 61\n10 01\n") == "name: \"a\"\ncount: 1\n");
 }
 
+TEST_CASE("a message that starts with group 15 is not taken for stored JSON") {
+  CHECK(Shell().out("pbtool decode -q", "{(A|") == "15 <\n  5: 65\n>\n");
+}
+
 TEST_CASE("reframing needs no type and leaves the bytes alone") {
   const Shell shell;
   CHECK(shell.out("pbtool convert --framing varint --out-framing u32be --from binary",

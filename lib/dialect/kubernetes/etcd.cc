@@ -15,7 +15,7 @@ bool is_etcd_value(std::string_view bytes) {
   return etcd_key_size(bytes) != 0 || is_envelope(bytes) || bytes.starts_with(kEncrypted);
 }
 
-// Neither a key's line nor a JSON object can be the start of a message or of an envelope.
+// A key's line cannot be the start of a message or of an envelope.
 Content unwrap_etcd_value(Input& input, const Limits& limits) {
   if (input.peek(1).starts_with('/')) input.consume(etcd_key_size(input.read_all(limits)));
   constexpr size_t kLongestPrefix = 100;

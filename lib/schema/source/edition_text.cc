@@ -1,5 +1,7 @@
 #include "schema/source/edition_text.h"
 
+#include <algorithm>
+
 #include "base/format.h"
 
 namespace pbtool {
@@ -22,18 +24,40 @@ struct Token {
   bool is_word() const { return type == Tokenizer::TYPE_IDENTIFIER; }
 };
 
+// Moves forward through a text, counting lines and columns as the tokenizer does.
+class Locator {
+ public:
+  explicit Locator(std::string_view text) : text_(text) {}
+
+  size_t offset_of(SourcePosition wanted) {
+    constexpr int kTabWidth = 8;
+    for (; offset_ < text_.size() && at_ < wanted; ++offset_) {
+      if (text_[offset_] != '\n') {
+        at_.column += text_[offset_] == '\t' ? kTabWidth - at_.column % kTabWidth : 1;
+      } else if (at_.line < wanted.line) {
+        at_ = {at_.line + 1, 0};
+      } else {
+        break;
+      }
+    }
+    return offset_;
+  }
+
+ private:
+  std::string_view text_;
+  size_t offset_ = 0;
+  SourcePosition at_ = {0, 0};
+};
+
 std::vector<Token> tokens_of(const std::string& text) {
   pb::io::ArrayInputStream stream(text.data(), static_cast<int>(text.size()));
   IgnoredErrors errors;
   Tokenizer tokenizer(&stream, &errors);
   std::vector<Token> tokens;
-  size_t line_start = 0;
-  for (int line = 0; tokenizer.Next();) {
+  for (Locator locator(text); tokenizer.Next();) {
     const Tokenizer::Token& token = tokenizer.current();
-    for (; line < token.line; ++line) line_start = text.find('\n', line_start) + 1;
-    const size_t offset =
-        line_start + offset_of(std::string_view(text).substr(line_start), {0, token.column});
-    tokens.push_back({token.type, token.text, {token.line, token.column}, offset});
+    const SourcePosition position = {token.line, token.column};
+    tokens.push_back({token.type, token.text, position, locator.offset_of(position)});
   }
   return tokens;
 }
@@ -42,6 +66,11 @@ std::string string_value(const Token& token) {
   std::string value;
   if (token.type == Tokenizer::TYPE_STRING) Tokenizer::ParseString(token.text, &value);
   return value;
+}
+
+// Never below zero, since the parser goes on after a bracket that closes nothing.
+int depth_after(const Token& token, int depth, std::string_view open, std::string_view close) {
+  return token.text == open ? depth + 1 : token.text == close ? std::max(depth - 1, 0) : depth;
 }
 
 class Rewriter {
@@ -56,12 +85,15 @@ class Rewriter {
       result_.text = "syntax = \"proto2\";\n";
       file_.lines_added = 1;
     }
-    int depth = 0;
+    int braces = 0;
+    int angles = 0;  // which may stand for braces in an option's value
     for (size_t i = 0; i < tokens_.size(); ++i) {
       const std::string& before = i == 0 ? ";" : at(i - 1).text;
-      if (before == ";" || before == "{" || before == "}") rewrite_statement(i, depth);
-      depth += at(i).text == "{" ? 1 : at(i).text == "}" ? -1 : 0;
-      if (depth > kDeepest) refuse(i, "declarations are nested too deep");
+      if (before == ";" || before == "{" || before == "}") rewrite_statement(i, braces);
+      braces = depth_after(at(i), braces, "{", "}");
+      angles = depth_after(at(i), angles, "<", ">");
+      if (std::max(braces, angles) > kDeepest)
+        refuse(i, format("this is nested more than {} deep", kDeepest));
     }
     result_.text.append(file_.text, copied_);
     return std::move(result_);
@@ -141,15 +173,6 @@ class Rewriter {
 
 Rewritten rewrite_for_parser(ParsedFile& file) { return Rewriter(file).run(); }
 
-size_t offset_of(std::string_view text, SourcePosition position) {
-  constexpr int kTabWidth = 8;
-  size_t offset = 0;
-  for (int line = 0; line < position.line && offset < text.size(); ++offset)
-    line += text[offset] == '\n' ? 1 : 0;
-  for (int column = 0; column < position.column && offset < text.size() && text[offset] != '\n'; ++offset) {
-    column += text[offset] == '\t' ? kTabWidth - column % kTabWidth : 1;
-  }
-  return offset;
-}
+size_t offset_of(std::string_view text, SourcePosition position) { return Locator(text).offset_of(position); }
 
 }  // namespace pbtool
