@@ -19,7 +19,12 @@ CLI::Option* bind_option(CLI::App& app, const Option& option) {
   if (bool* const* flag = std::get_if<bool*>(&option.target)) return app.add_flag(option.names, **flag);
   // Unparsed, so that CLI11 does not take a value in brackets for a list.
   const auto store = [&option](const CLI::results_t& values) {
-    for (const std::string& value : values) assign(option, value);
+    for (const std::string& value : values) {
+      if (value.empty() && option.holds == Option::kFile && !is_repeatable(option))
+        fail(format("the name given for {} is empty",
+                    is_positional(option) ? option.value_name : long_name(option)));
+      assign(option, value);
+    }
     return true;
   };
   CLI::Option* bound = app.add_option(option.names, store, "");

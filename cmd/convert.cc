@@ -85,7 +85,7 @@ Command preset(Command command, std::string_view to, bool assume_binary) {
 Command decode_command() {
   return preset(
       {.name = "decode",
-       .summary = "Print binary protobuf as text format, or as JSON",
+       .summary = "Print binary protobuf as text format, JSON or YAML",
        .examples = {{"A bundled type, by its short name", "pbtool decode -t HistogramProto histogram.pb"},
                     {"Your own schema, as JSON",
                      "pbtool decode -s shop.proto -t Order order.binpb --to json"},
@@ -98,7 +98,7 @@ Command decode_command() {
 
 Command encode_command() {
   return preset({.name = "encode",
-                 .summary = "Turn text format or JSON into binary protobuf",
+                 .summary = "Turn text format, JSON or YAML into binary protobuf",
                  .examples = {{"From JSON", "pbtool encode -s shop.proto -t Order order.json -o order.binpb"},
                               {"From a pipe, shown as hex",
                                "echo 'min: 1.5' | pbtool encode -t HistogramProto --to hex"},

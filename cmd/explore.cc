@@ -23,11 +23,20 @@ Command explorer(Command command, const Parts& parts) {
   InputSettings& input = settings->input;
   input.assume_binary = true;
   input.reads_stored_json = parts.run == run_plot;
+  Option file_names = files_option(settings->files);
+  if (parts.run == run_plot)
+    file_names.help = "Files, or folders of event files; standard input if there is none, or for -";
+  if (parts.run == run_inspect || parts.run == run_guess) {
+    file_names.value_name = "FILE";
+    file_names.help = "The file to read; standard input if there is none, or for -";
+  }
+  const std::vector<std::string> from =
+      parts.run == run_guess ? std::vector<std::string>{"binary", "hex", "base64"} : format_names(true);
   const std::vector<Option> files = {
-      files_option(settings->files),
+      file_names,
       output_option(settings->output),
       {"--to", "FORMAT", "The output's format", &settings->to, parts.formats},
-      {"--from", "FORMAT", "The input's format", &input.from, format_names(true)},
+      {"--from", "FORMAT", "The input's format", &input.from, from},
       {"--framing", "NAME", "How records lie in the input", &input.framing, framing_names()},
   };
   command.groups = {{"Input and output", files},

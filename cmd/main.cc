@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -41,6 +42,14 @@ void handle_signals() {
   }
 }
 
+// A file opened later would take the place of a closed standard stream: warnings would go into -o, and "-"
+// would read an earlier input. What stands in is open the wrong way, so that using it still fails.
+void fill_closed_streams() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 // Comparing takes several calls for each level of nesting, and --max-depth allows thousands of levels.
 void allow_deep_stack() {
   constexpr rlim_t kWanted = rlim_t{64} << 20;
@@ -64,7 +73,8 @@ Command root_command() {
                         "pbtool decode -t HistogramProto histogram.pb"},
                        {"Any other loads at run time",
                         "pbtool encode -s shop.proto -t Order order.json -o order.binpb"},
-                       {"Streams go on to jq", "pbtool decode train.tfrecord.gz --to json --limit 5 | jq ."}},
+                       {"Streams go on to jq", "pbtool decode train.tfrecord.gz --to json --limit 5 | jq ."},
+                       {"Which release is this?", "pbtool --version"}},
           .subcommands = {decode_command(), encode_command(), convert_command(), diff_command(),
                           check_command(), inspect_command(), guess_command(), stats_command(),
                           plot_command(), schema_command(), completions_command(), man_command()}};
@@ -74,6 +84,7 @@ Command root_command() {
 
 int main(int argc, char** argv) {
   using namespace pbtool;
+  fill_closed_streams();
   handle_signals();
   allow_deep_stack();
   try {

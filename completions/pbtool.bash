@@ -169,7 +169,7 @@ _pbtool() {
       case $previous in
         -o | --output) compopt -o default ;;
         --to) words='text json' ;;
-        --from) words='json text yaml hex base64 binary' ;;
+        --from) words='binary hex base64' ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
         --top) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;

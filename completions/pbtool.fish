@@ -30,8 +30,8 @@ function __pbtool_types
 end
 
 complete -c pbtool -f
-complete -c pbtool -n '__pbtool_at pbtool' -a decode -d 'Print binary protobuf as text format, or as JSON'
-complete -c pbtool -n '__pbtool_at pbtool' -a encode -d 'Turn text format or JSON into binary protobuf'
+complete -c pbtool -n '__pbtool_at pbtool' -a decode -d 'Print binary protobuf as text format, JSON or YAML'
+complete -c pbtool -n '__pbtool_at pbtool' -a encode -d 'Turn text format, JSON or YAML into binary protobuf'
 complete -c pbtool -n '__pbtool_at pbtool' -a convert -d 'Convert between any two formats, going by the files\' names'
 complete -c pbtool -n '__pbtool_at pbtool' -a diff -d 'Compare the meaning of two messages or streams, in any formats'
 complete -c pbtool -n '__pbtool_at pbtool' -a check -d 'Check files or folders against their goldens'
@@ -222,7 +222,7 @@ complete -c pbtool -n '__pbtool_in pbtool inspect' -l color -x -a 'auto always n
 complete -c pbtool -n '__pbtool_in pbtool guess' -F
 complete -c pbtool -n '__pbtool_in pbtool guess' -s o -l output -r -F -d 'Write here, all or nothing'
 complete -c pbtool -n '__pbtool_in pbtool guess' -l to -x -a 'text json' -d 'The output\'s format'
-complete -c pbtool -n '__pbtool_in pbtool guess' -l from -x -a 'json text yaml hex base64 binary' -d 'The input\'s format'
+complete -c pbtool -n '__pbtool_in pbtool guess' -l from -x -a 'binary hex base64' -d 'The input\'s format'
 complete -c pbtool -n '__pbtool_in pbtool guess' -l framing -x -a 'none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' -d 'How records lie in the input'
 complete -c pbtool -n '__pbtool_in pbtool guess' -l top -x -d 'Show this many types (5)'
 complete -c pbtool -n '__pbtool_in pbtool guess' -s s -l schema -r -F -d 'Load a .proto file, a folder of them, a descriptor set, generated source, a jar or an executable'

@@ -69,6 +69,14 @@ std::string_view checked_text(std::string_view bytes, size_t threads) {
   throw Error(std::move(diagnostic));
 }
 
+std::string with_line_feeds(std::string_view text) {
+  std::string result(text);
+  for (size_t at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
+    if (text.substr(at + 1, 1) != "\n") result[at] = '\n';
+  }
+  return result;
+}
+
 uint64_t count_line_feeds(std::string_view text) {
   uint64_t count = 0;
   for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++count;

@@ -18,6 +18,13 @@ void refuse_wide_encoding(std::string_view bytes);
 // The text without a byte order mark. Throws, naming the encoding or the bad byte, if it is not UTF-8.
 std::string_view checked_text(std::string_view bytes, size_t threads = 1);
 
+// Of the same size, with a line feed for each carriage return that ends a line alone.
+std::string with_line_feeds(std::string_view text);
+
+// Whether one comes before the text's end. In text format and .proto, a carriage return ends a comment only
+// if none does: the first comment would otherwise swallow all.
+inline bool has_line_feeds(std::string_view text) { return text.find('\n') < text.size() - 1; }
+
 uint64_t count_line_feeds(std::string_view text);
 
 // Where a piece of a longer text starts.

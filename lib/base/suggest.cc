@@ -14,7 +14,8 @@ std::string folded(std::string_view name) {
   return result;
 }
 
-// Insertions, deletions, substitutions and swaps of neighbours each count one.
+}  // namespace
+
 size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<size_t> before_last(b.size() + 1);
   std::vector<size_t> last(b.size() + 1);
@@ -33,8 +34,6 @@ size_t edit_distance(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::vector<std::string> nearest_names(std::string_view name, const std::vector<std::string>& candidates) {
   const std::string wanted = folded(name);

@@ -98,19 +98,23 @@ class Conversion {
     return format_by_extension(settings_.output) == nullptr ? known_file(settings_.output).framing : nullptr;
   }
 
-  void note_misleading_name() {
+  void note_misleading_name(const Format& written) {
     const Framing* framing = framing_by_name();
     const Format* named = framing != nullptr ? &kBinaryFormat : format_by_extension(settings_.output);
     if (named == nullptr || settings_.count) return;
-    const auto note = [this](std::string_view written, std::string_view said, const std::string& option) {
-      ledger_.note({.cause = format("this is written as {}, although its name says {}", written, said),
-                    .remedy = format("for that, give {}", option),
+    const auto note = [this](std::string_view is, std::string_view said, const std::string& option) {
+      ledger_.note({.cause = format("this is written as {}, although its name says {}", is, said),
+                    .remedy = option.empty() ? "" : format("for that, give {}", option),
                     .input = settings_.output});
     };
-    if (named != &to_) return note(to_.description, named->description, format("--to {}", named->name));
+    // An object that is stored as JSON has no other binary or text form.
+    if (named == &written ? !written.is_binary : &written != &to_ && named->is_binary) return;
+    if (named != &written)
+      return note(written.description, named->description,
+                  named == &to_ ? "" : format("--to {}", named->name));
     const bool was_asked_for = !settings_.out_framing.empty() || !settings_.input.framing.empty();
     if (framing == nullptr && !was_asked_for) framing = &kNoFraming;
-    if (to_.is_binary && framing != nullptr && framing != out_framing_) {
+    if (framing != nullptr && framing != out_framing_) {
       note(out_framing_->description, framing->description, format("--out-framing {}", framing->name));
     }
   }
@@ -147,7 +151,7 @@ class Conversion {
     const bool is_first = out_framing_ == nullptr;
     if (is_first) out_framing_ = &choose_out_framing(opened);
     Job job = plan_job(opened, settings_, to_, *out_framing_);
-    if (is_first && &job.to == &to_) note_misleading_name();
+    if (is_first) note_misleading_name(job.to);
     return job;
   }
 

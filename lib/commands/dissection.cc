@@ -8,6 +8,7 @@
 #include "message/findings.h"
 #include "pipeline/diagnose.h"
 #include "pipeline/message_stream.h"
+#include "pipeline/opener.h"
 #include "pipeline/type_hint.h"
 
 namespace pbtool {
@@ -20,6 +21,7 @@ void encode_in_place(OpenedInput& opened, const InputSettings& settings, Reporte
   std::vector<std::string> messages;
   MessageStream stream(opened, settings);
   for (Record record; stream.next(record);) messages.emplace_back(record.payload);
+  reporter.warn_all(stream.take_warnings());
   if (opened.identity && opened.identity->is_json_only)
     throw Error({.cause = "this object is stored as JSON, so it has no binary encoding to show",
                  .input = opened.name});
@@ -33,37 +35,46 @@ void encode_in_place(OpenedInput& opened, const InputSettings& settings, Reporte
 }
 
 // An envelope that is damaged or of an unknown kind is just what these commands are for, so it is shown by
-// number.
-OpenedInput open_binary(const std::string& path, InputSettings settings,
+// number. Returns false if the error is about something else.
+bool reopen_by_number(OpenedInput& opened, const Error& error, const InputSettings& settings) {
+  Input& input = opened.input;
+  const auto from_start = [&input] { return input.at(0, input.offset() + input.window().size()); };
+  if (error.fault() == Fault::kLimit || (!settings.type.empty() && error.fault() != Fault::kMalformed) ||
+      opened.format == nullptr || !opened.format->is_binary || find_sign(from_start()) != Sign::kInValue ||
+      input.read_until_fault(settings.limits))
+    return false;
+  opened.input = Input::of(std::string(from_start()));
+  opened.file = opened.input.window();
+  opened.framing = &kNoFraming;
+  opened.type = &MessageType::schemaless();
+  opened.identity.reset();
+  return true;
+}
+
+OpenedInput open_binary(const std::string& path, const InputSettings& settings,
                         const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
-  InputSource source = InputSource::open(path, reporter.progress());
-  const bool may_have_key = source.input.peek(kFramingSignature).starts_with('/');
-  const std::string_view start =
-      may_have_key ? source.input.read_all(settings.limits) : source.input.window();
-  const bool has_envelope = find_sign(start.substr(0, kSignSample)) == Sign::kInValue;
-  const std::string copy(has_envelope ? source.input.read_all(settings.limits) : "");
+  OpenedInput opened = {.name = input_name(path),
+                        .input = InputSource::open(path, reporter.progress()).input,
+                        .schema = schema};
   Warnings warnings;
-  std::optional<OpenedInput> opened;
   try {
-    opened.emplace(open_input(std::move(source), settings, kBinaryFormat, schema, warnings));
-    if (opened->framing == &kEnvelopeFraming && has_envelope) read_envelope(opened->input.window());
+    Opener opener(path, settings, opened, warnings);
+    opener.begin();
+    opener.finish(kBinaryFormat);
+    if (opened.framing == &kEnvelopeFraming && opened.format->is_binary)
+      read_envelope(opened.input.read_all(settings.limits));
   } catch (Error& error) {
-    error.diagnostic().name_input(input_name(path));
-    if (!has_envelope || error.fault() == Fault::kLimit ||
-        (!settings.type.empty() && error.fault() != Fault::kMalformed))
-      throw;
-    reporter.note(
-        {.cause = format("{}, so fields are shown by number", error.what()), .input = input_name(path)});
-    settings = {.assume_binary = true, .raw = true, .keeps_every_byte = true, .limits = settings.limits};
-    opened.emplace(open_input({path, Input::of(copy)}, settings, kBinaryFormat, schema, warnings));
+    error.diagnostic().name_input(opened.name);
+    if (!reopen_by_number(opened, error, settings)) throw;
+    reporter.note({.cause = format("{}, so fields are shown by number", error.what()), .input = opened.name});
   }
   reporter.warn_all(warnings.take());
-  if (!opened->format->is_binary) encode_in_place(*opened, settings, reporter);
-  if (opened->compression != nullptr)
+  if (!opened.format->is_binary) encode_in_place(opened, settings, reporter);
+  if (opened.compression != nullptr)
     reporter.note({.cause = format("this is {} data; offsets and sizes are those of what it holds",
-                                   opened->compression->name),
-                   .input = opened->name});
-  return std::move(*opened);
+                                   opened.compression->name),
+                   .input = opened.name});
+  return opened;
 }
 
 // All of a lone message, but only the start of a stream, which is walked as it arrives.

@@ -50,6 +50,10 @@ class Check {
     const std::string& actual = diff_.sides[kRight].path;
     if (golden == "-" && (settings_.update || actual == "-"))
       fail("the golden cannot be standard input here");
+    for (const std::string& side : {golden, actual}) {
+      if (std::error_code ignored; std::filesystem::equivalent(settings_.junit, side, ignored))
+        fail(format("--junit would write its report over {}", side), "give it a name of its own");
+    }
     if (!settings_.update && std::filesystem::is_directory(actual) && !std::filesystem::exists(golden))
       fail(format("there is no folder {}", golden), "--update makes it, with a golden for each actual file");
     std::vector<FilePair> pairs =

@@ -1,8 +1,11 @@
 #include "commands/golden_file.h"
 
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "base/format.h"
+#include "base/source_text.h"
 #include "base/utf8.h"
 #include "format/text/splitter.h"
 #include "framing/confluent.h"
@@ -23,6 +26,28 @@ struct GoldenForm {
   PrintOptions print = {};
   std::string header = {};
   bool has_crlf = false;
+};
+
+// Makes the folders that a path lacks, and takes away again those that are left empty.
+class NewFolders {
+ public:
+  explicit NewFolders(const fs::path& folder) {
+    std::error_code error;
+    for (fs::path each = folder; each.has_relative_path() && !fs::exists(each, error);
+         each = each.parent_path())
+      made_.push_back(each);
+    if (!made_.empty()) fs::create_directories(folder, error);
+    if (error)
+      throw Error({.cause = "cannot make the folder: " + error.message(), .input = folder}, Fault::kSystem);
+  }
+  NewFolders(const NewFolders&) = delete;
+  NewFolders& operator=(const NewFolders&) = delete;
+  ~NewFolders() {
+    for (const fs::path& folder : made_) rmdir(folder.c_str());
+  }
+
+ private:
+  std::vector<fs::path> made_;  // the innermost first
 };
 
 // What lets a text file be read with no --type and, if the schema is .proto source, no --schema.
@@ -100,7 +125,8 @@ void rewrite_golden(const std::string& path, OpenedInput& golden, OpenedInput& a
     form.label = identity.label;
     form.print.shape = identity.shape.get();
   }
-  const std::string_view old = golden.format->is_binary ? "" : golden.input.read_all(actual_settings.limits);
+  const std::string old =
+      with_line_feeds(golden.format->is_binary ? "" : golden.input.read_all(actual_settings.limits));
   if (golden.format->is_binary && golden.framing == &kConfluentFraming)
     form.label = read_confluent_header(golden.input.read_all(actual_settings.limits)).label;
   const std::string_view first_line = trim(trim(old).substr(0, trim(old).find('\n')));
@@ -136,9 +162,8 @@ std::string add_golden(std::string path, InputSource source, const InputSettings
   }
   if (form.format == &kTextFormat) form.header = type_header(actual, path);
   if (!form.header.empty()) form.header += '\n';
-  std::error_code ignored;  // writing the file reports it
-  fs::create_directories(fs::path(path).parent_path(), ignored);
   reporter.warn_all(opening.take());
+  const NewFolders folders(fs::path(path).parent_path());
   write_golden(path, form, actual, actual_settings, &reporter);
   if (!actual.has_type() && !actual_settings.raw)
     reporter.note({.cause = "no type is given, so its fields go by number",

@@ -71,7 +71,7 @@ std::string for_a_person(const Guesses& guesses, const Sample& sample, const Ope
   for (const std::string& root : settings.input.schemas.import_roots) arguments += " -I " + shell_word(root);
   if (guesses.is_cut_short || guesses.damage) arguments += " --keep-going";
   return text + format("\nTry: pbtool decode -t {}{}{}\n", best.type->full_name, arguments,
-                       path == "-" ? "" : " " + shell_word(path));
+                       path == "-" ? "" : " " + shell_word(path.starts_with('-') ? "./" + path : path));
 }
 
 }  // namespace
@@ -89,9 +89,10 @@ bool run_guess(const ExploreSettings& settings, Reporter& reporter) {
       fail(format("this is {}, and guess reads binary", opened.format->description));
     try {
       opened.input.peek(kGuessSample);
-    } catch (const Error& error) {
+    } catch (Error& error) {
       if (error.fault() == Fault::kSystem || opened.input.window().empty()) throw;
-      reporter.warn({.cause = error.what(), .input = opened.name});
+      error.diagnostic().name_input(opened.name);
+      reporter.warn(error.diagnostic());
     }
     const Sample sample =
         sample_of(opened, opened.framing != &kNoFraming || !settings.input.framing.empty(), false);

@@ -5,7 +5,6 @@
 #include "base/color.h"
 #include "base/format.h"
 #include "base/quote.h"
-#include "diff/rules.h"
 #include "format/json/writer.h"
 
 namespace pbtool {

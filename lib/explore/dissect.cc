@@ -36,16 +36,6 @@ size_t find_resumption(const MessageType& type, std::string_view bytes) {
   return bytes.size();
 }
 
-// As far as it can be read. That there is damage has been noted already.
-void consume_rest(Input& input, const Limits& limits) {
-  try {
-    input.read_all(limits);
-  } catch (const Error& error) {
-    if (error.fault() == Fault::kSystem) throw;
-  }
-  input.consume(input.window().size());
-}
-
 }  // namespace
 
 Dissector::Dissector(const Schema& schema, const MessageType& type, const Limits& limits, Visitor& visitor)
@@ -82,7 +72,11 @@ void Dissector::walk(Input& input, const Framing& framing, const std::string& la
       if (!framing.holds_many) error.diagnostic().record.reset();
       note_fault(error.diagnostic());
       if (records.recover()) continue;
-      consume_rest(input, limits_);
+      visitor_.pause();
+      if (const std::optional<Error> further = input.read_until_fault(limits_);
+          further && further->what() != *damage)
+        note_fault(further->diagnostic());
+      input.consume(input.window().size());
       break;
     }
     pass_to(record.offset, "frame without a message");

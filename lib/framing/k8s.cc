@@ -18,18 +18,14 @@ constexpr std::string_view kMagic = "k8s\0"sv;
 constexpr uint32_t kTypeMeta = 1, kRaw = 2, kContentEncoding = 3, kContentType = 4;
 constexpr uint32_t kApiVersion = 1, kKind = 2;
 
-[[noreturn]] void fail_envelope(const std::string& cause, std::string remedy = {}) {
-  throw Error({.cause = "in the Kubernetes envelope: " + cause, .remedy = std::move(remedy)},
-              Fault::kMalformed);
-}
-
-void read_type_meta(std::string_view bytes, FrameLabel& label) {
+// Returns whether they are whole.
+bool read_type_meta(std::string_view bytes, FrameLabel& label) {
   Cursor cursor(bytes);
   for (WireField field; cursor.read(field) && field.type == WireType::kLen;) {
     if (field.number == kApiVersion) label.api_version = field.bytes();
     if (field.number == kKind) label.kind = field.bytes();
   }
-  if (!cursor.at_end()) fail_envelope("its apiVersion and kind are damaged");
+  return cursor.at_end();
 }
 
 class EnvelopeFramer final : public WholeFramer {
@@ -76,28 +72,33 @@ size_t envelope_start_size(std::string_view bytes) {
 }
 
 Envelope read_envelope(std::string_view bytes) {
-  if (!is_envelope(bytes)) fail_envelope(R"(it does not start with "k8s\0")");
+  size_t offset = 0;
+  const auto refuse = [&offset](const std::string& cause, std::string remedy = {}) {
+    throw Error(
+        {.cause = "in the Kubernetes envelope: " + cause, .remedy = std::move(remedy), .offset = offset},
+        Fault::kMalformed);
+  };
+  if (!is_envelope(bytes)) refuse(R"(it does not start with "k8s\0")");
   Envelope envelope = {{}, bytes.substr(kMagic.size(), 0)};
   Cursor cursor(bytes.substr(kMagic.size()));
   bool has_object = false;
   for (WireField field; !cursor.at_end() && cursor.rest() != "\n" && cursor.rest() != "\r\n";) {
-    if (has_object && cursor.rest().starts_with("\n/")) {
-      fail_envelope("another value follows it", "get one key at a time, without --prefix");
-    }
+    offset = bytes.size() - cursor.rest().size();
+    if (has_object && cursor.rest().starts_with("\n/"))
+      refuse("another value follows it", "get one key at a time, without --prefix");
     if (const WireStatus status = cursor.next(field); status != WireStatus::kOk)
-      fail_envelope(cursor.describe(status, field));
-    if (field.type != WireType::kLen || field.number > kContentType || (has_object && field.number <= kRaw)) {
-      fail_envelope("something else follows the object",
-                    "if these are several values, get one key at a time");
-    }
-    if (field.number == kTypeMeta) read_type_meta(field.bytes(), envelope.label);
+      refuse(cursor.describe(status, field));
+    if (field.type != WireType::kLen || field.number > kContentType || (has_object && field.number <= kRaw))
+      refuse("something else follows the object", "if these are several values, get one key at a time");
+    if (field.number == kTypeMeta && !read_type_meta(field.bytes(), envelope.label))
+      refuse("its apiVersion and kind are damaged");
     if (field.number == kRaw) envelope.object = field.bytes();
     has_object = has_object || field.number == kRaw;
-    if (field.number > kRaw && field.value != 0 && !field.bytes().ends_with("protobuf")) {
-      fail_envelope(format("the object is {}, not protobuf", excerpt(field.bytes())));
-    }
+    if (field.number > kRaw && field.value != 0 && !field.bytes().ends_with("protobuf"))
+      refuse(format("the object is {}, not protobuf", excerpt(field.bytes())));
   }
-  if (!has_object) fail_envelope("truncated: it ends before the object");
+  offset = bytes.size();
+  if (!has_object) refuse("truncated: it ends before the object");
   return envelope;
 }
 

@@ -1,6 +1,7 @@
 #include "io/armor.h"
 
 #include <exception>
+#include <utility>
 
 #include "base/ascii.h"
 #include "base/base64.h"
@@ -18,47 +19,41 @@ namespace {
   throw Error(std::move(diagnostic));
 }
 
-size_t decode_hex(Buffer& out, std::string_view text, bool is_last) {
-  constexpr size_t kLongestOffset = 16;
+size_t decode_hex(Buffer& out, std::string_view text, bool is_last, size_t& open_digits) {
   for (size_t at = 0; at < text.size();) {
-    if (is_space(text[at]) || text[at] == ',' || text[at] == ':') {
+    const size_t earlier = std::exchange(open_digits, 0);
+    if (earlier == 0 && (is_space(text[at]) || text[at] == ',' || text[at] == ':')) {
       ++at;
       continue;
     }
     const size_t word = at;
-    const bool prefixed =
-        (text[at] == '0' || text[at] == '\\') && at + 1 < text.size() && to_lower(text[at + 1]) == 'x';
+    const bool prefixed = earlier == 0 && (text[at] == '0' || text[at] == '\\') && at + 1 < text.size() &&
+                          to_lower(text[at + 1]) == 'x';
     const size_t start = prefixed ? at + 2 : at;
     for (at = start; at < text.size() && hex_value(text[at]) >= 0;) ++at;
-    const size_t digits = at - start;
+    const size_t digits = earlier + at - start;
     const std::string_view rest = text.substr(at);
-    const bool may_go_on = !is_last && (rest.empty() || rest == ":" || (digits == 0 && rest == "\\"));
-    const bool is_long = digits > kLongestOffset;
-    const auto append_pairs = [&] {
-      for (size_t i = start; i + 1 < at; i += 2)
-        out.push(static_cast<char>(hex_value(text[i]) << 4 | hex_value(text[i + 1])));
-    };
-    if (is_long) append_pairs();
-    if (may_go_on) return is_long ? at - digits % 2 : word;
+    // In a dump the first column is an offset. Taken for data, it would change the message in silence.
+    if (digits > 2 && rest.starts_with(": "))
+      fail_at(text, at, "this is a dump with offsets, not plain hex", "turn it back into bytes with: xxd -r");
+    for (size_t i = start; i + 1 < at; i += 2)
+      out.push(static_cast<char>(hex_value(text[i]) << 4 | hex_value(text[i + 1])));
+    if (!is_last && (rest.empty() || rest == ":" || (digits == 0 && rest == "\\"))) {
+      open_digits = digits - digits % 2;
+      return digits < 2 ? word : at - digits % 2;
+    }
     if (digits == 0 || (!rest.empty() && is_letter(rest[0])))
       fail_at(text, at, format("expected a hex digit, found {}", describe_character(rest)));
-    // In a dump the first column is an offset. Taken for data, it would change the message in silence.
-    if (digits > 2 && rest.starts_with(": ")) {
-      fail_at(text, start, "this is a dump with offsets, not plain hex",
-              "turn it back into bytes with: xxd -r");
-    }
     if (prefixed && digits == 1) {
       out.push(static_cast<char>(hex_value(text[start])));
     } else if (digits % 2 != 0) {
       fail_at(text, at - 1, "a hex digit is left over: each byte takes two");
-    } else if (!is_long) {
-      append_pairs();
     }
   }
   return text.size();
 }
 
-size_t decode_wrapped_base64(Buffer& out, std::string_view text, bool is_last) {
+size_t decode_wrapped_base64(Buffer& out, std::string_view text, bool is_last, size_t& /*open_digits*/) {
   constexpr size_t kGroup = 4;
   std::string group;
   size_t first_digit = 0;
@@ -100,24 +95,31 @@ class ArmoredSource final : public Source {
   void cancel() override { text_.cancel(); }
 
  private:
+  // A piece at a time, since the window on a plain file is all of it.
   void decode_window() {
+    const std::string_view piece = text_.window().substr(0, piece_size_);
+    is_waiting_ = piece.size() == text_.window().size();
     bytes_.clear();
     try {
-      const size_t size = armor_.decode_piece(bytes_, text_.window(), text_.is_complete());
-      place_.pass(text_.window().substr(0, size));
+      const size_t size =
+          armor_.decode_piece(bytes_, piece, is_waiting_ && text_.is_complete(), open_digits_);
+      if (size == 0 && !is_waiting_) piece_size_ *= 2;
+      place_.pass(piece.substr(0, size));
       text_.consume(size);
+      text_.release_before(text_.offset());
     } catch (Error& error) {
       // What came before it is good, so the error waits until that has been read.
       place_.shift(error.diagnostic());
       fault_ = std::current_exception();
     }
     unread_ = bytes_.view();
-    is_waiting_ = true;
   }
 
   Input text_;
   const Armor& armor_;
   TextPlace place_;
+  size_t piece_size_ = size_t{256} << 10;
+  size_t open_digits_ = 0;
   Buffer bytes_;
   std::string_view unread_;
   bool is_waiting_ = false;  // for more text, since all that could be has been decoded
@@ -173,11 +175,12 @@ class Encoder final : public Sink {
 
 std::string Armor::decode(std::string_view text) const {
   Buffer bytes;
-  decode_piece(bytes, checked_text(text), true);
+  size_t open_digits = 0;
+  decode_piece(bytes, checked_text(text), true, open_digits);
   return std::string(bytes.view());
 }
 
-Input Armor::decoded(Input text) const {
+Input Armor::decoded(Input&& text) const {
   constexpr size_t kLongestMark = 4;
   const std::string_view start = text.peek(kLongestMark);
   refuse_wide_encoding(start);

@@ -10,18 +10,18 @@
 namespace pbtool {
 
 struct Armor {
-  // Appends what `text` spells, less an end whose meaning more text could change, and returns the size of
-  // what it read. It throws, with line and column, at anything that does not belong; `out` has what came
-  // before.
-  size_t (*decode_piece)(Buffer& out, std::string_view text, bool is_last);
+  // Appends what `text` spells, less an end that needs more text, and returns the size of what it read. It
+  // throws, with line and column, at anything that does not belong; `out` has what came before. `open_digits`
+  // is 0 for the first piece, and carries to the next how much has been read of a word that may go on.
+  size_t (*decode_piece)(Buffer& out, std::string_view text, bool is_last, size_t& open_digits);
 
   // A sink that spells what it is given into `out`, as one line.
   std::unique_ptr<Sink> (*encoder)(Sink& out);
 
   std::string decode(std::string_view text) const;
 
-  // The bytes as their text arrives.
-  Input decoded(Input text) const;
+  // The bytes as their text arrives. If it throws, `text` is still whole.
+  Input decoded(Input&& text) const;
 };
 
 // Reads pairs of digits, with or without 0x or \x before them and spaces, commas or colons between.

@@ -140,6 +140,16 @@ std::string_view Input::read_all(const Limits& limits) {
   return window_;
 }
 
+std::optional<Error> Input::read_until_fault(const Limits& limits) {
+  try {
+    read_all(limits);
+    return std::nullopt;
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kSystem) throw;
+    return error;
+  }
+}
+
 void Input::release_before(uint64_t offset) {
   constexpr uint64_t kStep = uint64_t{2} << 20;  // a multiple of any page size
   if ((mapping_ == nullptr && !keeps_consumed_) || offset <= released_) return;

@@ -65,6 +65,9 @@ class Input {
   // The window, once it is complete.
   std::string_view read_all(const Limits& limits);
 
+  // Likewise, but damage or a limit is returned, and the window has what came before it.
+  std::optional<Error> read_until_fault(const Limits& limits);
+
   void consume(size_t size) {
     window_.remove_prefix(size);
     offset_ += size;

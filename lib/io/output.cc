@@ -10,6 +10,7 @@
 #include <array>
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <filesystem>
 #include <utility>
 
@@ -40,6 +41,16 @@ fs::path behind_links(fs::path path) {
   return path;
 }
 
+// The open descriptor that a path stands for, or -1.
+int descriptor_named(std::string_view path) {
+  int number = path == "/dev/stderr" ? STDERR_FILENO : -1;
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    if (path.starts_with(folder))
+      std::from_chars(path.data() + folder.size(), path.data() + path.size(), number);
+  }
+  return number;
+}
+
 }  // namespace
 
 Output::Output(const std::string& path) : name_(path) {
@@ -48,10 +59,17 @@ Output::Output(const std::string& path) : name_(path) {
     descriptor_ = STDOUT_FILENO;
     return;
   }
+  // Opened anew, it would have an offset of its own, and what the shell writes next would land on this
+  // output.
+  if (const int named = descriptor_named(path); named >= 0) {
+    descriptor_ = fcntl(named, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (descriptor_ < 0) fail_system(name_, "write");
+    return;
+  }
   struct stat old = {};
   const bool exists = stat(path.c_str(), &old) == 0;
   if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT) fail_system(name_, "write");
-  if (exists && (!S_ISREG(old.st_mode) || path.starts_with("/dev/fd/") || path == "/dev/stderr")) {
+  if (exists && !S_ISREG(old.st_mode)) {
     descriptor_ = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     if (descriptor_ < 0) fail_system(name_, "write");
     return;

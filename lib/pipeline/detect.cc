@@ -54,6 +54,15 @@ bool starts_to_decompress(const Input& input, const Compression& compression) {
 
 std::string_view visible_part(std::string_view text) { return trim(without_byte_order_mark(text)); }
 
+// After any comments, unless they are a header of text format.
+bool opens_with_separator(std::string_view text) {
+  for (const std::string_view line : split(text, '\n')) {
+    const bool is_comment = trim(line).starts_with('#') && !line.starts_with("# proto-");
+    if (!is_comment && !trim(line).empty()) return line.starts_with("---");
+  }
+  return false;
+}
+
 // Reads until there is enough to go by: all of a small message, or the start of a stream.
 std::string_view take_sample(Input& input, bool is_stream) {
   for (; !input.is_complete() && input.window().size() < kSample; input.read_more()) {
@@ -99,8 +108,7 @@ std::vector<const Format*> formats_of(std::string_view sample, const Input& inpu
     std::optional<std::string> read = trial.read_as(*row, tried);
     if (!read) continue;
     // A --- at the start ends an empty record in text format, and in YAML ends nothing.
-    const bool differs_at_start = row == &yaml && !is_stream && text.starts_with("---");
-    if (differs_at_start && text.find("\n---") == std::string_view::npos) return {&yaml};
+    const bool differs_at_start = row == &yaml && !is_stream && opens_with_separator(text);
     if (!differs_at_start && std::find(meanings.begin(), meanings.end(), *read) != meanings.end()) continue;
     formats.push_back(row);
     meanings.push_back(std::move(*read));

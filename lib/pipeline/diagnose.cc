@@ -78,8 +78,7 @@ std::string other_framing(const Evidence& evidence) {
     const auto [framing, records] = best_framing(evidence.trial, evidence.input, cut);
     if (framing == &evidence.tried) break;
     if (framing == nullptr) continue;
-    const std::string count =
-        format(" ({}{})", count_of(records.count, "record"), cut ? ", then one cut short" : "");
+    const std::string count = format(" ({}{})", cut ? "at least " : "", count_of(records.count, "record"));
     return format("the input is {}{}; read it with --framing {}", framing->description,
                   framing->holds_many ? count : "", framing->name);
   }
@@ -105,7 +104,7 @@ std::string text_given_as_binary(const Evidence& evidence) {
     } else if (row->parser != nullptr) {
       // Of a stream, the first record will do.
       const std::unique_ptr<Framer> splitter = row->splitter(Limits());
-      const std::optional<Frame> first = splitter->next(trim(evidence.input), true);
+      const std::optional<Frame> first = splitter->next(trim(without_byte_order_mark(evidence.input)), true);
       if (!first || evidence.trial.read_as(*row, first->payload).value_or("").empty()) continue;
       return format("the input is {}, not binary; read it with --from {}", row->description, row->name);
     }

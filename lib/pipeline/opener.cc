@@ -3,10 +3,12 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "base/source_text.h"
 #include "base/utf8.h"
 #include "format/text/raw.h"
 #include "framing/confluent.h"
 #include "pipeline/detect.h"
+#include "pipeline/diagnose.h"
 #include "schema/names.h"
 #include "schema/type_indexes.h"
 #include "wire/cursor.h"
@@ -77,6 +79,7 @@ void Opener::finish(const Format& to) {
     opened_.format = &detect_format(opened_.input, {*opened_.schema, *opened_.type, settings_.limits},
                                     declared_ != nullptr);
   }
+  if (!opened_.format->is_binary) refuse_wide_encoding(opened_.input.window());
   if (opened_.format->armor != nullptr) take_off_armor(*opened_.format->armor);
   if (settings_.framing_may_yield && declared_ != nullptr &&
       framing_by_signature(opened_.input.peek(kFramingSignature)) != nullptr)
@@ -90,7 +93,12 @@ void Opener::finish(const Format& to) {
                                                 : &kNoFraming;
   if (opened_.format->is_binary && opened_.framing == &kConfluentFraming) choose_confluent_type();
   if (keeps_every_byte() && opened_.framing == &kEnvelopeFraming) opened_.framing = &kNoFraming;
-  if (!keeps_every_byte() || !opened_.format->is_binary) identify(header_, to);
+  try {
+    if (!keeps_every_byte() || !opened_.format->is_binary) identify(header_, to);
+  } catch (Error& error) {
+    if (error.fault() == Fault::kMalformed && opened_.format->is_binary) explain(error.diagnostic());
+    throw;
+  }
   if (opened_.input.is_stable()) {
     opened_.file = opened_.input.window();
   } else if (opened_.is_stream()) {
@@ -144,6 +152,14 @@ void Opener::identify(const TextHeader& header, const Format& to) {
     if (declared_ == nullptr) opened_.framing = opened_.identity->framing;
     return;
   }
+}
+
+// Of a fault in the frame around a lone message.
+void Opener::explain(Diagnostic& fault) const {
+  if (fault.offset) *fault.offset += opened_.input.offset();
+  const Trial trial(*opened_.schema, MessageType::schemaless(), settings_.limits);
+  if (std::string found = explain_failure(trial, opened_.input.window(), *opened_.framing); !found.empty())
+    fault.remedy = std::move(found);
 }
 
 std::string_view Opener::first_record() {

@@ -30,6 +30,7 @@ class Opener {
   void take_off_armor(const Armor& armor);
   void take_off_wrapping();
   void identify(const TextHeader& header, const Format& to);
+  void explain(Diagnostic& fault) const;
   std::string_view first_record();
   void decompress(const Framing* framing);
   TextHeader read_header();

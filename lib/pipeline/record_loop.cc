@@ -194,10 +194,10 @@ class RecordLoop {
   bool admit() {
     const bool admitted = ledger_.admit();
     if (admitted && ledger_.admitted() > 1 && job_.holds_one_message) {
+      const std::string framing = format("give {} varint, or another that holds several, or ",
+                                         job_.input.format->is_binary ? "--out-framing" : "--framing");
       throw Error({.cause = "there are several records, and unframed they would merge into one",
-                   .remedy = format(
-                       "give {} varint, or another that holds several, or pick one with --skip and --limit",
-                       job_.input.format->is_binary ? "--out-framing" : "--framing"),
+                   .remedy = (job_.to.is_binary ? framing : "") + "pick one with --skip and --limit",
                    .input = job_.input.name});
     }
     return admitted;
@@ -207,23 +207,27 @@ class RecordLoop {
     Batch& batch = worker.batch;
     if (batch.warning) ledger_.warn({{}, std::move(*batch.warning)}, job_.input.name);
     if (batch.damage) {
-      if (job_.settings.input.keeps_every_byte && job_.input.format->is_binary && job_.is_stream())
-        deliver_rest(worker);
+      const bool shows_rest =
+          job_.settings.input.keeps_every_byte && job_.input.format->is_binary && job_.is_stream();
+      const std::optional<Error> further = shows_rest ? deliver_rest(worker) : std::nullopt;
       if (!job_.is_stream() && batch.damage->diagnostic().record == 0)
         batch.damage->diagnostic().record.reset();
       if (damaged_ == 0) worker.converter.explain(*batch.damage);
       report_damage(*batch.damage);
+      if (further && further->diagnostic().cause != batch.damage->what()) report_damage(*further);
       gave_up_ = batch.is_last;
     }
     if (batch.is_idle) out_.flush();
     input_.release_before(batch.end);
   }
 
-  void deliver_rest(Worker& worker) {
-    worker.converter.convert_unframed(worker.batch.damage->diagnostic().record.value_or(0),
-                                      input_.read_all(job_.settings.input.limits));
+  // Returns why the rest could not be read to its end.
+  std::optional<Error> deliver_rest(Worker& worker) {
+    std::optional<Error> fault = input_.read_until_fault(job_.settings.input.limits);
+    worker.converter.convert_unframed(worker.batch.damage->diagnostic().record.value_or(0), input_.window());
     out_.write(worker.out.view());
     worker.out.clear();
+    return fault;
   }
 
   void report_damage(const Error& error) {

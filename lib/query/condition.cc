@@ -6,7 +6,6 @@
 #include <array>
 
 #include "base/format.h"
-#include "base/quote.h"
 
 namespace pbtool {
 namespace {

@@ -19,6 +19,33 @@ TEST_CASE("-o is all or nothing, and writes through links and pipes") {
   CHECK(shell.err("pbtool decode $ITEM -o no/such", kBolt) == Has{"no/such: cannot write"});
 }
 
+TEST_CASE("a descriptor given to -o is shared with the shell, and an empty name is refused") {
+  const Shell shell;
+  for (const char* name : {"/dev/stdout", "/dev/fd/1", "/dev/stderr"}) {
+    CHECK(shell.out(format("{{ echo a; pbtool decode $ITEM -o {}; echo z; }} >log 2>&1; cat log", name),
+                    kBolt) == "a\n" + kBoltText + "z\n");
+  }
+  CHECK(shell.err("pbtool decode $ITEM -o ''", kBolt) == Has{"--output is empty"});
+}
+
+TEST_CASE("no file takes the place of a closed standard stream") {
+  const Shell shell;
+  shell.write("a.binpb", kBolt + wire("78 01"));
+  CHECK(shell.out("pbtool convert $ITEM a.binpb -o a.json 2>&-; cat a.json") == kBoltJson);
+  CHECK(shell.err("pbtool diff $ITEM a.binpb - <&-") == Has{"<stdin>: cannot read"});
+  CHECK(shell.err("pbtool decode $ITEM a.binpb >&-") == Has{"<stdout>: cannot write"});
+}
+
+TEST_CASE("check leaves no empty folder, and writes no report over what it compares") {
+  const Shell shell;
+  shell.write("out/a/b/c.json", "{\"na");
+  shell.write("file", "");
+  shell.err("pbtool check $ITEM golden out --update");
+  CHECK(shell.out("ls") == "file\nout\n");
+  CHECK(shell.err("pbtool check $ITEM file/golden out --update") == Has{"cannot make the folder"});
+  CHECK(shell.err("pbtool check $ITEM file /dev/null --junit ./file") == Has{"over file"});
+}
+
 TEST_CASE("a large message that fails late, or is interrupted, leaves no file") {
   const Shell shell;
   std::string large;

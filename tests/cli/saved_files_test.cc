@@ -21,7 +21,7 @@ TEST_CASE("files as people save them give the clean file's result") {
   const std::string schema = "syntax = \"proto3\";\n// é\nmessage M {\n  string s = 1;\n  double d = 2;\n}\n";
   const std::pair<std::string, std::string> files[] = {{"json", "{\n  \"s\": \"é\",\n  \"d\": 1.5\n}\n"},
                                                        {"jsonl", "{\"s\": \"é\", \"d\": 1.5}\n"},
-                                                       {"yaml", "s: é\nd: 1.5\n"},
+                                                       {"yaml", "s: é # a comment\nd: 1.5\n"},
                                                        {"txtpb", "# a comment\ns: 'é'\nd: 1.5\n"}};
   const std::function<std::string(const std::string&)> habits[] = {
       [](const std::string& text) { return "\xEF\xBB\xBF" + text; },
@@ -30,6 +30,9 @@ TEST_CASE("files as people save them give the clean file's result") {
       },
       [](const std::string& text) {
         return "\n" + replaced(text, {{"\n", "\n\n"}});
+      },
+      [](const std::string& text) {
+        return replaced(text, {{"\n", "\r"}});
       },
       [](const std::string& text) { return std::string(trim(text)); },
   };
@@ -45,6 +48,23 @@ TEST_CASE("files as people save them give the clean file's result") {
                              upper)) == "{\"s\":\"é\",\"d\":1.5}\n");
     }
   }
+}
+
+TEST_CASE("a golden whose lines end in carriage returns keeps its comment and loses its old fields") {
+  const Shell shell;
+  shell.write("a.binpb", kBolt);
+  shell.write("golden.txtpb", "# mine\rcount: 1\r");
+  shell.out("pbtool check $ITEM golden.txtpb a.binpb --update");
+  CHECK(shell.read("golden.txtpb") == "# mine\n" + kBoltText);
+}
+
+TEST_CASE("a mark at the start hides neither the encoding nor the format") {
+  const Shell shell;
+  CHECK(shell.err("echo '# proto-message: HistogramProto' | iconv -t UTF-16 >a.txtpb; pbtool convert a.txtpb "
+                  "--to json") == Has{"is UTF-16"});
+  CHECK(shell.err("echo 1001 | iconv -t UTF-16 | pbtool inspect --from hex --framing varint") ==
+        Has{"is UTF-16"});
+  CHECK(shell.err("pbtool decode $ITEM", "\xEF\xBB\xBF" + kBoltJson) == Has{"--from json"});
 }
 
 TEST_CASE("the library ignores its caller's locale") {

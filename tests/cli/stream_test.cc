@@ -1,5 +1,6 @@
 // Streams through the commands: order, damage, reframing, and records that arrive slowly.
 #include "base/format.h"
+#include "support/random.h"
 #include "support/shell.h"
 
 namespace pbtool::test {
@@ -149,9 +150,9 @@ TEST_CASE("a stream's format goes by all the records at hand") {
   CHECK(shell.out("{ printf 'f_bytes: \"1234\"\\n---\\n'; sleep 0.2; echo 'child {}'; } | " + encode) ==
         wire("06 62 04 '1234' 02 5a 00"));
   CHECK(shell.out(encode, "---\nf_int32: 1\n") == wire("00 02 28 01"));
-  CHECK(shell.out("pbtool convert $ITEM --to json", "---\ncount: 1\n") == "{\"count\":1}\n");
-  CHECK(shell.err("pbtool convert $ITEM --to json", "---\ncount: 1\n---\ncount: 2\n") ==
-        Has{"reads both as"});
+  CHECK(shell.out("pbtool convert $ITEM --to json", "---\nname: a\n") == "{\"name\":\"a\"}\n");
+  for (const char* text : {"---\ncount: 1\n", "# a\n---\ncount: 1\n", "---\ncount: 1\n---\ncount: 2\n"})
+    CHECK(shell.err("pbtool convert $ITEM --to json", text) == Has{"reads both as"});
   CHECK(shell.err(encode + " --from text", "child:\n  f_int32: 2\n") == Has{"--from yaml"});
 }
 
@@ -251,7 +252,7 @@ TEST_CASE("base64 and inspect do not wait for the end of a stream") {
   CHECK(ran.err == Has{"<stdin>:2:5: record 1, byte 7: expected a base64 digit"});
 }
 
-TEST_CASE("inspect shows a piped or compressed stream as it shows the file, whatever its size") {
+TEST_CASE("inspect shows all the bytes of a piped or compressed stream, without holding it whole") {
   const Shell shell;
   shell.out("pbtool encode $ITEM -o whole.tfrecord", lines(1, 20'000));
   const std::string whole = shell.read("whole.tfrecord");
@@ -260,12 +261,28 @@ TEST_CASE("inspect shows a piped or compressed stream as it shows the file, what
   const std::string inspect = "pbtool inspect $ITEM --full";
   const Ran plain = shell.run(inspect + " damaged");
   CHECK(plain.out == Has{"record 19999"});
-  CHECK((shell.run("cat damaged | " + inspect).out == plain.out));
-  CHECK((shell.run(inspect + " damaged.gz").out == plain.out));
+  for (const std::string& other : {"cat damaged | " + inspect, inspect + " damaged.gz"})
+    CHECK(shell.run(format("diff -w <({} damaged) <({})", inspect, other)).status == 0);
   CHECK(shell.out(inspect + " -q whole.tfrecord.gz --max-size 1K --skip 19999") == Has{"count = 20000"});
   const Ran cut = shell.run(inspect + " cut.gz");
   CHECK(cut.out == Has{"record 100\n"});
   CHECK(cut.err == Has{"the gzip data ends early"});
+}
+
+TEST_CASE("a fault in reading the rest of a damaged stream is reported too") {
+  const Shell shell;
+  shell.write("a", wire("00 00000002 10 01 07") + Random(1).bytes(600'000));
+  shell.write("good", wire("00 00000002 10 02"));
+  shell.out("gzip <a | head -c 400000 >cut.gz || true");
+  for (const char* command : {"inspect", "stats", "decode --raw"}) {
+    CHECK(shell.err(format("pbtool {} --framing grpc cut.gz", command)) ==
+          Has{"cut.gz: truncated: the gzip"});
+    CHECK(shell.err(format("pbtool {} --framing grpc --max-size 100K < <(cat a)", command)) ==
+          Has{"--max-size"});
+  }
+  CHECK(shell.run("pbtool decode --raw --framing grpc cut.gz good").out.ends_with("---\n2: 2  # zigzag 1\n"));
+  CHECK(shell.err("pbtool inspect -t google.protobuf.Struct --from text --strict",
+                  "fields {key: 'a'} fields {key: 'a'}") == Has{"twice"});
 }
 
 TEST_CASE("--limit, and an error, stop reading") {

@@ -1,4 +1,5 @@
 // Kubernetes' envelope and JSON shape, and what etcdctl makes of them.
+#include "base/format.h"
 #include "dialect/kubernetes/duration.h"
 #include "dialect/kubernetes/quantity.h"
 #include "support/shell.h"
@@ -138,8 +139,27 @@ TEST_CASE("what etcdctl prints") {
   CHECK(shell.err("pbtool encode --skip 1", custom + kLeaseJson) == Has{"one input holds one kind"});
   for (const std::string slip : {"app/v1", "networking.k8s.io/v7", "networking.k8.io/v1", "v1"})
     CHECK(shell.err("pbtool encode", "apiVersion: " + slip + "\nkind: Ingress\n") == Has{"is not bundled"});
+  CHECK(shell.err("pbtool encode", "apiVersion: storage.k8.io/v1\nkind: StorageClass\n") ==
+        Has{"did you mean storage.k8s.io/v1?"});
+  CHECK(shell.out("pbtool encode", "apiVersion: networking.gke.io/v1\nkind: Ingress\n") ==
+        R"({"apiVersion":"networking.gke.io/v1","kind":"Ingress"})"
+        "\n");
+  CHECK(shell.run("pbtool convert -o a.txtpb", custom).err == Has{"written as JSON, although"});
+  CHECK(shell.out("pbtool encode -o a.binpb; cat a.binpb", custom) == custom);
+}
+
+TEST_CASE("a damaged envelope has its fault placed, and can be inspected however it is packed") {
+  const Shell shell;
   for (size_t size = 4; size + 4 < kLease.size(); size += 5)
     CHECK(shell.err("pbtool decode", kLease.substr(0, size)) == Has{"truncated"});
+  const std::string value = "/a\n" + kLease.substr(0, 50);
+  CHECK(shell.err("pbtool decode", value) == Has{"byte 40: in the Kubernetes envelope: truncated"});
+  const std::string rows = shell.run("pbtool inspect", value).out;
+  CHECK(rows == Has{"\"Lease\""});
+  CHECK(shell.run("gzip | pbtool inspect", value).out == rows);
+  CHECK(shell.run("base64 | pbtool inspect --from base64", value).out == rows);
+  CHECK(shell.err("pbtool decode", replaced("/a\n" + kLease + "\n", {{"\n", "\r\n"}})) ==
+        Has{"has become CRLF"});
 }
 
 TEST_CASE("a kind that is not bundled can be loaded, and fields of another version are named") {

@@ -221,16 +221,15 @@ void fuzz_framings(std::string_view input) {
     Dissector(schema(), type, kLimits, dump).walk(bytes, *framing, "", {});
   }
   for (const Format* row : all_formats()) {
+    if (const Armor* armor = row->armor) {
+      const auto in_pieces = [&] {
+        return std::string(armor->decoded(test::Trickle::byte_by_byte(std::string(input))).read_all(kLimits));
+      };
+      require(attempt(in_pieces) == attempt([&] { return armor->decode(input); }),
+              "it reads the same in pieces", input);
+    }
     attempt([&] {
       Input text(input, nullptr);
-      if (row->armor != nullptr) {
-        const std::string bytes = row->armor->decode(input);
-        const auto in_pieces = attempt([&] {
-          return std::string(
-              row->armor->decoded(test::Trickle::byte_by_byte(std::string(input))).read_all(kLimits));
-        });
-        require(in_pieces == bytes, "it reads the same in pieces", bytes, in_pieces.value_or(""));
-      }
       if (row->splitter == nullptr) return std::string();
       RecordReader records(text, row->splitter(kLimits), kLimits, true);
       for (Record record; records.read(record);) {

@@ -97,13 +97,17 @@ TEST_CASE("hex and base64 read the same wherever they are split, up to the same 
             "abc\tde"},
            {kHexArmor, repeated("6162", 20) + '\n', repeated("ab", 20)},
            {kHexArmor, "61\n62 6", "ab then 2:4: a hex digit is left over: each byte takes two"},
-           {kHexArmor, "00000000: 0a02", " then 1:1: this is a dump with offsets, not plain hex"},
+           {kHexArmor, "616200x63", "ab" + wire("00") + " then 1:7: expected a hex digit, found \"x\""},
+           {kHexArmor, "61620", "ab then 1:5: a hex digit is left over: each byte takes two"},
            {kBase64Armor, "YW\nJjZA==ZQ", "abcde"},
            {kBase64Armor, "YWJj\nYWJj *", "abcabc then 2:6: expected a base64 digit, found \"*\""}}) {
     CHECK(read(each.armor, Trickle::byte_by_byte(each.text)) == each.result);
     for (size_t at = 0; at <= each.text.size(); ++at)
       CHECK(read(each.armor, Trickle::split_at(each.text, at)) == each.result);
   }
+  CHECK(read(kHexArmor, Trickle::byte_by_byte("00000000: 0a02")) == Has{"1:9: this is a dump with offsets"});
+  CHECK(read(kBase64Armor, Input::of("YW" + std::string(1'000'000, ' ') + "Jj")) == "abc");
+  CHECK((read(kHexArmor, Input::of(' ' + repeated("6162", 200'000))) == repeated("ab", 200'000)));
 }
 
 }  // namespace

@@ -18,6 +18,21 @@ std::string_view look_up(size_t column, std::string_view value) {
   return {};
 }
 
+std::string group_of(std::string_view api_version) {
+  return std::string(api_version.substr(0, api_version.find('/') + 1));
+}
+
+// The bundled versions with this kind for which the label's may be a slip of the pen.
+std::vector<std::string> versions_meant(const Schema& schema, const FrameLabel& label) {
+  std::vector<std::string> versions;
+  for (const std::string_view line : split(trim(kubernetes_version_table()), '\n')) {
+    const std::string version(line.substr(0, line.find(' ')));
+    if (find_kind(schema, {.api_version = version, .kind = label.kind}) != nullptr)
+      versions.push_back(version);
+  }
+  return nearest_names(label.api_version, versions);
+}
+
 }  // namespace
 
 const MessageType* find_kind(const Schema& schema, const FrameLabel& label) {
@@ -40,21 +55,21 @@ const MessageType& require_kind(const Schema& schema, const FrameLabel& label) {
   for (const std::string& name : schema.names().message_names()) {
     if (scope_of(name) == look_up(0, label.api_version)) kinds.emplace_back(last_part(name));
   }
-  const std::vector<std::string> nearest = nearest_names(label.kind, kinds);
+  std::vector<std::string> nearest = nearest_names(label.kind, kinds);
+  if (nearest.empty()) nearest = versions_meant(schema, label);
   fail(format("the kind {} of {} is not bundled", quote(label.kind), quote(label.api_version)),
        !nearest.empty() ? format("did you mean {}?", join(nearest, " or "))
                         : "load its generated.proto with -s, or see its fields with --raw");
 }
 
 bool is_custom_resource(const Schema& schema, const FrameLabel& label) {
-  const std::string group = label.api_version.substr(0, label.api_version.find('/') + 1);
-  std::vector<std::string> versions;
+  const std::string group = group_of(label.api_version);
   for (const std::string_view line : split(trim(kubernetes_version_table()), '\n')) {
     if (line.starts_with(group)) return false;
-    versions.emplace_back(line.substr(0, line.find(' ')));
   }
-  for (const std::string& near : nearest_names(label.api_version, versions)) {
-    if (find_kind(schema, {.api_version = near, .kind = label.kind}) != nullptr) return false;
+  // Two letters away are real groups, such as scheduling.x-k8s.io and networking.gke.io.
+  for (const std::string& meant : versions_meant(schema, label)) {
+    if (edit_distance(group, group_of(meant)) <= 1) return false;
   }
   return group.find('.') != std::string::npos;
 }

@@ -40,7 +40,8 @@ class KubernetesParser final : public Parser {
       parse_content(true);
       const std::string_view message = outer_.finish();
       if (lexer_.peek() == '{')
-        fail("a second object follows the first", "an envelope holds one; pick it with --skip and --limit");
+        fail("a second object follows the first",
+             "a stored value holds one; pick it with --skip and --limit");
       if (!lexer_.at_end()) lexer_.fail_token("the end of the input");
       return message;
     } catch (Error& error) {

@@ -30,10 +30,8 @@ bool is_octal(char c) { return c >= '0' && c <= '7'; }
 
 }  // namespace
 
-// In a text with no line feed before its end, a carriage return ends a comment: the first would otherwise
-// swallow all.
 void TextLexer::skip_comment() {
-  if (!has_line_feeds_) has_line_feeds_ = text_.find('\n') < text_.size() - 1;
+  if (!has_line_feeds_) has_line_feeds_ = has_line_feeds(text_);
   const signed char other_end = *has_line_feeds_ ? '\n' : '\r';
   at_ = find_match(at_, end_, [other_end](Block b) { return (b == '\n') | (b == other_end); });
 }

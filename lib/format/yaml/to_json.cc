@@ -263,9 +263,9 @@ class Document final : public YAML::EventHandler {
 std::string unseen_cause(std::string_view text) {
   const auto has = [text](std::string_view part) { return text.find(part) != std::string_view::npos; };
   if (has("\n\t")) return "a line is indented with a tab, and YAML takes only spaces";
-  if (has(":\xC2\xA0") || has("\n\xC2\xA0"))
-    return "the text has no-break spaces (U+00A0) where YAML takes plain ones";
-  return has("\r") && !has("\n") ? "the lines end in a carriage return alone; save them with line feeds" : "";
+  return has(":\xC2\xA0") || has("\n\xC2\xA0")
+             ? "the text has no-break spaces (U+00A0) where YAML takes plain ones"
+             : "";
 }
 
 void write_json(const YamlNode& node, JsonOfYaml& out, bool is_key = false) {
@@ -293,7 +293,7 @@ JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits, YamlVersion
   if (const size_t at = text.find_first_of(std::string_view("\0\x04", 2)); at != std::string_view::npos) {
     document.refuse(at, Error({describe_character(text.substr(at)) + " cannot stand in YAML"}));
   }
-  std::istringstream stream{std::string(text)};
+  std::istringstream stream(with_line_feeds(text));
   try {
     YAML::Parser parser(stream);
     while (parser.HandleNextDocument(document)) {

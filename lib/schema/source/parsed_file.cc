@@ -176,6 +176,7 @@ std::unique_ptr<ParsedFile> parse_proto_source(const std::string& path, std::str
     error.diagnostic().input = path;
     throw;
   }
+  if (!has_line_feeds(file->text)) file->text = with_line_feeds(file->text);
   const Rewritten rewritten = rewrite_for_parser(*file);
 
   pb::io::ArrayInputStream stream(rewritten.text.data(), static_cast<int>(rewritten.text.size()));
