@@ -11,32 +11,35 @@ namespace {
 
 using Count = Option::Count;
 
+// What the FILE argument takes.
+struct Files {
+  const char* value_name;
+  const char* help;
+};
+constexpr Files kOneFile = {"FILE", "The file to read"};
+constexpr Files kFiles = {"FILE...", "Files to read"};
+constexpr Files kFilesOrFolders = {"FILE...", "Files, or folders of event files"};
+
 struct Parts {
-  std::vector<Option> (*own_options)(ExploreSettings&);
-  std::vector<std::string> formats;
-  bool takes_type;
   bool (*run)(const ExploreSettings&, Reporter&);
+  std::vector<Option> (*own_options)(ExploreSettings&);
+  Files files;
+  std::vector<std::string> to = {"text", "json"};
+  std::vector<std::string> from = format_names(true);
+  bool takes_type = true;
+  bool reads_stored_json = false;
 };
 
 Command explorer(Command command, const Parts& parts) {
   const auto settings = std::make_shared<ExploreSettings>();
   InputSettings& input = settings->input;
   input.assume_binary = true;
-  input.reads_stored_json = parts.run == run_plot;
-  Option file_names = files_option(settings->files);
-  if (parts.run == run_plot)
-    file_names.help = "Files, or folders of event files; standard input if there is none, or for -";
-  if (parts.run == run_inspect || parts.run == run_guess) {
-    file_names.value_name = "FILE";
-    file_names.help = "The file to read; standard input if there is none, or for -";
-  }
-  const std::vector<std::string> from =
-      parts.run == run_guess ? std::vector<std::string>{"binary", "hex", "base64"} : format_names(true);
+  input.reads_stored_json = parts.reads_stored_json;
   const std::vector<Option> files = {
-      file_names,
+      files_option(settings->files, parts.files.value_name, parts.files.help),
       output_option(settings->output),
-      {"--to", "FORMAT", "The output's format", &settings->to, parts.formats},
-      {"--from", "FORMAT", "The input's format", &input.from, from},
+      {"--to", "FORMAT", "The output's format", &settings->to, parts.to},
+      {"--from", "FORMAT", "The input's format", &input.from, parts.from},
       {"--framing", "NAME", "How records lie in the input", &input.framing, framing_names()},
   };
   command.groups = {{"Input and output", files},
@@ -68,7 +71,7 @@ Command inspect_command() {
        .summary = "Show every byte, with its field and value, and mark damage",
        .examples = {{"Without a schema", "pbtool inspect body.bin"},
                     {"One record of a stream", "pbtool inspect train.tfrecord --skip 7 --limit 1"}}},
-      {options, {"text", "json"}, true, run_inspect});
+      {run_inspect, options, kOneFile});
 }
 
 Command guess_command() {
@@ -79,7 +82,11 @@ Command guess_command() {
                    .summary = "Find the types and the framing that fit some data",
                    .examples = {{"Among the bundled types", "pbtool guess mystery.bin"},
                                 {"And among a program's", "pbtool guess -s ./server body.bin"}}},
-                  {options, {"text", "json"}, false, run_guess});
+                  {.run = run_guess,
+                   .own_options = options,
+                   .files = kOneFile,
+                   .from = {"binary", "hex", "base64"},
+                   .takes_type = false});
 }
 
 Command stats_command() {
@@ -92,7 +99,7 @@ Command stats_command() {
                    .summary = "Show where the bytes go",
                    .examples = {{"Which constant makes this model so big?", "pbtool stats saved_model.pb"},
                                 {"Which feature, over all the shards?", "pbtool stats train-*.tfrecord"}}},
-                  {options, {"text", "json"}, true, run_stats});
+                  {run_stats, options, kFiles});
 }
 
 Command plot_command() {
@@ -111,7 +118,11 @@ Command plot_command() {
                                  "pbtool plot -t HistogramProto histogram.pb -o histogram.svg"},
                                 {"Any numbers",
                                  "pbtool plot train.tfrecord --select '**.int64_list.value' --histogram"}}},
-                  {options, {"text", "svg", "csv"}, true, run_plot});
+                  {.run = run_plot,
+                   .own_options = options,
+                   .files = kFilesOrFolders,
+                   .to = {"text", "svg", "csv"},
+                   .reads_stored_json = true});
 }
 
 }  // namespace pbtool

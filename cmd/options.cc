@@ -23,10 +23,10 @@ std::vector<std::string> framing_names() {
   return names;
 }
 
-Option files_option(std::vector<std::string>& files) {
+Option files_option(std::vector<std::string>& files, std::string value_name, const std::string& help) {
   return {.names = "files",
-          .value_name = "FILE...",
-          .help = "Files to read; standard input if there is none, or for -",
+          .value_name = std::move(value_name),
+          .help = help + "; standard input if there is none, or for -",
           .target = &files,
           .holds = Option::kFile};
 }

@@ -9,7 +9,8 @@ namespace pbtool {
 std::vector<std::string> format_names(bool to_read);
 std::vector<std::string> framing_names();
 
-Option files_option(std::vector<std::string>& files);
+Option files_option(std::vector<std::string>& files, std::string value_name = "FILE...",
+                    const std::string& help = "Files to read");
 
 // Call after parsing.
 void default_to_standard_input(std::vector<std::string>& files);

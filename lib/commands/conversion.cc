@@ -107,14 +107,13 @@ class Conversion {
                     .remedy = option.empty() ? "" : format("for that, give {}", option),
                     .input = settings_.output});
     };
-    // An object that is stored as JSON has no other binary or text form.
-    if (named == &written ? !written.is_binary : &written != &to_ && named->is_binary) return;
+    if (&written != &to_ && named->is_binary) return;  // JSON is how such an object is stored
     if (named != &written)
       return note(written.description, named->description,
                   named == &to_ ? "" : format("--to {}", named->name));
     const bool was_asked_for = !settings_.out_framing.empty() || !settings_.input.framing.empty();
     if (framing == nullptr && !was_asked_for) framing = &kNoFraming;
-    if (framing != nullptr && framing != out_framing_) {
+    if (written.is_binary && framing != nullptr && framing != out_framing_) {
       note(out_framing_->description, framing->description, format("--out-framing {}", framing->name));
     }
   }

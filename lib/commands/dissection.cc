@@ -61,7 +61,7 @@ OpenedInput open_binary(const std::string& path, const InputSettings& settings,
     Opener opener(path, settings, opened, warnings);
     opener.begin();
     opener.finish(kBinaryFormat);
-    if (opened.framing == &kEnvelopeFraming && opened.format->is_binary)
+    if (opened.framing == &kEnvelopeFraming && is_envelope(opened.input.window()))
       read_envelope(opened.input.read_all(settings.limits));
   } catch (Error& error) {
     error.diagnostic().name_input(opened.name);

@@ -46,7 +46,8 @@ TEST_CASE("each example in the manual prints what it shows") {
     const Shell shell;
     shell.out(format("ln -s '{}' docs; cp docs/samples/* .", source_path("docs")));
     for (const auto& [command, output] : examples_in(page)) {
-      INFO(command);
+      const std::string_view shown = command;  // a lambda, as in INFO, cannot capture a structured binding
+      INFO(shown);
       const Ran ran = shell.run(command);
       const bool has_messages = output.empty() || output.find("pbtool: ") != std::string::npos;
       const size_t size = output.ends_with("\n...\n") ? output.size() - 4 : std::string::npos;

@@ -156,6 +156,7 @@ TEST_CASE("a damaged envelope has its fault placed, and can be inspected however
   CHECK(shell.err("pbtool decode", value) == Has{"byte 40: in the Kubernetes envelope: truncated"});
   const std::string rows = shell.run("pbtool inspect", value).out;
   CHECK(rows == Has{"\"Lease\""});
+  CHECK(shell.run("pbtool inspect --framing k8s", "xyz").out == Has{"78 79 7a"});
   CHECK(shell.run("gzip | pbtool inspect", value).out == rows);
   CHECK(shell.run("base64 | pbtool inspect --from base64", value).out == rows);
   CHECK(shell.err("pbtool decode", replaced("/a\n" + kLease + "\n", {{"\n", "\r\n"}})) ==
