@@ -241,7 +241,8 @@ TEST_CASE("base64 and inspect do not wait for the end of a stream") {
     exec 3> in 4< out
     for frame in AAAAAAIQAQ== AAAAAAIQAg==; do printf $frame >&3; read -r line <&4; echo "$line"; done)") ==
         "{\"count\":1}\n{\"count\":2}\n");
-  CHECK(shell.out(R"(
+  CHECK(Shell().out(R"(
+    mkfifo in out
     pbtool inspect $ITEM --framing u32be < in > out &
     exec 3> in 4< out
     for n in 1 2; do printf '\0\0\0\10\12\6wrench' >&3; for row in 1 2 3; do read -r line <&4; done; echo $line; done)") ==
