@@ -110,6 +110,7 @@ std::string text_given_as_binary(const Evidence& evidence) {
     }
   }
   if (is_well_formed(evidence.input) || evidence.input[0] == '\n') return {};
+  if (evidence.input.starts_with("{\"")) return "the input is JSON, not binary; read it with --from json";
   return format("the input is plain text, not binary: it starts {}; --from names its format",
                 excerpt(evidence.input));
 }

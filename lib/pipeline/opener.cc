@@ -108,7 +108,11 @@ void Opener::finish(const Format& to) {
 
 bool Opener::keeps_every_byte() const { return settings_.keeps_every_byte && settings_.framing.empty(); }
 
-Sign Opener::sign() { return find_sign(opened_.input.peek(kSignSample).substr(0, kSignSample)); }
+// Damage is left for the reader of records, which knows its place.
+Sign Opener::sign() {
+  if (opened_.input.window().size() < kSignSample) opened_.input.read_until_fault({.max_size = kSignSample});
+  return find_sign(opened_.input.window().substr(0, kSignSample));
+}
 
 bool Opener::has_manifest() {
   return opened_.format != &kTextFormat && (sign() == Sign::kInText || sign() == Sign::kInYaml);

@@ -268,6 +268,7 @@ TEST_CASE("inspect shows all the bytes of a piped or compressed stream, without 
   const Ran cut = shell.run(inspect + " cut.gz");
   CHECK(cut.out == Has{"record 100\n"});
   CHECK(cut.err == Has{"the gzip data ends early"});
+  CHECK(shell.err("head -c 1000 cut.gz | pbtool diff $ITEM whole.tfrecord -") == Has{"<stdin>: record "});
 }
 
 TEST_CASE("a fault in reading the rest of a damaged stream is reported too") {
