@@ -56,6 +56,7 @@ class Loader {
  public:
   Loader(Schema& schema, const SchemaSources& sources, Warnings& warnings)
       : names_(schema.names()),
+        warnings_(warnings),
         roots_(split_lists(sources.import_roots)),
         source_set_(names_, roots_, warnings) {
     for (const std::string& root : roots_) {
@@ -108,6 +109,8 @@ class Loader {
     const Compression* compression = compression_by_header(input.peek(kCompressionHeader));
     if (compression == &kGzip || compression == &kZstd) input = decompressed(std::move(input), *compression);
     const std::string_view bytes = input.read_all(Limits());
+    if (has_extension(path, ".proto") && bytes.empty())
+      warnings_.add({}, {.cause = "the file is empty", .input = path});
     if (has_extension(path, ".proto") && !is_descriptor_set(bytes)) return source_set_.add_file(path, bytes);
     if (add_descriptors(recover_descriptors(bytes), path) != 0) return;
 
@@ -136,6 +139,7 @@ class Loader {
   }
 
   Names& names_;
+  Warnings& warnings_;
   std::vector<std::string> roots_;
   SourceSet source_set_;
 };

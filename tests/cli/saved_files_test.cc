@@ -67,6 +67,10 @@ TEST_CASE("a mark at the start hides neither the encoding nor the format") {
   CHECK(shell.err("pbtool decode $ITEM", "\xEF\xBB\xBF" + kBoltJson) == Has{"--from json"});
 }
 
+TEST_CASE("an empty .proto is named as the reason why its type is unknown") {
+  CHECK(Shell().err(": >a.proto; pbtool decode -s a.proto -t Order") == Has{"a.proto: the file is empty"});
+}
+
 TEST_CASE("the library ignores its caller's locale") {
   struct Commas : std::numpunct<char> {
     char do_decimal_point() const override { return ','; }
