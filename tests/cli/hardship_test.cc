@@ -63,23 +63,6 @@ TEST_CASE("the deepest nesting that can be allowed fits the stack of every comma
       all));
 }
 
-TEST_CASE("a thread's wrong guess at an element hides no warning") {
-  const Shell shell;
-  shell.write(
-      "a.proto",
-      "syntax = 'proto2'; message Sub { optional string name = 1; } message Top { repeated Element e = 1; }"
-      "message Element { optional string name = 1; required int32 id = 2; repeated Sub sub = 3; }");
-  const std::string good =
-      R"({"name":"a","id":1,"sub":[{"name":"abcdefgh"},{"name":"abcdefgh"},{"name":"abcdefgh"}]})";
-  for (const size_t before : {20'000, 27'000, 35'000}) {
-    shell.write("a.json", "{\"e\":[" + repeated(good + ",", before) + R"({"name":"bad"})" +
-                              repeated("," + good, 5000) + "]}");
-    for (const int threads : {2, 4, 8})
-      CHECK(shell.err(format("pbtool encode -s a.proto -t Top a.json --strict -j {} -o a.bin", threads)) ==
-            Has{format("e[{}].id", before)});
-  }
-}
-
 TEST_CASE("a record that claims gigabytes is not waited for") {
   const Shell shell;
   CHECK(shell.err(capped("pbtool decode $ITEM --framing u32be"), "\xff\xff\xff\xf0 a") == Has{"--max-size"});

@@ -1,7 +1,7 @@
 // What only long messages reach. Above all, several threads give what one does: bytes, warnings and errors.
 #include "base/format.h"
 #include "oracle/oracle.h"
-#include "support/codec.h"
+#include "support/shell.h"
 
 namespace pbtool::test {
 namespace {
@@ -123,6 +123,23 @@ TEST_CASE("a warning or an error far into a long list has its own path") {
                      text + "children { 5: 1 f_int32: 2 }\n# \nchildren { 99: 1 }\n" + text) ==
         Has{"no error"});
   CHECK(same_parsing(codec, kTextFormat, text + "# \xff\n" + text) == Has{"300001:3"});
+}
+
+TEST_CASE("a thread's wrong guess at an element hides no warning") {
+  const Shell shell;
+  shell.write(
+      "a.proto",
+      "syntax = 'proto2'; message Sub { optional string name = 1; } message Top { repeated Element e = 1; }"
+      "message Element { optional string name = 1; required int32 id = 2; repeated Sub sub = 3; }");
+  const std::string good =
+      R"({"name":"a","id":1,"sub":[{"name":"abcdefgh"},{"name":"abcdefgh"},{"name":"abcdefgh"}]})";
+  for (const size_t before : {20'000, 27'000, 35'000}) {
+    shell.write("a.json", "{\"e\":[" + repeated(good + ",", before) + R"({"name":"bad"})" +
+                              repeated("," + good, 5000) + "]}");
+    for (const int threads : {2, 4, 8})
+      CHECK(shell.err(format("pbtool encode -s a.proto -t Top a.json --strict -j {} -o a.bin", threads)) ==
+            Has{format("e[{}].id", before)});
+  }
 }
 
 }  // namespace
