@@ -30,6 +30,8 @@ struct Option {
   std::vector<std::string> choices = {};
   bool is_required = false;
   Holds holds = kText;
+  // What the command does with a file that it names. No output may replace one that is only read.
+  enum Access : uint8_t { kRead, kWritten, kReplaceable } access = kRead;
 };
 
 // "--type" for "-t,--type".

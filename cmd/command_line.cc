@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "arguments.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "base/quote.h"
@@ -17,9 +18,9 @@ namespace {
 
 CLI::Option* bind_option(CLI::App& app, const Option& option) {
   if (bool* const* flag = std::get_if<bool*>(&option.target)) return app.add_flag(option.names, **flag);
-  // Unparsed, so that CLI11 does not take a value in brackets for a list.
   const auto store = [&option](const CLI::results_t& values) {
-    for (const std::string& value : values) {
+    for (const std::string& marked : values) {
+      const std::string value = without_mark(marked);
       if (value.empty() && option.holds == Option::kFile && !is_repeatable(option))
         fail(format("the name given for {} is empty",
                     is_positional(option) ? option.value_name : long_name(option)));
@@ -50,6 +51,7 @@ int run_leaf(const Command& command, const std::string& path, std::vector<std::s
   CLI::App app;
   app.allow_extras()->set_help_flag("-h,--help");
   for (const Option* option : options_of(command)) bind_option(app, *option)->required(option->is_required);
+  arguments = with_marked_values(command, arguments);
   std::reverse(arguments.begin(), arguments.end());
   try {
     app.parse(arguments);
@@ -60,11 +62,12 @@ int run_leaf(const Command& command, const std::string& path, std::vector<std::s
     fail(error.what(), format("see `{} --help`", path));
   }
   for (const std::string& extra : app.remaining()) {
-    if (extra != "--") fail_extra(command, path, extra);
+    fail_extra(command, path, without_mark(extra));
   }
   if (command.config != nullptr && !command.config->empty())
     apply_config(command, *command.config,
                  [&app](const Option& option) { return app.count(long_name(option)) != 0; });
+  refuse_overwritten_inputs(command);
   return command.run();
 }
 

@@ -13,10 +13,12 @@ namespace {
 std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
   using Count = Option::Count;
   InputSettings& input = all.input;
+  Option files = files_option(all.files);
+  files.access = Option::kReplaceable;
   return {
       {"Input and output",
        {
-           files_option(all.files),
+           files,
            output_option(all.output, "Write here, all or nothing; .gz and .zst compress"),
            {"--from", "FORMAT", "The input's format", &input.from, format_names(true)},
            {"--to", "FORMAT", "The output's format", &all.to, format_names(false)},

@@ -121,7 +121,8 @@ Command check_command() {
          .value_name = "FILE",
          .help = "Write a JUnit XML report",
          .target = &settings->junit,
-         .holds = Option::kFile}}});
+         .holds = Option::kFile,
+         .access = Option::kWritten}}});
   command.run = [settings] {
     complete(settings->diff);
     const char* actions = std::getenv("GITHUB_ACTIONS");

@@ -27,7 +27,7 @@ struct Parts {
   std::vector<std::string> to = {"text", "json"};
   std::vector<std::string> from = format_names(true);
   bool takes_type = true;
-  bool reads_stored_json = false;
+  bool reads_stored_json = true;
 };
 
 Command explorer(Command command, const Parts& parts) {
@@ -86,7 +86,8 @@ Command guess_command() {
                    .own_options = options,
                    .files = kOneFile,
                    .from = {"binary", "hex", "base64"},
-                   .takes_type = false});
+                   .takes_type = false,
+                   .reads_stored_json = false});
 }
 
 Command stats_command() {
@@ -111,18 +112,15 @@ Command plot_command() {
         {"--histogram", "", "Count the values into buckets, instead of drawing a curve", &settings.histogram},
         {"--log", "", "Use a log scale for values and counts", &settings.log}};
   };
-  return explorer({.name = "plot",
-                   .summary = "Draw histograms and training curves",
-                   .examples = {{"All the runs in a folder", "pbtool plot logs/ --tag loss --log"},
-                                {"A histogram, as a picture",
-                                 "pbtool plot -t HistogramProto histogram.pb -o histogram.svg"},
-                                {"Any numbers",
-                                 "pbtool plot train.tfrecord --select '**.int64_list.value' --histogram"}}},
-                  {.run = run_plot,
-                   .own_options = options,
-                   .files = kFilesOrFolders,
-                   .to = {"text", "svg", "csv"},
-                   .reads_stored_json = true});
+  return explorer(
+      {.name = "plot",
+       .summary = "Draw histograms and training curves",
+       .examples = {{"All the runs in a folder", "pbtool plot logs/ --tag loss --log"},
+                    {"A histogram, as a picture",
+                     "pbtool plot -t HistogramProto histogram.pb -o histogram.svg"},
+                    {"Any numbers",
+                     "pbtool plot train.tfrecord --select '**.int64_list.value' --histogram"}}},
+      {.run = run_plot, .own_options = options, .files = kFilesOrFolders, .to = {"text", "svg", "csv"}});
 }
 
 }  // namespace pbtool

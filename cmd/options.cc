@@ -43,7 +43,8 @@ Option output_option(std::string& path, std::string help) {
           .value_name = "FILE",
           .help = std::move(help),
           .target = &path,
-          .holds = Option::kFile};
+          .holds = Option::kFile,
+          .access = Option::kWritten};
 }
 
 Option dialect_option(InputSettings& input) {

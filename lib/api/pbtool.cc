@@ -60,7 +60,8 @@ std::string MessageCodec::convert(std::string_view message, std::string_view fro
     const Format& target = message_format(to);
     Warnings warnings;
     const std::unique_ptr<Parser> parser =
-        source.is_binary ? nullptr : source.parser(state_->schema, {}, warnings);
+        source.is_binary ? nullptr
+                         : source.parser(state_->schema, {.limits = {}, .checks = known_checks}, warnings);
     Reader reader(state_->schema, {},
                   target.holds_unknown_fields ? UnknownFields::kKeep : UnknownFields::kReport, warnings);
     Buffer out;

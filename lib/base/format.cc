@@ -69,6 +69,16 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string percent_decoded(std::string_view text) {
+  std::string result;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool escape =
+        text[i] == '%' && i + 2 < text.size() && hex_value(text[i + 1]) >= 0 && hex_value(text[i + 2]) >= 0;
+    result += escape ? static_cast<char>(hex_value(text[i + 1]) << 4 | hex_value(text[i + 2])) : text[i];
+    if (escape) i += 2;
+  }
+  return result;
+}
 std::string joined_lines(std::string_view text) {
   std::vector<std::string> lines;
   for (const std::string_view line : split(trim(text), '\n')) lines.emplace_back(trim(line));

@@ -42,6 +42,8 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 
+// With each %XX turned into its byte, as in a URL.
+std::string percent_decoded(std::string_view text);
 // The lines without their indentation, parted by spaces.
 std::string joined_lines(std::string_view text);
 

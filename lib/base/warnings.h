@@ -13,7 +13,15 @@ namespace pbtool {
 
 // What a warning is about: usually a message type and a field number.
 struct Subject {
-  enum Topic : uint8_t { kUnknownField, kMissingField, kRepeatedKey, kWrongType, kOverflow, kOther };
+  enum Topic : uint8_t {
+    kUnknownField,
+    kMissingField,
+    kRepeatedKey,
+    kWrongType,
+    kTooWide,
+    kOverflow,
+    kOther
+  };
 
   Topic topic = kOther;
   const void* owner = nullptr;

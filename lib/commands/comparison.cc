@@ -6,6 +6,8 @@
 #include "base/format.h"
 #include "commands/report_output.h"
 #include "pipeline/message_stream.h"
+#include "schema/catalog.h"
+#include "schema/same_definition.h"
 
 namespace pbtool {
 namespace {
@@ -47,6 +49,7 @@ class Backlog {
   }
 
   Comparer::Window window() const { return {items_, first_, is_done_}; }
+  bool is_empty() const { return is_done_ && bytes_ == 0; }
   bool has_no_record() const { return items_.empty() && !stream_.is_blank(); }
   bool is_one_message() const { return is_done_ && items_.size() == 1 && !input_.is_stream(); }
   MessageStream& stream() { return stream_; }
@@ -82,6 +85,32 @@ const JsonShape* shape_of(const std::array<OpenedInput, 2>& inputs) {
   return nullptr;
 }
 
+void report_change(const Comparer::Report& report, std::string_view path, const std::string& left,
+                   const std::string& right) {
+  const auto item = [](const std::string& text) {
+    return Item{&stand_in(Kind::kString), text.data(), text.size()};
+  };
+  const std::array items = {item(left), item(right)};
+  report({.op = Difference::kChanged,
+          .left = &items[kLeft],
+          .right = &items[kRight],
+          .path = path,
+          .family = path});
+}
+
+// What only one side's form can hold is no difference, but for a call that has failed.
+void compare_attributes(Attributes left, Attributes right, const Rules& rules,
+                        const Comparer::Report& report) {
+  left.emplace(kStatusAttribute, "0");
+  right.emplace(kStatusAttribute, "0");
+  for (const auto& [path, value] : left) {
+    const auto other = right.find(path);
+    if (other == right.end() || other->second == value || rules.ignores_attribute(path)) continue;
+    if (path == kHeaderAttribute && (has_suffix(value, other->second) || has_suffix(other->second, value)))
+      continue;
+    report_change(report, path, value, other->second);
+  }
+}
 std::string type_name(const OpenedInput& input) {
   return input.identity && input.identity->is_json_only ? "JSON" : input.type->full_name;
 }
@@ -119,6 +148,21 @@ std::array<OpenedInput, 2> Comparison::open(std::array<InputSource, 2> sources,
     // This is what etcdctl prints for a key that does not exist.
     if (inputs[1 - side].framing == &kEnvelopeFraming && !input.identity && input.input.peek(1).empty())
       throw Error({.cause = "the input is empty, which no Kubernetes object is", .input = input.name});
+    const std::string& declared = input.declared_type;
+    if (!declared.empty() && inputs[1 - side].declared_type.empty() && input.has_type() && !input.identity &&
+        !has_suffix(input.type->full_name, absolute_name(declared)))
+      reporter_.warn(
+          {.cause = format("its header names {}, but it is read as {}", declared, input.type->full_name),
+           .input = input.name});
+  }
+  const auto& [left, right] = inputs;
+  if (left.type->full_name != right.type->full_name) return inputs;
+  if (const std::string found =
+          find_different_definition(*left.schema, *left.type, *right.schema, *right.type);
+      !found.empty()) {
+    fail(format("{} and {} have different versions of {}: they disagree on {}", left.name, right.name,
+                left.type->full_name, found),
+         "to read both with one version, give its schema with -s");
   }
   return inputs;
 }
@@ -135,14 +179,11 @@ void Comparison::run(const Comparer::Report& report) {
     for (Backlog* side : {&left, &right}) reporter_.warn_all(side->stream().take_warnings());
   };
   fill();
-  if (!has_one_type()) {
-    const std::array names = {type_name(inputs_[kLeft]), type_name(inputs_[kRight])};
-    const auto item = [](const std::string& name) {
-      return Item{&stand_in(Kind::kString), name.data(), name.size()};
-    };
-    const std::array items = {item(names[kLeft]), item(names[kRight])};
-    return report({Difference::kChanged, &items[kLeft], &items[kRight]});
-  }
+  if (!has_one_type())
+    return report_change(report, "", type_name(inputs_[kLeft]), type_name(inputs_[kRight]));
+  if (rules_.is_partial() && left.is_empty())
+    reporter_.warn(
+        {.cause = "it sets nothing, so with --partial anything equals it", .input = inputs_[kLeft].name});
   const bool are_streams = inputs_[kLeft].is_stream() || inputs_[kRight].is_stream() ||
                            left.has_no_record() || right.has_no_record();
   for (Backlog* side : {&left, &right}) side->settle_blank(are_streams);
@@ -160,6 +201,8 @@ void Comparison::run(const Comparer::Report& report) {
       reporter_.progress().records += left_done;
     }
   }
+  if (!rules_.is_ignored(root))
+    compare_attributes(left.stream().attributes(), right.stream().attributes(), rules_, report);
   if (const std::optional<std::string>& path = comparer.capped_path()) {
     reporter_.note({.cause = "this list is too long to try every pair of elements, so "
                              "some that are reported may have an equal",

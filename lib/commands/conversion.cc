@@ -29,6 +29,9 @@ void check_settings(const ConvertSettings& settings, const Format& to) {
     fail("--out-framing is for binary output", "add --to binary");
   if (&to == &kCsvFormat && settings.select.empty()) fail("CSV needs columns", "give a --select for each");
   if (settings.input.raw && !settings.input.type.empty()) fail("--raw uses no schema, so it takes no --type");
+  for (const std::string& path : settings.files) {
+    if (settings.count) refuse_to_replace(path, settings.output);
+  }
   if (settings.input.follow && settings.files.size() > 1)
     fail("--follow takes one file, since it never ends");
   if (settings.input.follow && settings.count && settings.limit == ConvertSettings::kNoLimit) {

@@ -51,6 +51,16 @@ bool reopen_by_number(OpenedInput& opened, const Error& error, const InputSettin
   return true;
 }
 
+// As etcd holds a custom resource.
+bool is_stored_json(const OpenedInput& opened, const std::string& path, const InputSettings& settings) {
+  return opened.identity && opened.identity->is_json_only && settings.from.empty() &&
+         format_by_extension(path) == nullptr;
+}
+
+void dissect(Dissector& walk, OpenedInput& opened, const std::string& label, Dissector::Stretch stretch) {
+  if (opened.identity && opened.identity->is_json_only) return walk.walk_json(opened.input);
+  walk.walk(opened.input, *opened.framing, label, stretch);
+}
 OpenedInput open_binary(const std::string& path, const InputSettings& settings,
                         const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
   OpenedInput opened = {.name = input_name(path),
@@ -69,7 +79,8 @@ OpenedInput open_binary(const std::string& path, const InputSettings& settings,
     reporter.note({.cause = format("{}, so fields are shown by number", error.what()), .input = opened.name});
   }
   reporter.warn_all(warnings.take());
-  if (!opened.format->is_binary) encode_in_place(opened, settings, reporter);
+  if (!opened.format->is_binary && !is_stored_json(opened, path, settings))
+    encode_in_place(opened, settings, reporter);
   if (opened.compression != nullptr)
     reporter.note({.cause = format("this is {} data; offsets and sizes are those of what it holds",
                                    opened.compression->name),
@@ -83,8 +94,12 @@ std::string_view bytes_to_explain(OpenedInput& opened, const Limits& limits) {
 }
 
 // Returns whether there were none.
-bool report_faults(const Dissector& walk, const OpenedInput& opened, std::string_view bytes,
-                   const Limits& limits, Reporter& reporter) {
+bool report_faults(Dissector& walk, const OpenedInput& opened, std::string_view bytes, const Limits& limits,
+                   Reporter& reporter) {
+  for (Warning& warning : walk.warnings().take()) {
+    warning.diagnostic.input = opened.name;
+    reporter.warn(warning.diagnostic);
+  }
   for (Diagnostic fault : walk.faults()) {
     fault.input = opened.name;
     reporter.report(Severity::kError, fault);
@@ -120,7 +135,7 @@ bool run_inspect(const ExploreSettings& settings, Reporter& reporter) {
       opened.input, output,
       {settings.output_format() == "json", output.has_color(settings.color), !settings.full, output.width()});
   Dissector walk(*opened.schema, *opened.type, limits, dump);
-  walk.walk(opened.input, *opened.framing, header_label(opened), {settings.skip, settings.limit});
+  dissect(walk, opened, header_label(opened), {settings.skip, settings.limit});
   dump.write_rest();
   opened.input.require_intact();
   if (sample.empty() && opened.input.offset() == 0 && opened.input.is_complete())
@@ -136,26 +151,39 @@ bool run_stats(const ExploreSettings& settings, Reporter& reporter) {
   ReportOutput output(settings.output, reporter);
   Sizes sizes(settings.largest ? shown : (shown + 1) / 2);
   std::string type;
+  std::string first;  // the name of the first input that could be opened
   bool is_sound = true;
   bool is_stream = false;
   for (const std::string& path : settings.files) {
-    OpenedInput opened = open_binary(path, settings.input, schema, reporter);
-    if (&path != settings.files.data() && opened.type->full_name != type)
-      fail(format("{} holds another type than {}", opened.name, input_name(settings.files.front())),
-           "give files of one type together");
-    type = opened.type->full_name;
+    std::optional<OpenedInput> attempt;
+    try {
+      attempt.emplace(open_binary(path, settings.input, schema, reporter));
+    } catch (const Error& error) {
+      reporter.report(Severity::kError, error.diagnostic());
+      is_sound = false;
+      continue;
+    }
+    OpenedInput& opened = *attempt;
+    const std::string own_type =
+        opened.identity && opened.identity->is_json_only ? "JSON" : opened.type->full_name;
+    const bool is_first = first.empty();
+    if (is_first) first = opened.name;
+    if (!is_first && own_type != type)
+      fail(format("{} holds another type than {}", opened.name, first), "give files of one type together");
+    type = own_type;
     is_stream = is_stream || opened.is_stream();
-    if (!opened.has_type() && !settings.input.raw && &path == settings.files.data())
+    if (!opened.has_type() && !settings.input.raw && is_first)
       reporter.note({.cause = "no type is given, so fields are shown by number",
                      .remedy = type_hint(opened, settings.input.limits),
                      .input = opened.name});
     const std::string_view sample = bytes_to_explain(opened, settings.input.limits);
     if (settings.files.size() > 1) sizes.start_file(opened.name);
     Dissector walk(*opened.schema, *opened.type, settings.input.limits, sizes);
-    walk.walk(opened.input, *opened.framing, "", {});
+    dissect(walk, opened, "", {});
     opened.input.require_intact();
     is_sound = report_faults(walk, opened, sample, settings.input.limits, reporter) && is_sound;
   }
+  if (first.empty()) return false;
   const std::vector<SizeRow> rows = sizes.rows();
   const bool color = output.has_color(settings.color);
   if (settings.output_format() == "json") {

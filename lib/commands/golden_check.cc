@@ -50,12 +50,16 @@ class Check {
     const std::string& actual = diff_.sides[kRight].path;
     if (golden == "-" && (settings_.update || actual == "-"))
       fail("the golden cannot be standard input here");
-    for (const std::string& side : {golden, actual}) {
-      if (std::error_code ignored; std::filesystem::equivalent(settings_.junit, side, ignored))
-        fail(format("--junit would write its report over {}", side), "give it a name of its own");
-    }
     if (!settings_.update && std::filesystem::is_directory(actual) && !std::filesystem::exists(golden))
       fail(format("there is no folder {}", golden), "--update makes it, with a golden for each actual file");
+    // A report may lie in either folder, but not in the place of a file that is to be compared.
+    for (const std::string& report : {settings_.junit, diff_.output}) {
+      if (!std::filesystem::is_regular_file(report)) continue;
+      for (const FilePair& pair : pair_files(golden, actual, {settings_.config})) {
+        if (!pair.has_golden || pair.actual.empty()) continue;
+        for (const std::string& file : {pair.golden, pair.actual}) refuse_to_replace(file, report);
+      }
+    }
     std::vector<FilePair> pairs =
         pair_files(golden, actual, {settings_.junit, settings_.config, diff_.output});
     const bool has_actual =
@@ -134,11 +138,13 @@ class Check {
     if (verdict.kind == Verdict::kDiffers) {
       Comparison comparison(diff_, {source_of(files.golden), source_of(files.actual)}, schema_, repeated);
       rewrite_golden(files.golden, comparison.input(kLeft), comparison.input(kRight),
-                     comparison.settings(kRight));
+                     comparison.settings(kRight), comparison.rules());
       verdict.kind = Verdict::kUpdated;
     } else if (verdict.kind == Verdict::kExtra) {
-      files.golden = add_golden(files.golden, source_of(files.actual), diff_.input_of(kRight, files.actual),
-                                schema_, reporter_);
+      files.golden = add_golden(
+          files.golden, source_of(files.actual), diff_.input_of(kRight, files.actual), schema_,
+          std::count(diff_.compare.ignore.begin(), diff_.compare.ignore.end(), kStatusAttribute) != 0,
+          reporter_);
       verdict = {files, Verdict::kAdded};
     } else if (verdict.kind == Verdict::kMissing) {
       verdict.summary += "; it is kept";
@@ -175,7 +181,7 @@ class Check {
       write(output_, "If the actual files are right, --update makes the goldens match them.\n");
     const bool has_trouble = any([](const Verdict& each) { return each.kind == Verdict::kTrouble; });
     output_.finish(!has_trouble);
-    if (!settings_.junit.empty()) write_file(settings_.junit, junit_report(verdicts_));
+    if (!settings_.junit.empty()) write_report(settings_.junit, junit_report(verdicts_), reporter_);
     if (has_trouble) return CheckResult::kTrouble;
     return differs ? CheckResult::kDifferent : CheckResult::kSame;
   }

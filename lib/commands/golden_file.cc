@@ -26,6 +26,7 @@ struct GoldenForm {
   PrintOptions print = {};
   std::string header = {};
   bool has_crlf = false;
+  bool may_drop_status = true;
 };
 
 // Makes the folders that a path lacks, and takes away again those that are left empty.
@@ -53,7 +54,8 @@ class NewFolders {
 // What lets a text file be read with no --type and, if the schema is .proto source, no --schema.
 std::string type_header(const OpenedInput& input, const fs::path& golden) {
   if (input.identity && !input.identity->text_header.empty()) return input.identity->text_header;
-  if (!input.has_type()) return {};
+  if (!input.has_type())
+    return input.declared_type.empty() ? "" : format("# proto-message: {}\n", input.declared_type);
   const std::string& origin = input.schema->names().find_type(input.type->full_name)->file->origin;
   const std::string file =
       origin.ends_with(".proto")
@@ -74,6 +76,28 @@ std::string leading_comments(std::string_view text) {
   return comments;
 }
 
+// The comments, with the lines that say what the file holds replaced by those of `header`.
+std::string with_header(std::string_view comments, std::string header) {
+  for (const std::string_view line : split(comments.substr(0, comments.rfind('\n')), '\n')) {
+    const TextHeader own = read_text_header(line);
+    if (own.message.empty() && own.files.size() == own.imports.size() && !own.others.contains("k8s-envelope"))
+      header += format("{}\n", line);
+  }
+  return header;
+}
+
+bool has_confluent_header(const OpenedInput& input) {
+  return input.format->is_binary && input.framing == &kConfluentFraming;
+}
+
+// The header of the actual record if it has one. Otherwise the golden's, if that can still be right.
+FrameLabel confluent_label_for(OpenedInput* golden, OpenedInput& actual, const Limits& limits) {
+  if (has_confluent_header(actual)) return read_confluent_header(actual.input.read_all(limits)).label;
+  if (golden == nullptr || golden->type->full_name != actual.type->full_name)
+    fail(format("it needs a Confluent header, and {} has none", actual.name),
+         "write it with pbtool encode and --schema-id, or keep it as text format");
+  return read_confluent_header(golden->input.read_all(limits)).label;
+}
 // The warnings of reading `actual` go to the reporter, if there is one.
 void write_golden(const std::string& path, const GoldenForm& form, OpenedInput& actual,
                   const InputSettings& settings, Reporter* reporter) {
@@ -110,6 +134,11 @@ void write_golden(const std::string& path, const GoldenForm& form, OpenedInput& 
   if (to.is_binary && !form.framing->holds_many && count != 1 && !stream.is_blank())
     fail(format("it is left as it was, since it holds one message and {} has {}", actual.name,
                 count_of(count, "record")));
+  if (const Attributes attributes = stream.attributes();
+      attributes.contains(kStatusAttribute) && !form.may_drop_status)
+    fail(format("it is left as it was, since the call in {} failed with grpc-status {}", actual.name,
+                attributes.at(kStatusAttribute)),
+         format("to keep its messages all the same, give --ignore {}", kStatusAttribute));
   if (count == 1 && is_empty && actual.is_stream() && &to == &kTextFormat) write(kLoneEmptyRecord);
   if (reporter != nullptr) reporter->warn_all(stream.take_warnings());
   sink.finish();
@@ -118,8 +147,9 @@ void write_golden(const std::string& path, const GoldenForm& form, OpenedInput& 
 }  // namespace
 
 void rewrite_golden(const std::string& path, OpenedInput& golden, OpenedInput& actual,
-                    const InputSettings& actual_settings) {
+                    const InputSettings& actual_settings, const Rules& rules) {
   GoldenForm form = {golden.format, golden.framing, golden.compression};
+  form.may_drop_status = rules.ignores_attribute(kStatusAttribute);
   if (golden.identity) {
     const Identity& identity = actual.identity ? *actual.identity : *golden.identity;
     form.label = identity.label;
@@ -127,21 +157,25 @@ void rewrite_golden(const std::string& path, OpenedInput& golden, OpenedInput& a
   }
   const std::string old =
       with_line_feeds(golden.format->is_binary ? "" : golden.input.read_all(actual_settings.limits));
-  if (golden.format->is_binary && golden.framing == &kConfluentFraming)
-    form.label = read_confluent_header(golden.input.read_all(actual_settings.limits)).label;
+  if (has_confluent_header(golden)) form.label = confluent_label_for(&golden, actual, actual_settings.limits);
   const std::string_view first_line = trim(trim(old).substr(0, trim(old).find('\n')));
   form.print.pretty = first_line.size() < trim(old).size() && !first_line.ends_with('}');
-  const bool keeps_type = golden.type->full_name == actual.type->full_name;
-  if (!golden.format->separator.empty())
-    form.header = keeps_type || golden.format != &kTextFormat ? leading_comments(old)
-                                                              : type_header(actual, path) + '\n';
+  if (!golden.format->separator.empty()) form.header = leading_comments(old);
+  const std::string declared = actual.has_type() ? actual.type->full_name : actual.declared_type;
+  const bool has_stale_type =
+      golden.type->full_name != actual.type->full_name ||
+      (!golden.declared_type.empty() && !declared.empty() && !has_suffix(declared, golden.declared_type));
+  const bool has_stale_label =
+      golden.identity && actual.identity && golden.identity->text_header != actual.identity->text_header;
+  if (golden.format == &kTextFormat && (has_stale_type || has_stale_label))
+    form.header = with_header(form.header, type_header(actual, path));
   if (old.starts_with(kByteOrderMark)) form.header.insert(0, kByteOrderMark);
   form.has_crlf = old.substr(0, old.find('\n')).ends_with('\r');
   write_golden(path, form, actual, actual_settings, nullptr);
 }
 
 std::string add_golden(std::string path, InputSource source, const InputSettings& actual_settings,
-                       const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
+                       const std::shared_ptr<const Schema>& schema, bool ignores_status, Reporter& reporter) {
   Warnings opening;
   OpenedInput actual = open_input(std::move(source), actual_settings, kTextFormat, schema, opening);
   require_readable_without_type(actual, actual_settings);
@@ -154,7 +188,10 @@ std::string add_golden(std::string path, InputSource source, const InputSettings
   GoldenForm form = {named != nullptr  ? named
                      : has_same_ending ? actual.format
                                        : &kTextFormat,
-                     actual.framing, compression_by_extension(path)};
+                     actual.framing, compression_for_output(path)};
+  form.may_drop_status = ignores_status;
+  if (form.format->is_binary && form.framing == &kConfluentFraming)
+    form.label = confluent_label_for(nullptr, actual, actual_settings.limits);
   form.print.pretty = !actual.is_stream() && !path.ends_with(".jsonl") && !path.ends_with(".ndjson");
   if (actual.identity) {
     form.label = actual.identity->label;

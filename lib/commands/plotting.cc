@@ -9,6 +9,7 @@
 #include "commands/report_output.h"
 #include "explore/collector.h"
 #include "explore/drawing.h"
+#include "io/folder.h"
 #include "pipeline/expansion.h"
 #include "pipeline/message_stream.h"
 #include "pipeline/type_hint.h"
@@ -32,14 +33,11 @@ std::vector<RunFile> find_runs(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
     std::vector<fs::path> found = {path};
     if (fs::is_directory(path)) {
-      found.clear();
-      for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
-        if (!entry.is_directory() && holds_events(entry.path()) &&
-            format_by_extension(entry.path().string()) == nullptr)
-          found.push_back(entry.path());
-      }
+      found = files_under(path);
+      std::erase_if(found, [&](const fs::path& file) {
+        return !holds_events(file) || format_by_extension(file.string()) != nullptr;
+      });
       if (found.empty()) fail(format("the folder {} holds no event files", path));
-      std::sort(found.begin(), found.end());
     }
     const auto shares_folder = [&](const std::string& other) {
       return other != path && fs::path(other).parent_path() == fs::path(path).parent_path();
@@ -70,16 +68,16 @@ std::vector<RunFile> find_runs(const std::vector<std::string>& paths) {
 void collect(Collector& collector, OpenedInput& opened, const ExploreSettings& settings, Reporter& reporter) {
   const Limits& limits = settings.input.limits;
   if (!opened.has_type() && settings.select.empty()) fail("no type is given", type_hint(opened, limits));
-  const Expansion expansion(true, settings.as, *opened.type, *opened.schema);
+  const Expansion expansion(spell_out_values, settings.as, *opened.type, *opened.schema);
   Nesting nesting = expansion.nesting();
   std::vector<Selector> selectors;
   selectors.reserve(settings.select.size());
   for (const std::string& path : settings.select)
     selectors.emplace_back(parse_path(path), *opened.type, *opened.schema, nesting);
-  const bool expands = ask_for_expansion(settings.select, *opened.type, *opened.schema);
+  const bool expands = ask_for_expansion(settings.select, *opened.type, *opened.schema, settings.as);
   Warnings unread;
   Reader reader(*opened.schema, limits, UnknownFields::kKeep, unread);
-  reader.use(nesting);
+  reader.use(&nesting);
   Tree tree(reader);
   Buffer expanded;
   MessageStream stream(opened, settings.input);
@@ -92,8 +90,28 @@ void collect(Collector& collector, OpenedInput& opened, const ExploreSettings& s
       collector.add_selected(reader, *opened.type, message, selector);
     opened.input.release_before(record.offset);
   }
+  reporter.warn_all(stream.take_warnings());
 }
 
+// A chart leaves them out, as TensorBoard does. A table is the data itself, so it keeps them.
+void settle_superseded_steps(std::vector<Panel>& panels, bool are_kept, Reporter& reporter) {
+  const auto is_superseded = [](const Point& point) { return point.is_superseded; };
+  uint64_t count = 0;
+  for (Panel& panel : panels) {
+    for (Series& series : panel.series) {
+      count += std::count_if(series.points.begin(), series.points.end(), is_superseded);
+      if (!are_kept) std::erase_if(series.points, is_superseded);
+    }
+    if (!panel.is_histogram())
+      std::erase_if(panel.series, [](const Series& series) { return series.points.empty(); });
+  }
+  std::erase_if(panels, [](const Panel& panel) { return panel.series.empty(); });
+  if (count == 0) return;
+  const std::string cause = format("a restart from an earlier step superseded {}", count_of(count, "value"));
+  are_kept
+      ? reporter.warn({.cause = cause + ", so their steps occur more than once"})
+      : reporter.note({.cause = cause + ", which the chart leaves out", .remedy = "--to csv has them all"});
+}
 [[noreturn]] void fail_empty(const ExploreSettings& settings, const Collector& collector) {
   if (const std::vector<std::string> titles = collector.titles(); !titles.empty())
     fail(format("no tag matches {}", quote(settings.tag)), suggestion(settings.tag, titles, "tags"));
@@ -113,6 +131,7 @@ bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
   Collector collector(settings.tag);
   std::vector<Diagnostic> errors;
   for (const RunFile& file : find_runs(settings.files)) {
+    refuse_to_replace(file.path, settings.output);
     collector.start_run(file.run);
     try {
       Warnings warnings;
@@ -127,17 +146,18 @@ bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
   }
   std::vector<Panel> panels = collector.finish();
   if (panels.empty() && errors.empty()) fail_empty(settings, collector);
+  settle_superseded_steps(panels, to == "csv" && !settings.histogram, reporter);
+  if (panels.empty() && errors.empty()) fail("there is nothing to plot");
   for (Panel& panel : panels) {
     if (!settings.histogram || panel.is_histogram()) continue;
-    panel.x_label.clear();
     for (Series& series : panel.series) {
       const auto left_out = std::count_if(series.points.begin(), series.points.end(),
                                           [](const Point& point) { return !std::isfinite(point.y); });
       if (left_out != 0)
         reporter.warn({.cause = format("NaN and infinity are in no bucket: {}", count_of(left_out, "value")),
                        .path = panel.title});
-      series = {series.run, {}, buckets_of(series.points)};
     }
+    count_into_buckets(panel);
   }
   ReportOutput output(settings.output, reporter);
   // The log of a run that is still going ends in half a record, and is worth drawing.

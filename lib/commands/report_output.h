@@ -12,7 +12,7 @@ namespace pbtool {
 class ReportOutput final : public Sink {
  public:
   ReportOutput(const std::string& path, Reporter& reporter)
-      : path_(path), output_(path, compression_by_extension(path)), reporter_(reporter) {}
+      : path_(path), output_(path, compression_for_output(path)), reporter_(reporter) {}
 
   bool is_terminal() const { return output_.file().is_terminal(); }
   size_t width() const { return output_.file().width(); }

@@ -50,7 +50,7 @@ void write_sources(const Schema& schema, const std::vector<const SchemaFile*>& f
 }
 
 void write_set(const std::string& set, const std::string& path) {
-  LayeredOutput output(path, compression_by_extension(path));
+  LayeredOutput output(path, compression_for_output(path));
   if (output.file().is_terminal())
     fail("a descriptor set is binary, which is not written to a terminal", "give -o FILE or --proto-dir DIR");
   output.write(set);

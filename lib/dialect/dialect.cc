@@ -65,6 +65,32 @@ std::optional<Embedded> find_embedded(const Schema& schema, std::string_view byt
   return std::nullopt;
 }
 
+std::span<const MessageCheck> known_checks() {
+  static const std::vector<MessageCheck> checks = [] {
+    std::vector<MessageCheck> all;
+    for (const Dialect* dialect : all_dialects())
+      all.insert(all.end(), dialect->checks.begin(), dialect->checks.end());
+    return all;
+  }();
+  return checks;
+}
+
+template <Amendment Dialect::*kAmendment>
+const Field* amend_by_any_dialect(Buffer& out, Reader& reader, const MessageView& view) {
+  for (const Dialect* dialect : all_dialects()) {
+    const Amendment amend = dialect->*kAmendment;
+    if (const Field* replaced = amend != nullptr ? amend(out, reader, view) : nullptr) return replaced;
+  }
+  return nullptr;
+}
+
+const Field* expand_values(Buffer& out, Reader& reader, const MessageView& view) {
+  return amend_by_any_dialect<&Dialect::amend>(out, reader, view);
+}
+
+const Field* spell_out_values(Buffer& out, Reader& reader, const MessageView& view) {
+  return amend_by_any_dialect<&Dialect::spell_out>(out, reader, view);
+}
 Nesting known_nesting(const Schema& schema) {
   Nesting nesting;
   for (const Dialect* dialect : all_dialects()) {

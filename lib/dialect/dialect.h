@@ -14,6 +14,7 @@
 #include "format/formats.h"
 #include "format/text/header.h"
 #include "io/input.h"
+#include "message/builder.h"
 #include "message/canonical.h"
 
 namespace pbtool {
@@ -68,6 +69,7 @@ struct Meaning {
 struct Embedded {
   const MessageType* type;
   std::string_view bytes;
+  std::string label;  // the words that name the type
 };
 
 // What files hold by convention.
@@ -75,6 +77,7 @@ struct KnownFile {
   const char* pattern = "";  // of their names, in lower case
   std::string_view type = {};
   const Framing* framing = nullptr;
+  std::string_view other_type = {};  // that such files often hold too
 };
 
 // Whether the first bytes of an input promise that it names its own type, and in what.
@@ -101,6 +104,10 @@ struct Dialect {
   // For --expand: the bytes fields that hold messages, and the bytes that hold other values.
   std::span<const NestedField> nested_fields = {};
   Amendment amend = nullptr;
+  // For charts: the same, with every value that the message stands for spelled out.
+  Amendment spell_out = nullptr;
+  // For text and JSON input: refuses what the project's own tools would read as something else than it shows.
+  std::span<const MessageCheck> checks = {};
 
   // For comparing, and for paths. A document is a message whose one field holds JSON or an Embedded.
   void (*add_meaning)(const MessageType& type, Meaning& meaning) = nullptr;
@@ -121,5 +128,8 @@ Meaning find_meaning(const MessageType& type);
 bool is_document(const MessageType& type);
 std::optional<Embedded> find_embedded(const Schema& schema, std::string_view bytes);
 Nesting known_nesting(const Schema& schema);
+std::span<const MessageCheck> known_checks();
+const Field* expand_values(Buffer& out, Reader& reader, const MessageView& view);
+const Field* spell_out_values(Buffer& out, Reader& reader, const MessageView& view);
 
 }  // namespace pbtool

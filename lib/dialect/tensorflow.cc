@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/format.h"
 #include "dialect/dialect.h"
 #include "wire/writer.h"
 
@@ -14,7 +15,7 @@ constexpr KnownFile kKnownFiles[] = {
     {"saved_model.pb*", "tensorflow.SavedModel"},
     {"fingerprint.pb*", "tensorflow.FingerprintDef"},
     {"*tfevents*", "tensorflow.Event", &kTfRecordFraming},
-    {"*.tfrecord*", "tensorflow.Example", &kTfRecordFraming},
+    {"*.tfrecord*", "tensorflow.Example", &kTfRecordFraming, "tensorflow.SequenceExample"},
 };
 
 constexpr NestedField kNestedFields[] = {
@@ -164,18 +165,90 @@ void append_packed(Buffer& out, const Field& field, Produce produce) {
   close_field(out, field.number, WireType::kLen, start);
 }
 
-// half_val and float8_val hold bits, which nobody can read. TensorFlow ignores a float_val beside them.
-bool append_readable(Buffer& out, const MessageView& tensor, const DataType& type, const Field& field,
+// The numbers that a repeated field of the tensor spells, as on the wire.
+std::vector<uint64_t> numbers_given(const MessageView& tensor, const Field& field) {
+  std::vector<uint64_t> numbers;
+  if (const std::optional<FieldView> given = tensor.find(field))
+    given->for_each([&](const Value& value) { numbers.push_back(value.bits); });
+  return numbers;
+}
+
+// The values of a tensor of small floats as TensorFlow reads them, each as the bits of a float.
+std::vector<uint64_t> small_float_values(const MessageView& tensor, const DataType& type, const Field& field,
+                                         std::string_view content) {
+  std::vector<uint64_t> values;
+  if (const std::optional<FieldView> given = tensor.find(field); given && content.empty()) {
+    if (field.packable()) values = numbers_given(tensor, field);
+    if (!field.packable()) content = given->value().bytes();
+  }
+  if (content.size() % type.width == 0)
+    for_each_number(type, content, [&](uint64_t bits) { values.push_back(bits); });
+  for (uint64_t& bits : values) bits = bits_of(type.real.value_of(bits));
+  return values;
+}
+
+bool is_same_float(uint64_t a, uint64_t b) {
+  return a == b || (std::isnan(Value{"", a}.as_float()) && std::isnan(Value{"", b}.as_float()));
+}
+
+// The fields that hold the values of one tensor. Each is nullptr if the schema or the dtype lacks it.
+struct ValueFields {
+  explicit ValueFields(const MessageView& tensor)
+      : type(tensor.type().full_name == kTensor ? data_type_of(tensor) : nullptr) {
+    if (type == nullptr) return;
+    content = field_of(tensor.type(), "tensor_content", Domain::kBytes);
+    typed = content != nullptr ? tensor.type().find_text_name(type->field) : nullptr;
+    if (typed != nullptr && type->real.exponent_bits != 0)
+      readable = field_of(tensor.type(), "float_val", Domain::kFloat);
+  }
+
+  const DataType* type;
+  const Field* content = nullptr;
+  const Field* typed = nullptr;
+  // half_val and float8_val hold bits, which nobody can read, so their values are shown in float_val.
+  // TensorFlow ignores that field beside them.
+  const Field* readable = nullptr;
+};
+
+// Refuses text in which float_val says something else than the bits that TensorFlow would read.
+void check_small_floats(Reader& /*reader*/, const MessageView& tensor) {
+  const ValueFields fields(tensor);
+  if (fields.readable == nullptr || !tensor.find(*fields.readable)) return;
+  const std::string_view content = tensor.value_at(fields.content->index).bytes();
+  const std::vector<uint64_t> shown = numbers_given(tensor, *fields.readable);
+  const std::vector<uint64_t> stored = small_float_values(tensor, *fields.type, *fields.typed, content);
+  const auto [in_shown, in_stored] =
+      std::mismatch(shown.begin(), shown.end(), stored.begin(), stored.end(), is_same_float);
+  if (in_shown == shown.end() && in_stored == stored.end()) return;
+  const auto text = [&](auto at, auto end) {
+    return at == end ? "missing" : scalar_text(*fields.readable, {"", *at});
+  };
+  const std::string& source = (content.empty() ? fields.typed : fields.content)->name;
+  std::string remedy = format("edit the bits in {}, and leave out float_val", source);
+  for (uint64_t bits = 0; in_shown != shown.end() && bits >> (8 * fields.type->width) == 0; ++bits) {
+    if (bits_of(fields.type->real.value_of(bits)) == *in_shown)
+      remedy += format("; the bits of {} are {}", text(in_shown, shown.end()), bits);
+  }
+  fail(
+      format(
+          "float_val[{}] is {}, but in {} that value is {}, and TensorFlow reads a {} tensor only from there",
+          in_shown - shown.begin(), text(in_shown, shown.end()), source, text(in_stored, stored.end()),
+          fields.type->name),
+      remedy);
+}
+
+constexpr MessageCheck kChecks[] = {{kTensor, check_small_floats}};
+
+// Returns whether float_val now has the tensor's values. It may have had something else.
+bool append_readable(Buffer& out, const MessageView& tensor, const ValueFields& fields,
                      std::string_view content) {
-  const Field* floats = field_of(tensor.type(), "float_val", Domain::kFloat);
-  if (type.real.exponent_bits == 0 || floats == nullptr || tensor.find(*floats)) return false;
-  append_packed(out, *floats, [&](auto add) {
-    const auto add_real = [&](uint64_t bits) { add(bits_of(type.real.value_of(bits))); };
-    const std::optional<FieldView> given = tensor.find(field);
-    if (!given) return for_each_number(type, content, add_real);
-    if (!field.packable()) return for_each_number(type, given->value().bytes(), add_real);
-    given->for_each([&](const Value& value) { add_real(value.bits); });
-  });
+  if (fields.readable == nullptr) return false;
+  const std::vector<uint64_t> values = small_float_values(tensor, *fields.type, *fields.typed, content);
+  if (tensor.find(*fields.readable)) {
+    const std::vector<uint64_t> shown = numbers_given(tensor, *fields.readable);
+    return std::equal(shown.begin(), shown.end(), values.begin(), values.end(), is_same_float);
+  }
+  append_packed(out, *fields.readable, [&](auto add) { std::for_each(values.begin(), values.end(), add); });
   return true;
 }
 
@@ -183,15 +256,18 @@ enum class SmallFloats : bool { kWithBits, kOnlyValues };
 
 template <SmallFloats small_floats>
 const Field* expand_tensor(Buffer& out, Reader& reader, const MessageView& tensor) {
-  if (tensor.type().full_name != kTensor) return nullptr;
-  const Field* content_field = field_of(tensor.type(), "tensor_content", Domain::kBytes);
-  const DataType* type = data_type_of(tensor);
-  const Field* field = type == nullptr ? nullptr : tensor.type().find_text_name(type->field);
-  if (content_field == nullptr || field == nullptr) return nullptr;
+  const ValueFields fields(tensor);
+  const DataType* type = fields.type;
+  const Field* content_field = fields.content;
+  const Field* field = fields.typed;
+  if (field == nullptr) return nullptr;
   const Value content = tensor.value_at(content_field->index);
   if (content.bits == 0) {
-    const bool has_values = append_readable(out, tensor, *type, *field, "");
-    return has_values && small_floats == SmallFloats::kOnlyValues ? field : nullptr;
+    const bool has_values = append_readable(out, tensor, fields, "");
+    if (small_floats == SmallFloats::kWithBits || fields.readable == nullptr) return nullptr;
+    // A float_val without bits must not pass for a tensor that has those values: TensorFlow reads zeros.
+    if (!has_values && !tensor.find(*field)) append_bytes_field(out, field->number, {"\0", 1});
+    return has_values ? field : nullptr;
   }
 
   const uint64_t count = element_count(reader, tensor);
@@ -208,8 +284,7 @@ const Field* expand_tensor(Buffer& out, Reader& reader, const MessageView& tenso
     reader.warn(subject, std::move(warning));
     return nullptr;
   }
-  if (append_readable(out, tensor, *type, *field, content.bytes()) &&
-      small_floats == SmallFloats::kOnlyValues)
+  if (append_readable(out, tensor, fields, content.bytes()) && small_floats == SmallFloats::kOnlyValues)
     return content_field;
   if (field->packable())
     append_packed(out, *field, [&](auto add) { for_each_number(*type, content.bytes(), add); });
@@ -217,6 +292,26 @@ const Field* expand_tensor(Buffer& out, Reader& reader, const MessageView& tenso
   return content_field;
 }
 
+// A tensor with fewer values than its shape holds repeats the last one, and one with none is all zeros.
+const Field* spell_out_tensor(Buffer& out, Reader& reader, const MessageView& tensor) {
+  const ValueFields fields(tensor);
+  const Field* field = fields.readable != nullptr ? fields.readable : fields.typed;
+  if (field == nullptr || !field->packable() || tensor.value_at(fields.content->index).bits != 0)
+    return expand_tensor<SmallFloats::kWithBits>(out, reader, tensor);
+  std::vector<uint64_t> values = fields.readable != nullptr
+                                     ? small_float_values(tensor, *fields.type, *fields.typed, "")
+                                     : numbers_given(tensor, *field);
+  const uint64_t count = element_count(reader, tensor);
+  const size_t step = fields.type->numbers;
+  const bool has_size = count <= INT64_MAX;
+  // A chart holds several words for each value.
+  if (has_size && count > reader.limits().max_size / 32)
+    throw reader.limits().too_large(format("a tensor of {}", count_of(count, "value")));
+  while (has_size && values.size() < count * step)
+    values.push_back(values.size() < step ? 0 : values[values.size() - step]);
+  append_packed(out, *field, [&](auto add) { std::for_each(values.begin(), values.end(), add); });
+  return field;
+}
 void add_meaning(const MessageType& type, Meaning& meaning) {
   if (type.full_name == "tensorflow.FunctionDef") meaning.naming = "signature.name";
   if (type.full_name != kTensor) return;
@@ -231,6 +326,8 @@ const Dialect kTensorFlowDialect = {.name = "tensorflow",
                                     .known_files = kKnownFiles,
                                     .nested_fields = kNestedFields,
                                     .amend = expand_tensor<SmallFloats::kWithBits>,
+                                    .spell_out = spell_out_tensor,
+                                    .checks = kChecks,
                                     .add_meaning = add_meaning};
 
 }  // namespace pbtool

@@ -85,6 +85,12 @@ std::vector<bool> longest_rise(const IndexPairs& pairs) {
   return rises;
 }
 
+// As few of the pairs as possible count as moved.
+void pair_keeping_order(Matching& matching, const IndexPairs& pairs) {
+  const std::vector<bool> rises = longest_rise(pairs);
+  for (size_t at = 0; at < pairs.size(); ++at)
+    matching.pair(pairs[at].first, pairs[at].second, rises[at] ? Order::kInPlace : Order::kMoved, false);
+}
 // The nth element with a key on the left, and the nth with that key on the right.
 IndexPairs pairs_by_key(Indexes left, Indexes right, const Matching::Key& key) {
   IndexPairs pairs;
@@ -220,11 +226,8 @@ Alignment align_in_order(Lists& lists) {
 
 Alignment align_by_name(Lists& lists, std::span<const uint64_t> left, std::span<const uint64_t> right) {
   Matching matching(lists);
-  const IndexPairs pairs =
-      pairs_by_key(matching.unpaired(kLeft), matching.unpaired(kRight), keys_from(left, right));
-  const std::vector<bool> rises = longest_rise(pairs);
-  for (size_t at = 0; at < pairs.size(); ++at)
-    matching.pair(pairs[at].first, pairs[at].second, rises[at] ? Order::kInPlace : Order::kMoved, false);
+  pair_keeping_order(
+      matching, pairs_by_key(matching.unpaired(kLeft), matching.unpaired(kRight), keys_from(left, right)));
   for_each_gap(matching, [&](const Range& gap) {
     const Indexes lefts = matching.unpaired(kLeft, gap.left, gap.left_end);
     const Indexes rights = matching.unpaired(kRight, gap.right, gap.right_end);
@@ -236,6 +239,24 @@ Alignment align_by_name(Lists& lists, std::span<const uint64_t> left, std::span<
   return matching.finish();
 }
 
+Alignment align_as_subsequence(Lists& lists, std::span<const uint64_t> left,
+                               std::span<const uint64_t> right) {
+  // Taking the first equal element each time finds them all in order, if there is any way to.
+  IndexPairs pairs;
+  for (uint32_t l = 0, r = 0; l < left.size() && r < right.size(); ++r) {
+    if (left[l] == right[r] && lists.is_equal(l, r)) pairs.emplace_back(l++, r);
+  }
+  if (pairs.size() != left.size()) {
+    pairs.clear();
+    for (const Pairing& pairing : align_by_key(lists, left, right).pairings) {
+      if (pairing.left != Pairing::kNone && pairing.right != Pairing::kNone)
+        pairs.emplace_back(pairing.left, pairing.right);
+    }
+  }
+  Matching matching(lists);
+  pair_keeping_order(matching, pairs);
+  return matching.finish();
+}
 Alignment align_by_key(Lists& lists, std::span<const uint64_t> left, std::span<const uint64_t> right) {
   Matching matching(lists);
   const Matching::Key key = keys_from(left, right);

@@ -48,6 +48,8 @@ Alignment align_in_order(Lists& lists);
 // Order counts, and each element has a key of its own. One that differs in nothing else has been renamed.
 Alignment align_by_name(Lists& lists, std::span<const uint64_t> left, std::span<const uint64_t> right);
 
+// Order counts, and RIGHT may have more. Each element of LEFT has a key of its own, but RIGHT's may repeat.
+Alignment align_as_subsequence(Lists& lists, std::span<const uint64_t> left, std::span<const uint64_t> right);
 // Order does not count. Keys may repeat.
 Alignment align_by_key(Lists& lists, std::span<const uint64_t> left, std::span<const uint64_t> right);
 

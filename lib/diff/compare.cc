@@ -32,7 +32,7 @@ Comparer::Comparer(const Schema& schema, const Limits& limits, UnknownFields unk
       patterns_(rules.patterns()),
       report_(std::move(report)),
       lets_extras_pass_(rules.is_partial()) {
-  reader_.use(rules.nesting());
+  reader_.use(&rules.nesting());
 }
 
 void Comparer::compare_messages(const Item& left, const Item& right) {
@@ -72,7 +72,9 @@ void Comparer::compare_items(const Item& left, const Item& right, const Place& p
   if (is_identical(left, right)) return;
   const Item inner_left = rules_.look_inside(tree_, left, place);
   const Item inner_right = rules_.look_inside(tree_, right, place);
-  if (have_same_form(inner_left, inner_right)) return compare_branches(inner_left, inner_right, place);
+  if (have_same_form(inner_left, inner_right) &&
+      tree_.embedded_label(left, inner_left) == tree_.embedded_label(right, inner_right))
+    return compare_branches(inner_left, inner_right, place);
   if (left.has_branches() || right.has_branches() || !scalars_are_equal(left, right))
     report({Difference::kChanged, &left, &right});
 }

@@ -61,7 +61,7 @@ Alignment ListPair::align() {
   if (Keys names; rules_.is_partial() && sizes_[kLeft] != 0 && find_names(kLeft, false, names[kLeft])) {
     const std::string naming(naming_);
     const Keys keys = find_keys({&naming, 1});
-    return align_by_key(*this, keys[kLeft], keys[kRight]);
+    return (is_unordered ? align_by_key : align_as_subsequence)(*this, keys[kLeft], keys[kRight]);
   }
   if (is_unordered) return align_unordered(*this, rules_.is_partial());
   allows_extras_ = false;

@@ -6,6 +6,7 @@
 
 #include "base/format.h"
 #include "base/quote.h"
+#include "base/suggest.h"
 #include "query/selector.h"
 
 namespace pbtool {
@@ -22,7 +23,16 @@ Rules::Rules(const CompareSettings& settings, const MessageType& root, const Sch
       partial_(settings.partial) {
   // First, since the other paths may lead through the bytes that these open.
   for (const std::string& text : settings.as) add(Rule::kAs, text, root, schema);
-  for (const std::string& text : settings.ignore) add(Rule::kIgnore, text, root, schema);
+  for (const std::string& text : settings.ignore) {
+    if (!text.starts_with('@')) {
+      add(Rule::kIgnore, text, root, schema);
+    } else if (std::count(std::begin(kAttributes), std::end(kAttributes), text) != 0) {
+      ignored_attributes_.insert(text);
+    } else {
+      fail(format("--ignore: there is no path {}", text),
+           suggestion(text, {std::begin(kAttributes), std::end(kAttributes)}, "paths with @"));
+    }
+  }
   for (const std::string& text : settings.unordered) add(Rule::kUnordered, text, root, schema);
   for (const std::string& text : settings.keys) add(Rule::kKey, text, root, schema);
   for (const std::string& pattern : settings.scrub) {
@@ -55,7 +65,8 @@ void Rules::add(Rule::Kind kind, const std::string& text, const MessageType& roo
     error.diagnostic().cause.insert(0, format("{}: ", kOptionNames[kind]));
     return misfits_.push_back({option, error});
   }
-  patterns_.add(path.steps);
+  patterns_.add(path.steps, kind == Rule::kIgnore ? Patterns::Carriers::kMatchOnlyByFullPath
+                                                  : Patterns::Carriers::kMatchAnywhere);
   rules_.push_back(std::move(rule));
 }
 
@@ -105,9 +116,9 @@ Item Rules::look_inside(Tree& tree, const Item& item, const Place& place) const 
       return tree.read_as(item, *rule->type);
   }
   // Whoever ignores the bytes means all that is in them.
-  if (!place.empty() && item.message != nullptr && is_document(*item.message) &&
-      is_ignored(patterns_.enter_field(place, item.message->fields[0].name))) {
-    return item;
+  if (!place.empty() && item.message != nullptr && is_document(*item.message)) {
+    const Field& bytes = item.message->fields[0];
+    if (is_ignored(patterns_.enter_field(place, {.number = bytes.number, .field = &bytes}))) return item;
   }
   return tree.look_inside(item);
 }

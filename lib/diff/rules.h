@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,7 @@ class Rules {
   Item look_inside(Tree& tree, const Item& item, const Place& place) const;
   bool unpacks(Tree& tree, const Item& item, const Place& place) const;
 
+  bool ignores_attribute(std::string_view path) const { return ignored_attributes_.contains(path); }
   bool is_partial() const { return partial_; }
   bool has_tolerance() const { return abs_tol_ > 0 || rel_tol_ > 0; }
   bool is_close(double left, double right) const;
@@ -75,6 +77,7 @@ class Rules {
   Patterns patterns_;
   std::vector<Rule> rules_;  // one for each pattern
   std::vector<Misfit> misfits_;
+  std::set<std::string, std::less<>> ignored_attributes_;
   Nesting nesting_;
   std::vector<std::shared_ptr<const re2::RE2>> scrubs_;
   double abs_tol_;

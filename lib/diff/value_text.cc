@@ -62,7 +62,7 @@ ValueText::ValueText(const Schema& schema, const Limits& limits, const JsonShape
       has_shape_(shape != nullptr),
       json_(kJsonFormat.printer(reader_, out_, {.shape = shape})),
       text_(kTextFormat.printer(reader_, out_, {})) {
-  reader_.use(nesting_);
+  reader_.use(&nesting_);
 }
 
 std::string ValueText::printed(Printer& printer, const Item& item) {

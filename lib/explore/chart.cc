@@ -170,27 +170,42 @@ Panel with_shared_buckets(const Panel& panel, size_t most) {
   return shared;
 }
 
-std::vector<Bucket> buckets_of(std::span<const Point> points) {
+size_t most_buckets_in_terminal(const Panel& panel) {
+  constexpr size_t kMostRows = 40;
+  return std::max<size_t>(kMostRows / panel.series.size(), 10);
+}
+
+void count_into_buckets(Panel& panel) {
   Extent extent;
   bool are_whole = true;
-  for (const Point& point : points) {
-    if (std::isfinite(point.y)) extent.add(point.y);
-    are_whole = are_whole && (point.y == std::floor(point.y) || std::isnan(point.y));
+  size_t count = 0;
+  for (const Series& series : panel.series) {
+    count += series.points.size();
+    for (const Point& point : series.points) {
+      if (std::isfinite(point.y)) extent.add(point.y);
+      are_whole = are_whole && (point.y == std::floor(point.y) || std::isnan(point.y));
+    }
   }
-  if (extent.is_empty()) return {};
   // A few whole numbers, such as labels, get a bucket each.
-  are_whole = are_whole && extent.high - extent.low < kUsualBuckets;
-  const double wanted =
-      are_whole ? ++extent.high - extent.low : std::ceil(2 * std::sqrt(static_cast<double>(points.size())));
-  std::vector<Bucket> buckets =
-      equal_buckets(extent, std::clamp<size_t>(static_cast<size_t>(wanted), 1, kUsualBuckets));
+  const size_t most = std::min(kUsualBuckets, most_buckets_in_terminal(panel));
+  are_whole = are_whole && extent.high - extent.low < static_cast<double>(most);
+  std::vector<Bucket> buckets;
+  if (!extent.is_empty()) {
+    const double wanted =
+        are_whole ? ++extent.high - extent.low : std::ceil(2 * std::sqrt(static_cast<double>(count)));
+    buckets = equal_buckets(extent, std::clamp<size_t>(static_cast<size_t>(wanted), 1, most));
+  }
   for (Bucket& bucket : buckets) {
     if (are_whole) bucket = {std::round(bucket.low), std::round(bucket.high), 0};
   }
-  for (const Point& point : points) {
-    if (std::isfinite(point.y)) ++bucket_at(buckets, point.y).count;
+  panel.x_label.clear();
+  for (Series& series : panel.series) {
+    Series counted = {series.run, {}, buckets};
+    for (const Point& point : series.points) {
+      if (std::isfinite(point.y)) ++bucket_at(counted.buckets, point.y).count;
+    }
+    series = std::move(counted);
   }
-  return buckets;
 }
 
 std::string curve_summary(const Series& series, const Panel& panel, const Axis& y) {

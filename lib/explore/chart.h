@@ -12,6 +12,7 @@ namespace pbtool {
 struct Point {
   int64_t x;
   double y;
+  bool is_superseded = false;  // by a run that was started again from an earlier step
 };
 
 struct Bucket {
@@ -87,8 +88,12 @@ void for_each_stroke(const Series& series, const Axis& y, Stroke stroke) {
 // equally wide, and the title says so.
 Panel with_shared_buckets(const Panel& panel, size_t most);
 
-// The values counted into equally wide buckets. Those that are not finite are left out.
-std::vector<Bucket> buckets_of(std::span<const Point> points);
+// Turns the curves into histograms that share equally wide buckets, so few that no drawing resamples them.
+// Values that are not finite are left out.
+void count_into_buckets(Panel& panel);
+
+// The most buckets that a terminal has room for.
+size_t most_buckets_in_terminal(const Panel& panel);
 
 // "last 0.51, min 0.49, max 3.47; 2 not drawn, first NaN at step 17".
 std::string curve_summary(const Series& series, const Panel& panel, const Axis& y);

@@ -97,7 +97,8 @@ struct TensorNumbers {
 
 TensorNumbers numbers_in(Tree& tree, const Item& tensor) {
   TensorNumbers numbers;
-  const Tree::Opened level(tree, tensor);
+  Buffer spelled;
+  const Tree::Opened level(tree, tree.amended(tensor, spell_out_values, spelled));
   for (const Branch& branch : level->branches) {
     if (branch.field == nullptr || !tree.meaning_of(*tensor.message).is_unpacked_into(*branch.field))
       continue;
@@ -120,7 +121,11 @@ Collector::Collector(const std::string& tag) : tag_(std::make_shared<const RE2>(
 }
 
 void Collector::start_run(std::string name) {
-  if (name != run_) plugins_.clear();
+  if (name != run_) {
+    plugins_.clear();
+    marks_restarts_ = false;
+    latest_step_ = -1;
+  }
   run_ = std::move(name);
 }
 
@@ -143,7 +148,34 @@ void Collector::add_known(Tree& tree, const Item& message) {
   has_events_ = true;
   int64_t step = 0;
   tree.for_each_member(message, "step", [&step](const Item& member) { step = member.value().as_signed(); });
+  note_restart(tree, message, step);
   tree.for_each_member(message, "summary.value", [&](const Item& value) { add_summary(tree, value, step); });
+}
+
+// The rules are those of TensorBoard's EventAccumulator. From version 2 on, a file marks a restart with a
+// session's START. In an older one, a step that goes back is a restart for the tags of that event.
+void Collector::note_restart(Tree& tree, const Item& event, int64_t step) {
+  constexpr double kStart = 1;
+  if (const std::string version = text_at(tree, event, "file_version"); !version.empty())
+    marks_restarts_ = parse_real<double>(version.substr(version.rfind(':') + 1)).value_or(0) >= 2;
+  if (marks_restarts_)
+    return number_at(tree, event, "session_log.status") == kStart ? supersede(step, nullptr) : void();
+  bool has_summary = false;
+  tree.for_each_member(event, "summary", [&](const Item&) { has_summary = true; });
+  if (step >= latest_step_ || !has_summary) return void(latest_step_ = step);
+  tree.for_each_member(event, "summary.value", [&](const Item& value) {
+    const std::string tag = text_at(tree, value, "tag");
+    supersede(step, &tag);
+  });
+}
+
+void Collector::supersede(int64_t step, const std::string* tag) {
+  for (Panel& panel : panels_) {
+    for (Series& series : panel.series) {
+      if (series.run != run_ || (tag != nullptr && panel.title != *tag)) continue;
+      for (Point& point : series.points) point.is_superseded = point.is_superseded || point.x >= step;
+    }
+  }
 }
 
 // Version 1 has a field for each kind of summary. Version 2 has a tensor, and a plugin's name to say what it
@@ -165,11 +197,10 @@ void Collector::add_summary(Tree& tree, const Item& value, int64_t step) {
   tree.for_each_member(value, "tensor", [&](const Item& tensor) {
     if (tensor.message == nullptr || !(plugin.empty() || plugin == "scalars" || plugin == "histograms"))
       return;
-    const auto [numbers, is_float] = numbers_in(tree, tensor);
     const std::vector<double> shape = numbers_at(tree, tensor, "tensor_shape.dim.size");
-    if (plugin != "histograms")
-      return numbers.size() == 1 && (shape.empty() || !plugin.empty()) ? add_point(numbers[0], is_float)
-                                                                       : void();
+    if (plugin.empty() && !shape.empty()) return;
+    const auto [numbers, is_float] = numbers_in(tree, tensor);
+    if (plugin != "histograms") return numbers.size() == 1 ? add_point(numbers[0], is_float) : void();
     std::vector<Bucket> buckets;
     for (size_t at = 0; at + 3 <= numbers.size(); at += 3)
       buckets.push_back({numbers[at], numbers[at + 1], numbers[at + 2]});

@@ -34,6 +34,8 @@ class Collector {
 
  private:
   Series* series_for(const std::string& title, const std::string& x_label);
+  void note_restart(Tree& tree, const Item& event, int64_t step);
+  void supersede(int64_t step, const std::string* tag);
   void add_summary(Tree& tree, const Item& value, int64_t step);
   void add_histograms(Tree& tree, const Item& item, const std::string& path);
 
@@ -43,6 +45,8 @@ class Collector {
   std::map<std::pair<std::string, std::string>, std::optional<size_t>> known_;  // by title and x label
   std::map<std::string, std::string> plugins_;  // by tag, since only a tag's first summary need name its own
   bool has_events_ = false;
+  bool marks_restarts_ = false;  // the run's files are of version 2 or later
+  int64_t latest_step_ = -1;
 };
 
 }  // namespace pbtool

@@ -45,7 +45,7 @@ Dissector::Dissector(const Schema& schema, const MessageType& type, const Limits
       nesting_(known_nesting(schema)),
       reader_(schema, limits, UnknownFields::kKeep, unread_),
       tree_(reader_) {
-  reader_.use(nesting_);
+  reader_.use(&nesting_);
 }
 
 void Dissector::walk(Input& input, const Framing& framing, const std::string& label, Stretch stretch) {
@@ -64,7 +64,9 @@ void Dissector::walk(Input& input, const Framing& framing, const std::string& la
   for (Record record; stretch.limit != 0;) {
     record_.reset();
     try {
-      if (!records.read(record, [this] { visitor_.pause(); })) break;
+      if (!records.read(
+              record, [this] { visitor_.pause(); }, &warnings_))
+        break;
     } catch (Error& error) {
       if (error.fault() == Fault::kSystem) throw;
       pass_to(input.offset(), "frame without a message");
@@ -96,6 +98,13 @@ void Dissector::walk(Input& input, const Framing& framing, const std::string& la
   pass_to(input.offset(), "frame without a message");
 }
 
+void Dissector::walk_json(Input& input) {
+  const uint64_t start = input.offset();
+  if (start != 0) visitor_.other(*this, Role::kFraming, 0, start, "etcd key");
+  const std::string_view json = input.read_all(limits_);
+  visitor_.other(*this, Role::kJson, start, json.size(), "an object that is stored as JSON");
+  visitor_.end_record(*this, {json});
+}
 void Dissector::walk_record(const Record& record) {
   payload_ = record.payload.data();
   payload_offset_ = record.offset + record.header_size;
@@ -143,9 +152,17 @@ void Dissector::walk_field(Part part, std::string_view packed_url, Counts& count
   const Field* field = part.field;
   if (part.message == nullptr) part.message = message_in(part, packed_url);
   size_t elements = 1;
+  const auto check_width = [&](const Value& element) {
+    if (can_be_too_wide(field->kind) && is_too_wide(field->kind, varint_of(element)))
+      part.warning = too_wide_cause(*field, varint_of(element));
+  };
+  if (field != nullptr && part.wire.type == WireType::kVarint) check_width(value_of(*field, part.wire));
   if (part.is_packed_run()) {
     elements = 0;
-    if (!for_each_packed(*field, part.wire.bytes(), [&elements](const Value&) { ++elements; }))
+    if (!for_each_packed(*field, part.wire.bytes(), [&](const Value& element) {
+          ++elements;
+          check_width(element);
+        }))
       part.fault =
           format("the packed run does not hold a whole number of {} values", facts_of(field->kind).name);
   } else if (field != nullptr && field->must_be_utf8 && !is_utf8(part.wire.bytes(), reader_.readable_end())) {
@@ -160,6 +177,10 @@ void Dissector::walk_field(Part part, std::string_view packed_url, Counts& count
   if (!part.fault.empty())
     note_fault(
         {.cause = part.fault, .record = record_, .offset = offset_of(part.wire.begin), .path = path()});
+  if (!part.warning.empty() && warnings_.is_new(too_wide_subject(*field)))
+    warnings_.add(
+        too_wide_subject(*field),
+        {.cause = part.warning, .record = record_, .offset = offset_of(part.wire.begin), .path = path()});
   if (part.message == nullptr) {
     visitor_.value(*this, part);
   } else {

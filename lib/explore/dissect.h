@@ -20,13 +20,14 @@ struct Part {
   size_t index = 0;  // among the elements of its list
   bool is_packed_in_any = false;
   std::string fault = {};  // what makes it invalid
+  std::string warning = {};
 
   bool is_packed_run() const { return field != nullptr && wire.type != field->wire_type; }
 };
 
 class Dissector {
  public:
-  enum class Role : uint8_t { kFraming, kCompressed, kDamage };
+  enum class Role : uint8_t { kFraming, kCompressed, kDamage, kJson };
 
   class Visitor {
    public:
@@ -58,6 +59,10 @@ class Dissector {
   // `label` says what the framing has in each header, if that is worth saying.
   void walk(Input& input, const Framing& framing, const std::string& label, Stretch stretch);
 
+  // For a value that is stored as JSON, which has no fields to show.
+  void walk_json(Input& input);
+
+  Warnings& warnings() { return warnings_; }
   const std::vector<Part>& parts() const { return parts_; }
   std::optional<uint64_t> record() const { return record_; }
   uint64_t offset_of(const char* at) const { return payload_offset_ + static_cast<uint64_t>(at - payload_); }
@@ -93,6 +98,7 @@ class Dissector {
   Limits limits_;
   Visitor& visitor_;
   Warnings unread_;
+  Warnings warnings_;
   Nesting nesting_;
   mutable Reader reader_;
   mutable Tree tree_;

@@ -122,6 +122,7 @@ void HexDump::add_field(const Dissector& walk, const Part& part, Row row) {
                                     ? "unknown"
                                     : format("{} is declared as {}", declared->name, declared->type_text()));
   if (part.fault.empty() && !wire.is_minimal()) notes.emplace_back("padded");
+  if (!part.warning.empty()) notes.push_back(part.warning);
   row.note = join(notes, "; ");
   add(walk, row);
 }

@@ -71,7 +71,7 @@ void Sizes::close(const Dissector& walk, const Part& part) {
 
 void Sizes::other(const Dissector& /*walk*/, Dissector::Role role, uint64_t /*offset*/, uint64_t size,
                   const std::string& /*text*/) {
-  constexpr const char* kNames[] = {"(framing)", "(compressed)", "(damaged)"};
+  constexpr const char* kNames[] = {"(framing)", "(compressed)", "(damaged)", "(JSON)"};
   const char* name = kNames[static_cast<size_t>(role)];
   Total*& total = totals_.front().named[name];
   if (total == nullptr) total = &totals_.emplace_back(Total{{name}, &totals_.front()});

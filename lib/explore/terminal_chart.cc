@@ -133,8 +133,7 @@ std::string draw_curves(const Panel& panel, const ChartStyle& style) {
 }
 
 std::string draw_bars(const Panel& given, const ChartStyle& style) {
-  constexpr size_t kMostRows = 40;
-  const Panel panel = with_shared_buckets(given, std::max<size_t>(kMostRows / given.series.size(), 10));
+  const Panel panel = with_shared_buckets(given, most_buckets_in_terminal(given));
   const Axis y = y_axis(panel, style.is_log);
   const std::vector<Bucket>& buckets = panel.series.front().buckets;
   const auto count_text = [](double count) {

@@ -31,6 +31,7 @@ class BuildingParser : public Parser, public ListParser {
         builder_(schema, options.limits, repeated_keys, warnings,
                  [this](Diagnostic& warning) { lexer_.place(warning); }) {
     builder_.keep_as_given(options.as_given);
+    if (options.checks != nullptr) builder_.apply_checks(options.checks());
   }
 
   // Reads all of the input, and finishes the builder.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "base/buffer.h"
@@ -12,6 +13,7 @@ namespace pbtool {
 
 class FieldView;
 class JsonShape;
+struct MessageCheck;
 
 struct ParseOptions {
   Limits limits;
@@ -19,6 +21,7 @@ struct ParseOptions {
   const JsonShape* shape = nullptr;
   bool as_given = false;  // the bytes hold the fields that the input spells, zeros too, and no others
   size_t threads = 1;     // to share a long list among
+  std::span<const MessageCheck> (*checks)() = nullptr;
 };
 
 class Parser {

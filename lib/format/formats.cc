@@ -12,6 +12,7 @@
 #include "format/json/parser.h"
 #include "format/json/printer.h"
 #include "format/json/splitter.h"
+#include "format/text/header.h"
 #include "format/text/parser.h"
 #include "format/text/printer.h"
 #include "format/text/splitter.h"
@@ -34,7 +35,7 @@ bool may_start_text(std::string_view text) { return !text.starts_with('{'); }
 
 bool may_start_hex(std::string_view text) {
   return !text.empty() &&
-         text.find_first_not_of("0123456789abcdefABCDEFxX\\,: \t\r\n") == std::string_view::npos;
+         text.find_first_not_of("0123456789abcdefABCDEFxX\\,:-[] \t\r\n") == std::string_view::npos;
 }
 
 bool may_start_base64(std::string_view text) {
@@ -98,7 +99,8 @@ const Format kTextFormat = {.name = "text",
                             .parser = make_text_parser,
                             .printer = make_text_printer,
                             .splitter = make_text_splitter,
-                            .separator = kRecordSeparator};
+                            .separator = kRecordSeparator,
+                            .find_comment = find_text_comment};
 
 const Format kJsonFormat = {.name = "json",
                             .description = "JSON",
@@ -114,6 +116,11 @@ const Format kCsvFormat = {
 
 std::span<const Format* const> all_formats() { return kFormats; }
 
+std::optional<Diagnostic> empty_input_warning(const Format& row) {
+  if (row.is_binary || &row == &kTextFormat) return std::nullopt;
+  return Diagnostic{format("there is no {} in it, so it is read as no records", row.description),
+                    "an empty message is {}"};
+}
 const Format& format_named(std::string_view name) {
   for (const Format* row : kFormats) {
     if (row->name == name) return *row;

@@ -32,6 +32,8 @@ struct Format {
   std::unique_ptr<Framer> (*splitter)(const Limits&) = nullptr;
   std::string_view separator = {};
 
+  // The offset of the first comment in a record, or npos.
+  size_t (*find_comment)(std::string_view record) = nullptr;
   bool is_readable() const { return is_binary || parser != nullptr; }
 };
 
@@ -40,6 +42,9 @@ extern const Format kTextFormat;
 extern const Format kJsonFormat;
 extern const Format kCsvFormat;
 
+// For an input without a single record. An empty file is more often what a failed export has left than a
+// stream of none, but in text format it is an empty message.
+std::optional<Diagnostic> empty_input_warning(const Format& format);
 // In the order in which they are tried on content.
 std::span<const Format* const> all_formats();
 const Format& format_named(std::string_view name);

@@ -18,7 +18,9 @@ class ConfluentFramer final : public WholeFramer {
   std::optional<Frame> next(std::string_view window, bool complete) override {
     std::optional<Frame> frame = WholeFramer::next(window, complete);
     if (frame) {
-      frame->header = window.substr(0, read_confluent_header(window).size);
+      const ConfluentHeader header = read_confluent_header(window);
+      attributes_ = attributes_of(header.label);
+      frame->header = window.substr(0, header.size);
       frame->payload = window.substr(frame->header.size());
     }
     return frame;

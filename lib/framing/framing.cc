@@ -17,6 +17,15 @@ constexpr std::array kFramings = {&kNoFraming,        &kVarintFraming,   &kU32Bi
 
 std::span<const Framing* const> all_framings() { return kFramings; }
 
+Attributes attributes_of(const FrameLabel& label) {
+  if (label.type_indexes.empty())
+    return {{kApiVersionAttribute, label.api_version}, {kKindAttribute, label.kind}};
+  std::string id = label.schema_guid.empty() ? std::to_string(label.schema_id) : "";
+  for (const char byte : label.schema_guid) id += format("{:02x}", static_cast<uint8_t>(byte));
+  std::string indexes;
+  for (const uint32_t index : label.type_indexes) indexes += format("[{}]", index);
+  return {{kSchemaIdAttribute, id}, {kIndexesAttribute, indexes}};
+}
 const Framing& framing_named(std::string_view name) {
   for (const Framing* framing : kFramings) {
     if (framing->name == name) return *framing;

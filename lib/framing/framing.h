@@ -1,6 +1,7 @@
 // How records lie in a stream of bytes. A framing is one file here and one row of the table in framing.cc.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -22,6 +23,17 @@ struct Frame {
   std::string warning = {};
 };
 
+// What the wrapping around messages says, by the paths that diff gives it: @kind is "Pod", for example.
+using Attributes = std::map<std::string_view, std::string>;
+
+constexpr std::string_view kApiVersionAttribute = "@api_version";
+constexpr std::string_view kKindAttribute = "@kind";
+constexpr std::string_view kSchemaIdAttribute = "@schema_id";
+constexpr std::string_view kIndexesAttribute = "@message_indexes";
+constexpr std::string_view kStatusAttribute = "@grpc_status";  // only of a call that has failed
+constexpr std::string_view kHeaderAttribute = "@proto_message";
+constexpr std::string_view kAttributes[] = {kApiVersionAttribute, kKindAttribute,   kSchemaIdAttribute,
+                                            kIndexesAttribute,    kStatusAttribute, kHeaderAttribute};
 // Finds frames at the front of a window. It does no reading itself, so it can never block.
 class Framer {
  public:
@@ -40,6 +52,12 @@ class Framer {
   virtual std::optional<Recovery> recover(std::string_view /*window*/, bool /*complete*/) {
     return std::nullopt;
   }
+
+  // Of the frames so far.
+  const Attributes& attributes() const { return attributes_; }
+
+ protected:
+  Attributes attributes_;
 };
 
 template <typename Kind>
@@ -56,6 +74,7 @@ struct FrameLabel {
   std::string kind = {};
 };
 
+Attributes attributes_of(const FrameLabel& label);
 struct Framing {
   std::string_view name;
   std::string_view description;  // completes "the input is ..."

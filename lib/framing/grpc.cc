@@ -12,19 +12,8 @@ constexpr size_t kFrameHeader = 5;
 constexpr uint8_t kCompressed = 0x01;
 constexpr uint8_t kTrailers = 0x80;
 
-std::string percent_decoded(std::string_view text) {
-  std::string result;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const bool escape =
-        text[i] == '%' && i + 2 < text.size() && hex_value(text[i + 1]) >= 0 && hex_value(text[i + 2]) >= 0;
-    result += escape ? static_cast<char>(hex_value(text[i + 1]) << 4 | hex_value(text[i + 2])) : text[i];
-    if (escape) i += 2;
-  }
-  return result;
-}
-
-// A warning if the trailers say that the call failed, since the records may then be only some of them.
-std::string failure_in(std::string_view trailers) {
+// What the trailers say unless it is that the call succeeded, such as: 13: "out of stock".
+std::optional<std::string> failure_in(std::string_view trailers) {
   std::string_view status;
   std::string message;
   for (const std::string_view line : split(trailers, '\n')) {
@@ -33,8 +22,8 @@ std::string failure_in(std::string_view trailers) {
     if (name == "grpc-status") status = trim(line.substr(colon + 1));
     if (name == "grpc-message") message = ": " + quote(percent_decoded(trim(line.substr(colon + 1))));
   }
-  if (status.empty()) return "the frame is marked as trailers, but has no grpc-status, so it is left out";
-  return status == "0" ? "" : format("the call ended with grpc-status {}{}", status, message);
+  if (status == "0") return std::nullopt;
+  return status.empty() ? "missing from " + quote(trailers) : std::string(status) + message;
 }
 
 class GrpcFramer final : public Framer {
@@ -56,7 +45,8 @@ class GrpcFramer final : public Framer {
     if ((flags & kCompressed) != 0 && !frame->payload.empty()) decompress(*frame);
     if ((flags & kTrailers) != 0) {
       frame->is_record = false;
-      frame->warning = failure_in(frame->payload);
+      if (const std::optional<std::string> failure = failure_in(frame->payload))
+        note_failure(*frame, *failure);
     }
     return frame;
   }
@@ -66,6 +56,14 @@ class GrpcFramer final : public Framer {
   }
 
  private:
+  // The records may then be only some of them.
+  void note_failure(Frame& frame, const std::string& failure) {
+    frame.warning = failure.starts_with("missing")
+                        ? "the frame is marked as trailers, but has no grpc-status, so it is left out"
+                        : "the call ended with grpc-status " + failure;
+    std::string& status = attributes_[kStatusAttribute];
+    status += (status.empty() ? "" : "; ") + failure;
+  }
   // The codec is named in an HTTP header, which a saved body lacks.
   void decompress(Frame& frame) {
     const Compression* compression = compression_by_header(frame.payload);

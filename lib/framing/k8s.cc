@@ -21,9 +21,11 @@ constexpr uint32_t kApiVersion = 1, kKind = 2;
 // Returns whether they are whole.
 bool read_type_meta(std::string_view bytes, FrameLabel& label) {
   Cursor cursor(bytes);
-  for (WireField field; cursor.read(field) && field.type == WireType::kLen;) {
+  for (WireField field; cursor.read(field);) {
+    if (field.type != WireType::kLen) return false;
     if (field.number == kApiVersion) label.api_version = field.bytes();
     if (field.number == kKind) label.kind = field.bytes();
+    if (field.number > kKind) return false;
   }
   return cursor.at_end();
 }
@@ -35,7 +37,9 @@ class EnvelopeFramer final : public WholeFramer {
   std::optional<Frame> next(std::string_view window, bool complete) override {
     std::optional<Frame> frame = WholeFramer::next(window, complete);
     if (frame) {
-      frame->payload = read_envelope(window).object;
+      const Envelope envelope = read_envelope(window);
+      attributes_ = attributes_of(envelope.label);
+      frame->payload = envelope.object;
       frame->header = {window.data(), frame->payload.data()};
     }
     return frame;
@@ -107,7 +111,7 @@ size_t etcd_key_size(std::string_view bytes) {
   if (!bytes.starts_with('/') || end == std::string_view::npos || !is_plain_text(bytes.substr(0, end)))
     return 0;
   const std::string_view value = bytes.substr(end + 1);
-  return value.starts_with("k8s") || value.starts_with("{\"") ? end + 1 : 0;
+  return value.starts_with("k8s") || value.starts_with("{\"") || value.starts_with(kCborMagic) ? end + 1 : 0;
 }
 
 const Framing kEnvelopeFraming = {

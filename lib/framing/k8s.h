@@ -10,6 +10,8 @@ struct Envelope {
   std::string_view object;
 };
 
+// The tag that Kubernetes puts before an object in CBOR.
+constexpr std::string_view kCborMagic = "\xD9\xD9\xF7";
 bool is_envelope(std::string_view bytes);
 
 // How many bytes lie before an envelope's fields: etcdctl's key line, if there is one, and the magic. 0 for

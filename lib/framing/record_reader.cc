@@ -44,10 +44,11 @@ void RecordReader::read_more() {
   }
 }
 
-bool RecordReader::read(Record& record, const std::function<void()>& before_waiting) {
+bool RecordReader::read(Record& record, const std::function<void()>& before_waiting, Warnings* warnings) {
   while (true) {
     const Status status = next(record);
     if (status == Status::kRecord || status == Status::kEnd) return status == Status::kRecord;
+    if (status == Status::kWarning && warnings != nullptr) warnings->add({}, warning_);
     if (status != Status::kNeedMore) continue;
     if (before_waiting && !input_.is_ready()) before_waiting();
     read_more();

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/source_text.h"
+#include "base/warnings.h"
 #include "framing/framing.h"
 #include "io/input.h"
 
@@ -38,13 +39,16 @@ class RecordReader {
   Status next(Record& record);
   void read_more();
 
-  // The two together, for callers that do not mind waiting. Warnings are passed over.
-  bool read(Record& record, const std::function<void()>& before_waiting = {});
+  // The two together, for callers that do not mind waiting. Warnings go to `warnings`, if it is given.
+  bool read(Record& record, const std::function<void()>& before_waiting = {}, Warnings* warnings = nullptr);
 
   // After damage, goes on to the next good record. Returns false if the framing cannot find one.
   bool recover();
 
   const Diagnostic& warning() const { return warning_; }
+  const Attributes& attributes() const { return framer_->attributes(); }
+  // Whether the input has ended without a record.
+  bool is_at_empty_end() const { return index_ == 0 && input_.is_complete() && input_.window().empty(); }
   uint64_t bytes_lost() const { return bytes_lost_; }
 
  private:

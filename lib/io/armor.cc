@@ -22,7 +22,18 @@ namespace {
 size_t decode_hex(Buffer& out, std::string_view text, bool is_last, size_t& open_digits) {
   for (size_t at = 0; at < text.size();) {
     const size_t earlier = std::exchange(open_digits, 0);
-    if (earlier == 0 && (is_space(text[at]) || text[at] == ',' || text[at] == ':')) {
+    if (earlier == 0 &&
+        (is_space(text[at]) || std::string_view(",:]}").find(text[at]) != std::string_view::npos)) {
+      ++at;
+      continue;
+    }
+    if (earlier == 0 && (text[at] == '[' || text[at] == '{')) {
+      const std::string_view first =
+          text.substr(std::min(text.find_first_not_of(" \t\r\n", at + 1), text.size()), 2);
+      if (first.size() < 2 && !is_last) return at;
+      if (lower_case(first) != "0x" && first.find_first_of("]}") != 0)
+        fail_at(text, at, "the numbers in this list may be decimal, since they have no 0x",
+                "if they are hex, leave out the brackets");
       ++at;
       continue;
     }
@@ -38,7 +49,7 @@ size_t decode_hex(Buffer& out, std::string_view text, bool is_last, size_t& open
       fail_at(text, at, "this is a dump with offsets, not plain hex", "turn it back into bytes with: xxd -r");
     for (size_t i = start; i + 1 < at; i += 2)
       out.push(static_cast<char>(hex_value(text[i]) << 4 | hex_value(text[i + 1])));
-    if (!is_last && (rest.empty() || rest == ":" || (digits == 0 && rest == "\\"))) {
+    if (!is_last && (rest.empty() || rest == ":" || rest == "-" || (digits == 0 && rest == "\\"))) {
       open_digits = digits - digits % 2;
       return digits < 2 ? word : at - digits % 2;
     }
@@ -49,6 +60,8 @@ size_t decode_hex(Buffer& out, std::string_view text, bool is_last, size_t& open
     } else if (digits % 2 != 0) {
       fail_at(text, at - 1, "a hex digit is left over: each byte takes two");
     }
+    // Only between digits, so that a minus sign is still an error.
+    if (rest.size() > 1 && rest[0] == '-' && hex_value(rest[1]) >= 0) ++at;
   }
   return text.size();
 }
@@ -67,7 +80,8 @@ size_t decode_wrapped_base64(Buffer& out, std::string_view text, bool is_last, s
       if (group.empty()) first_digit = at;
       group += text[at];
     } else if (text[at] != '=' && !is_space(text[at])) {
-      fail_at(text, at, format("expected a base64 digit, found {}", describe_character(text.substr(at))));
+      fail_at(text, at, format("expected a base64 digit, found {}", describe_character(text.substr(at))),
+              text[at] == '%' ? std::string(kPercentRemedy) : "");
     }
     if (text[at] == '=' || group.size() == kGroup) end_group();
   }
@@ -188,7 +202,7 @@ Input Armor::decoded(Input&& text) const {
   return Input(std::make_unique<ArmoredSource>(std::move(text), *this));
 }
 
-const Armor kHexArmor = {decode_hex, Encoder<append_hex, 1>::make};
-const Armor kBase64Armor = {decode_wrapped_base64, Encoder<append_base64, 3>::make};
+const Armor kHexArmor = {decode_hex, Encoder<append_hex, 1>::make, "\r\n"};
+const Armor kBase64Armor = {decode_wrapped_base64, Encoder<append_base64, 3>::make, " \t\r\n"};
 
 }  // namespace pbtool

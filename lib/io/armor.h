@@ -18,16 +18,23 @@ struct Armor {
   // A sink that spells what it is given into `out`, as one line.
   std::unique_ptr<Sink> (*encoder)(Sink& out);
 
+  // What may part one message from the next, if there are several.
+  std::string_view separators;
   std::string decode(std::string_view text) const;
 
   // The bytes as their text arrives. If it throws, `text` is still whole.
   Input decoded(Input&& text) const;
 };
 
-// Reads pairs of digits, with or without 0x or \x before them and spaces, commas or colons between.
+// Reads pairs of digits, with or without 0x or \x before them and spaces, commas, colons or dashes between. A
+// list in brackets needs the 0x, since it might otherwise be decimal.
 extern const Armor kHexArmor;
 
 // Reads either alphabet, wrapped or not, and pieces that are padded separately, as gRPC-Web sends them.
 extern const Armor kBase64Armor;
+
+constexpr std::string_view kPercentRemedy =
+    "this is percent-encoded, as in a URL; undo that first, as with: sed 's/%2B/+/gI; s/%2F/\\//gI; "
+    "s/%3D/=/gI'";
 
 }  // namespace pbtool

@@ -12,6 +12,30 @@ namespace {
 
 const std::array kCompressions = {&kGzip, &kZlib, &kZstd};
 
+// These are known only so that they can be refused by name. A ? in a signature is any byte.
+struct Unsupported {
+  std::string_view name;
+  std::string_view extensions;
+  std::string_view signature;
+  std::string_view command;
+};
+
+constexpr Unsupported kUnsupported[] = {
+    {"xz", ".xz .lzma", {"\xFD\x37zXZ\0\0", 7}, "xz -dc"},
+    {"bzip2", ".bz2 .bzip2", "BZh?1AY&SY", "bzip2 -dc"},
+    {"lz4", ".lz4", "\x04\x22\x4D\x18", "lz4 -dc"},
+    {"Snappy", ".sz .snappy", {"\xFF\x06\0\0sNaPpY", 10}, "snzip -dc"},
+    {"Brotli", ".br", "", ""},
+    {"zip", ".zip", "", ""},
+};
+
+// The size of the one among the extensions that the path ends in, or 0.
+size_t extension_size(std::string_view path, std::string_view extensions) {
+  for (const std::string_view extension : split(extensions, ' ')) {
+    if (lower_case(path).ends_with(extension)) return extension.size();
+  }
+  return 0;
+}
 class DecompressingSource final : public Source {
  public:
   DecompressingSource(Input input, const Compression& compression)
@@ -108,14 +132,37 @@ const Compression* compression_by_header(std::string_view bytes) {
 
 const Compression* compression_by_extension(std::string_view path) {
   for (const Compression* compression : kCompressions) {
-    if (lower_case(path).ends_with(compression->extension)) return compression;
+    if (extension_size(path, compression->extensions) != 0) return compression;
   }
   return nullptr;
 }
 
 std::string_view without_compression_extension(std::string_view path) {
   const Compression* compression = compression_by_extension(path);
-  return path.substr(0, path.size() - (compression != nullptr ? compression->extension.size() : 0));
+  return path.substr(
+      0, path.size() - (compression != nullptr ? extension_size(path, compression->extensions) : 0));
+}
+
+std::optional<Error> unsupported_compression(std::string_view bytes) {
+  for (const Unsupported& row : kUnsupported) {
+    const auto fits = [](char wanted, char byte) { return wanted == '?' || wanted == byte; };
+    if (row.signature.empty() || bytes.size() < row.signature.size() ||
+        !std::equal(row.signature.begin(), row.signature.end(), bytes.begin(), fits))
+      continue;
+    return Error({format("this is compressed with {}, which pbtool does not read", row.name),
+                  format("decompress it first, as with: {} FILE | pbtool ...", row.command)});
+  }
+  return std::nullopt;
+}
+
+const Compression* compression_for_output(const std::string& path) {
+  for (const Unsupported& row : kUnsupported) {
+    if (extension_size(path, row.extensions) == 0) continue;
+    throw Error({.cause = format("the name asks for {}, which pbtool does not write", row.name),
+                 .remedy = "use .gz or .zst, or pipe the output to a compressor",
+                 .input = path});
+  }
+  return compression_by_extension(path);
 }
 
 bool may_begin_header(std::string_view bytes) {

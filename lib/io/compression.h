@@ -25,7 +25,7 @@ class Transform {
 
 struct Compression {
   std::string_view name;
-  std::string_view extension;
+  std::string_view extensions;                 // parted by spaces
   bool (*has_header)(std::string_view bytes);  // needs kCompressionHeader bytes, or all that there are
   std::unique_ptr<Transform> (*decompressor)();
   std::unique_ptr<Transform> (*compressor)();  // nullptr if it is only read
@@ -42,6 +42,11 @@ const Compression* compression_by_header(std::string_view bytes);
 const Compression* compression_by_extension(std::string_view path);
 std::string_view without_compression_extension(std::string_view path);
 
+// The error, if the bytes start with the signature of a compression that pbtool does not read.
+std::optional<Error> unsupported_compression(std::string_view bytes);
+
+// The compression that an output's name asks for, or nullptr. Throws for one that pbtool does not write.
+const Compression* compression_for_output(const std::string& path);
 // Whether more bytes could make these few into a header.
 bool may_begin_header(std::string_view bytes);
 

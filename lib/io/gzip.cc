@@ -82,7 +82,7 @@ bool has_zlib_header(std::string_view bytes) {
 
 }  // namespace
 
-const Compression kGzip = {"gzip", ".gz", has_gzip_header, Inflater<kGzipWindow>::make, Deflater::make};
-const Compression kZlib = {"zlib", ".zz", has_zlib_header, Inflater<kZlibWindow>::make, nullptr};
+const Compression kGzip = {"gzip", ".gz .gzip", has_gzip_header, Inflater<kGzipWindow>::make, Deflater::make};
+const Compression kZlib = {"zlib", ".zz .zlib", has_zlib_header, Inflater<kZlibWindow>::make, nullptr};
 
 }  // namespace pbtool

@@ -41,6 +41,14 @@ fs::path behind_links(fs::path path) {
   return path;
 }
 
+// Only root may give a file away, so for anyone else the new file is their own, as with any editor. They can
+// still keep its group if they belong to it. If not, their own group gets no more rights than everyone had.
+void copy_ownership(int descriptor, const struct stat& old) {
+  const bool keeps_group = fchown(descriptor, old.st_uid, old.st_gid) == 0 ||
+                           fchown(descriptor, static_cast<uid_t>(-1), old.st_gid) == 0;
+  const mode_t for_everyone = (old.st_mode & S_IRWXO) << 3;
+  fchmod(descriptor, old.st_mode & 07777 & (keeps_group ? ~mode_t{0} : ~mode_t{S_IRWXG} | for_everyone));
+}
 // The open descriptor that a path stands for, or -1.
 int descriptor_named(std::string_view path) {
   int number = path == "/dev/stderr" ? STDERR_FILENO : -1;
@@ -77,11 +85,7 @@ Output::Output(const std::string& path) : name_(path) {
   target_ = behind_links(path);
   open_temporary();
   replaces_file_ = exists;
-  if (exists) {
-    // Only root may give a file away. For anyone else the new file is their own, as with any editor.
-    [[maybe_unused]] const int owned = fchown(descriptor_, old.st_uid, old.st_gid);
-    fchmod(descriptor_, old.st_mode & 07777);
-  }
+  if (exists) copy_ownership(descriptor_, old);
 }
 
 void Output::open_temporary() {
@@ -121,7 +125,10 @@ void Output::write(std::string_view bytes) {
 
 void Output::finish() {
   if (temporary_.empty()) return;
-  if (close(std::exchange(descriptor_, -1)) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) {
+  // Without the sync, a crash soon after the rename could leave an empty file in place of the old one. Some
+  // file systems cannot sync, and say so with EINVAL.
+  if ((fsync(descriptor_) != 0 && errno != EINVAL) || close(std::exchange(descriptor_, -1)) != 0 ||
+      rename(temporary_.c_str(), target_.c_str()) != 0) {
     fail_system(name_, "write");
   }
   replace_unfinished(temporary_.c_str(), nullptr);
@@ -146,6 +153,16 @@ void remove_unfinished_output() {
   }
 }
 
+void refuse_to_replace(const std::string& input, const std::string& output) {
+  struct stat read = {};
+  struct stat written = {};
+  if (output == "-" || stat(output.c_str(), &written) != 0 || !S_ISREG(written.st_mode)) return;
+  if ((input == "-" ? fstat(STDIN_FILENO, &read) : stat(input.c_str(), &read)) != 0) return;
+  if (read.st_dev != written.st_dev || read.st_ino != written.st_ino) return;
+  throw Error({.cause = "this is an input, and the output would replace it",
+               .remedy = "give the output a name of its own",
+               .input = output});
+}
 void write_file(const std::string& path, std::string_view bytes) {
   Output output(path);
   output.write(bytes);

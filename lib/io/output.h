@@ -46,6 +46,8 @@ class Output final : public Sink {
 // Removes the files that unfinished Outputs are writing. For signal handlers, in which it is safe to call.
 void remove_unfinished_output();
 
+// Throws if writing to `output` would replace the plain file `input`, which may be "-".
+void refuse_to_replace(const std::string& input, const std::string& output);
 void write_file(const std::string& path, std::string_view bytes);
 
 }  // namespace pbtool

@@ -25,6 +25,9 @@ class Decompressor final : public Transform {
  public:
   Decompressor() {
     if (!context_) throw std::bad_alloc();
+    // By default zstd refuses the windows of more than 128 MiB that --long makes.
+    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
   }
   static std::unique_ptr<Transform> make() { return std::make_unique<Decompressor>(); }
 
@@ -68,6 +71,6 @@ bool has_header(std::string_view bytes) {
 
 }  // namespace
 
-const Compression kZstd = {"zstd", ".zst", has_header, Decompressor::make, Compressor::make};
+const Compression kZstd = {"zstd", ".zst .zstd", has_header, Decompressor::make, Compressor::make};
 
 }  // namespace pbtool

@@ -130,6 +130,14 @@ void MessageBuilder::complete(Frame& frame) {
     has_unchecked_bytes_ = true;
   }
   if (frame.disordered) rewrite(frame, Reach::kOneLevel);
+  for (const MessageCheck& check : checks_) {
+    if (frame.type->full_name == check.type) run_check(frame, check);
+  }
+}
+
+void MessageBuilder::run_check(const Frame& frame, const MessageCheck& check) {
+  const Reader::Quiet quiet(reader_);
+  check.check(reader_, MessageView(reader_, *frame.type, reader_.start(out_.view().substr(frame.start))));
 }
 
 void MessageBuilder::open_packed(Frame& frame) {
@@ -162,6 +170,7 @@ void MessageBuilder::note_entry(Frame& parent, std::string_view entry) {
 
 void MessageBuilder::rewrite(const Frame& frame, Reach reach) {
   scratch_.clear();
+  const uint64_t dropped = reader_.dropped();
   try {
     const Reader::Quiet quiet(reader_);
     const MessageView view(reader_, *frame.type, reader_.start(out_.view().substr(frame.start)));
@@ -172,7 +181,8 @@ void MessageBuilder::rewrite(const Frame& frame, Reach reach) {
     error.diagnostic().offset.reset();
     throw;
   }
-  if (as_given_) return;
+  // Fields that were given by number may hold more than the canonical form does. Then they stay as they are.
+  if (as_given_ || reader_.dropped() != dropped) return;
   if (frame.start == 0) return out_.swap(scratch_);
   out_.truncate(frame.start);
   out_.append(scratch_.view());

@@ -15,6 +15,11 @@
 
 namespace pbtool {
 
+// A test that messages of one type must pass as they are built. It throws if they do not.
+struct MessageCheck {
+  std::string_view type;
+  void (*check)(Reader& reader, const MessageView& message);
+};
 class MessageBuilder {
  public:
   enum class RepeatedKeys : bool { kLastWins, kRefuse };
@@ -26,6 +31,7 @@ class MessageBuilder {
   // From now on zeros are written too, and levels stay in the order given. The bytes are then not canonical.
   void keep_as_given(bool wanted) { as_given_ = wanted; }
 
+  void apply_checks(std::span<const MessageCheck> checks) { checks_ = checks; }
   void start(const MessageType& type);
 
   // The bytes are valid until the next start().
@@ -144,6 +150,7 @@ class MessageBuilder {
   void open_packed(Frame& frame);
   void close_packed(Frame& frame);
   void note_entry(Frame& parent, std::string_view entry);
+  void run_check(const Frame& frame, const MessageCheck& check);
   void rewrite(const Frame& frame, Reach reach);
   void report_repeated_keys(const MessageView& view);
   size_t element_index(size_t depth) const;
@@ -158,6 +165,7 @@ class MessageBuilder {
   Buffer scratch_;
   Stack<Frame> frames_;
   Stack<uint64_t> marks_;
+  std::span<const MessageCheck> checks_;
   bool as_given_ = false;
   bool has_unchecked_bytes_ = false;  // given by number, or as an Any's value
 };

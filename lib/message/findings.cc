@@ -51,6 +51,23 @@ void warn_unknown(Reader& reader, const MessageType& type, const WireField& wire
   reader.warn(subject, std::move(warning));
 }
 
+Subject too_wide_subject(const Field& field) { return {Subject::kTooWide, field.owner, field.number}; }
+
+std::string too_wide_cause(const Field& field, uint64_t raw) {
+  return format("field {} holds {}, which is too wide for {}, so it is read as {}", field.number,
+                uncut_value(field.kind, raw),
+                field.kind == Kind::kEnum ? "an enum" : facts_of(field.kind).name,
+                static_cast<int64_t>(from_wire(field.kind, raw)));
+}
+
+void warn_too_wide(Reader& reader, const Field& field, const char* at, uint64_t raw) {
+  ++reader.dropped();
+  if (!reader.should_warn(too_wide_subject(field))) return;
+  Diagnostic warning = reader.locate(at);
+  warning.cause = too_wide_cause(field, raw);
+  warning.remedy = "the writer's schema may give this field 64 bits";
+  reader.warn(too_wide_subject(field), std::move(warning));
+}
 Diagnostic wrong_type_warning(const MessageType& type, Reader::Tally tally) {
   return {.cause = format("most fields ({} of {}) are unknown to {}, so that may be the wrong --type",
                           tally.unknown, tally.unknown + tally.known, type.full_name),

@@ -11,6 +11,10 @@ namespace pbtool {
 // For a field that `type` does not declare, or declares with another wire type or without this enum number.
 void warn_unknown(Reader& reader, const MessageType& type, const WireField& wire, bool kept);
 
+// For a varint that is_too_wide(). `at` is its first byte.
+void warn_too_wide(Reader& reader, const Field& field, const char* at, uint64_t raw);
+Subject too_wide_subject(const Field& field);
+std::string too_wide_cause(const Field& field, uint64_t raw);
 // For a message whose fields are mostly unknown.
 Diagnostic wrong_type_warning(const MessageType& type, Reader::Tally tally);
 

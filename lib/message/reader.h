@@ -92,10 +92,13 @@ class Reader {
   const Limits& limits() const { return limits_; }
   UnknownFields unknown_fields() const { return unknown_fields_; }
   Tally& tally() { return tally_; }
+  // Counts what is on the wire but in no view: the upper bits of a varint that is too wide for its field, and
+  // unknown fields inside a map entry. It only ever grows, even while the reader is quiet.
+  uint64_t& dropped() { return dropped_; }
   uint32_t depth_left() const { return limits_.max_depth + 1 - depth_; }
 
   // The Nesting must outlive the reader.
-  void use(const Nesting& nesting) { nesting_ = &nesting; }
+  void use(const Nesting* nesting) { nesting_ = nesting; }
   const Nesting* nesting() const { return nesting_; }
 
   // The type that an Any's URL names, or nullptr.
@@ -187,6 +190,7 @@ class Reader {
   const char* begin_ = nullptr;
   const char* end_ = nullptr;
   Tally tally_;
+  uint64_t dropped_ = 0;
   std::vector<std::unique_ptr<Level>> levels_;
   uint32_t depth_ = 0;
   std::map<std::string, const MessageType*, std::less<>> packed_types_;

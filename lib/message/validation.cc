@@ -1,5 +1,6 @@
 // Opening a whole message to check it, and with that, whether bytes hold one.
 #include "message/findings.h"
+#include "message/unknown.h"
 #include "message/view.h"
 #include "schema/well_known.h"
 
@@ -39,14 +40,18 @@ const MessageType* readable_packed_type(Reader& reader, const MessageView& any) 
 
 const MessageType* find_nested_type(Reader& reader, const Field& field, const Value& value) {
   const Nesting& nesting = *reader.nesting();
-  const auto marked = nesting.values.find(value.data);
-  const MessageType* type = marked == nesting.values.end() ? nullptr : marked->second;
+  const MessageType* type = nesting.type_at(value.data);
   for (const Nesting::Rule& rule : nesting.rules) {
     if (type == nullptr && rule.is_everywhere && rule.field == &field) type = rule.type;
   }
   if (type == nullptr || is_valid(reader, *type, value)) return type;
   warn_not_nested(reader, field, value, *type);
   return nullptr;
+}
+
+const MessageType* nested_type(Reader& reader, const WireField& unknown) {
+  if (!unknown.has_bytes()) return nullptr;
+  return nested_type(reader, stand_in(Kind::kBytes), {unknown.payload, unknown.value});
 }
 
 }  // namespace pbtool

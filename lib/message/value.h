@@ -54,6 +54,30 @@ inline uint64_t from_wire(Kind kind, uint64_t raw) {
   }
 }
 
+// Whether from_wire() loses some of the varint, as when an int64 is read as an int32. A negative int32 may
+// come sign-extended or as its 32 bits alone.
+inline bool is_too_wide(Kind kind, uint64_t raw) {
+  if (raw <= UINT32_MAX) return false;
+  if (kind == Kind::kInt32 || kind == Kind::kEnum) return from_wire(kind, raw) != raw;
+  return kind == Kind::kUint32 || kind == Kind::kSint32;
+}
+
+inline bool can_be_too_wide(Kind kind) { return is_too_wide(kind, uint64_t{1} << 32); }
+
+// What a varint that is too wide would be in a 64-bit field.
+inline int64_t uncut_value(Kind kind, uint64_t raw) {
+  return kind == Kind::kSint32 ? unzigzag(raw) : static_cast<int64_t>(raw);
+}
+
+// All 64 bits of the varint that a value was read from.
+inline uint64_t varint_of(const Value& value) {
+  uint64_t raw = 0;
+  for (unsigned at = 0; at < kLongestVarint; ++at) {
+    raw |= uint64_t{static_cast<uint8_t>(value.data[at]) & 0x7FU} << (7 * at);
+    if (static_cast<signed char>(value.data[at]) >= 0) break;
+  }
+  return raw;
+}
 inline uint64_t to_wire(Kind kind, uint64_t bits) {
   return kind == Kind::kSint32 || kind == Kind::kSint64 ? zigzag(static_cast<int64_t>(bits)) : bits;
 }

@@ -40,10 +40,13 @@ bool extend_recent_run(Stack<Run>& runs, const Order& order, const Field& field,
 // Lists an occurrence of a field that has its declared wire type, or is packed.
 // In a long message, runs are kept to the size of a piece.
 template <bool kIsLong>
-[[gnu::always_inline]] inline void add_run(const Reader& reader, Stack<Run>& runs, Order& order,
-                                           const Field& field, const WireField& wire) {
+[[gnu::always_inline]] inline void add_run(Reader& reader, Stack<Run>& runs, Order& order, const Field& field,
+                                           const WireField& wire) {
   const Value value = value_of(field, wire);
   check_utf8(reader, field, value);
+  if (value.bits != wire.value && is_too_wide(field.kind, wire.value)) [[unlikely]] {
+    warn_too_wide(reader, field, wire.payload, wire.value);
+  }
   if (field.number <= order.last_number) {
     const bool goes_on =
         field.repeated && !runs.empty() && runs.back().field == &field && runs.back().end == wire.begin;
@@ -100,6 +103,15 @@ template <bool kIsLong>
   return {at, end};
 }
 
+// Whether a packed run has a varint of five bytes or more. Blocks overlap, so that none is missed.
+bool has_long_varint(std::string_view run) {
+  constexpr size_t kStep = kBlockSize - 3;
+  for (size_t at = 0; at < run.size(); at += kStep) {
+    const uint32_t goes_on = match_bits(load_block(run.data() + at, run.data() + run.size()));
+    if ((goes_on & goes_on >> 1 & goes_on >> 2 & goes_on >> 3) != 0) return true;
+  }
+  return false;
+}
 // Finishes a level that has more to it than usual fields in order.
 class Indexer {
  public:
@@ -178,12 +190,24 @@ class Indexer {
       });
       if (!whole) fail_packed_run(reader_, field, wire);
     }
+    if (can_be_too_wide(field.kind) && has_long_varint(wire.bytes())) check_widths(field, wire.bytes());
     if (any) add_known(field, wire);
   }
 
+  void check_widths(const Field& field, std::string_view run) {
+    for_each_packed(field, run, [&](const Value& element) {
+      const uint64_t raw = varint_of(element);
+      if (is_too_wide(field.kind, raw) && is_listed(field, raw))
+        warn_too_wide(reader_, field, element.data, raw);
+    });
+  }
+
   void set_aside(const WireField& wire, const Reader::UnknownRun& run) {
-    if (reader_.unknown_fields() == UnknownFields::kIgnore) return;
-    const bool kept = reader_.unknown_fields() == UnknownFields::kKeep && !type_.is_map_entry;
+    const bool is_asked_for = reader_.nesting() != nullptr && reader_.nesting()->has_value_in(wire.whole());
+    if (reader_.unknown_fields() == UnknownFields::kIgnore && !is_asked_for) return;
+    const bool kept =
+        (reader_.unknown_fields() == UnknownFields::kKeep || is_asked_for) && !type_.is_map_entry;
+    if (type_.is_map_entry) ++reader_.dropped();
     const bool needs_word =
         type_.find(wire.number) != nullptr ||
         (!kept && (purpose_ == MessageView::kForItself || reader_.unknown_fields() == UnknownFields::kKeep));

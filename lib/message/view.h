@@ -31,6 +31,10 @@ class FieldView {
   template <typename Visit>
   void for_each_entry(Visit visit) const;
 
+  // Calls `visit(const Value& key, std::string_view entry)` with the payload of each entry of a map that
+  // counts.
+  template <typename Visit>
+  void for_each_entry_payload(Visit visit) const;
   // So that the output for a piece stays in a core's cache.
   static constexpr ptrdiff_t kPieceSize = ptrdiff_t{16} << 10;
 
@@ -170,6 +174,8 @@ inline const MessageType* nested_type(Reader& reader, const Field& field, const 
              : nullptr;
 }
 
+// The same for the payload of an unknown field.
+const MessageType* nested_type(Reader& reader, const WireField& unknown);
 // A MessageSet holds each extension as a group of these fields.
 constexpr uint32_t kItemNumber = 1, kItemTypeId = 2, kItemPayload = 3;
 
@@ -183,9 +189,10 @@ std::optional<WireField> read_message_set_item(const WireField& group);
   WireField wire;
   if (!cursor.read(wire) || wire.number != 1 || wire.type != map.map_key().wire_type) return false;
   key = value_of(map.map_key(), wire);
+  if (key.bits != wire.value && is_too_wide(map.map_key().kind, wire.value)) return false;
   if (!cursor.read(wire) || wire.number != 2 || wire.type != map.map_value().wire_type) return false;
   value = value_of(map.map_value(), wire);
-  return cursor.at_end();
+  return cursor.at_end() && (value.bits == wire.value || !is_too_wide(map.map_value().kind, wire.value));
 }
 
 [[noreturn]] void fail_utf8(const Reader& reader, std::string_view text);
@@ -248,6 +255,15 @@ void FieldView::for_each_entry(Visit visit) const {
   for (const Reader::MapItem& item : scope_.level().map_items) {
     const MessageView entry(reader, *map.message, entry_of(item));
     visit(entry.value_at(0), entry.value_at(1));
+  }
+}
+
+template <typename Visit>
+void FieldView::for_each_entry_payload(Visit visit) const {
+  sort_entries();
+  for (const Reader::MapItem& item : scope_.level().map_items) {
+    const Value entry = entry_of(item);
+    visit(MessageView(scope_.reader(), *field().message, entry).value_at(0), entry.bytes());
   }
 }
 

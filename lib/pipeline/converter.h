@@ -38,7 +38,10 @@ class Converter {
   void start_raw_record(uint64_t index);
   bool convert_wire(std::string_view wire);
   Value start(std::string_view wire);
+  bool passes_hidden_conditions(std::string_view wire);
   void print_selected(const Value& message);
+  void warn_of_other_type(bool has_found_something);
+  void warn_of_comments(const Record& record);
 
   template <typename Print>
   void emit(bool is_message, Print print);
@@ -52,6 +55,7 @@ class Converter {
   Buffer projected_;  // a message cut down by several selectors
   Buffer expanded_;
   Nesting nesting_;
+  Nesting hidden_nesting_;
   std::unique_ptr<Printer> printer_;
   std::optional<CsvRows> csv_;
   bool copies_bytes_;

@@ -22,8 +22,7 @@ class PrintableSink final : public Sink {
 }  // namespace
 
 Destination::Destination(const ConvertSettings& settings, const Format& to, Progress& progress)
-    : output_(settings.output, compression_by_extension(settings.output),
-              settings.count ? nullptr : to.armor),
+    : output_(settings.output, compression_for_output(settings.output), settings.count ? nullptr : to.armor),
       separator_(to.separator),
       progress_(progress) {
   if (settings.count || to.armor != nullptr) return;

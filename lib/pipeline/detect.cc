@@ -1,6 +1,7 @@
 #include "pipeline/detect.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/format.h"
 #include "base/source_text.h"
@@ -54,6 +55,21 @@ bool starts_to_decompress(const Input& input, const Compression& compression) {
 
 std::string_view visible_part(std::string_view text) { return trim(without_byte_order_mark(text)); }
 
+// Nothing unless the line is a well-formed message, which may be compressed.
+std::optional<std::vector<uint32_t>> field_numbers_in(std::string_view line, const Armor& armor) {
+  try {
+    std::string bytes = armor.decode(line);
+    if (const Compression* compression = compression_by_header(bytes);
+        compression != nullptr && !is_well_formed(bytes))
+      bytes = try_decompress(bytes, *compression, 64 * kSample).value_or(bytes);
+    std::vector<uint32_t> numbers;
+    Cursor cursor(bytes);
+    for (WireField field; cursor.read(field);) numbers.push_back(field.number);
+    return cursor.at_end() && !bytes.empty() ? std::optional(numbers) : std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
 // After any comments, unless they are a header of text format.
 bool opens_with_separator(std::string_view text) {
   for (const std::string_view line : split(text, '\n')) {
@@ -120,6 +136,11 @@ std::vector<const Format*> formats_of(std::string_view sample, const Input& inpu
 
 const Compression* detect_compression(Input& input, const Framing* framing, const Limits& limits) {
   while (may_begin_header(input.window()) && !input.is_complete()) input.read_more();
+  if (const std::optional<Error> refusal = unsupported_compression(input.window())) {
+    while (reads_as_it_is(input, framing, limits) == Answer::kUnsure && input.window().size() < kSample)
+      input.read_more();
+    if (reads_as_it_is(input, framing, limits) == Answer::kNo) throw Error(*refusal);
+  }
   const Compression* compression = compression_by_header(input.window());
   if (compression == nullptr ||
       framing_by_signature(input.peek(framing == nullptr ? kFramingSignature : 0)) != nullptr) {
@@ -150,22 +171,33 @@ const Format& detect_format(Input& input, const Trial& trial, bool is_stream) {
 }
 
 bool has_message_per_line(std::string_view text, const Armor& armor, const MessageType& type) {
-  const std::vector<std::string_view> lines = split(trim(text.substr(0, kSample)), '\n');
-  if (lines.size() < 2) return false;
-  uint32_t number = 0;
-  try {
-    for (const std::string_view line : {lines[0], lines[1]}) {
-      const std::string bytes = armor.decode(line);
-      WireField first;
-      if (!Cursor(bytes).read(first) || !is_well_formed(bytes) || (number != 0 && first.number != number))
-        return false;
-      number = first.number;
+  text = visible_part(text);
+  const size_t width = text.find_first_of(armor.separators);
+  if (width == std::string_view::npos) return false;
+  // Two kinds of lines are known to be parts. A tool wraps at a fixed width, such as base64's 76 or xxd's 60.
+  // A person types hex with spaces, and starts a line for each field.
+  const bool has_spaces = text.substr(0, width).find(' ') != std::string_view::npos;
+  bool is_wrapped = width == 60 || width == 64 || width == 72 || width == 76 || (has_spaces && width >= 47);
+  bool is_by_field = has_spaces;
+  std::set<uint32_t> earlier;
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find_first_of(armor.separators));
+    text = trim(text.substr(line.size()));
+    is_wrapped =
+        is_wrapped && (text.empty() ? line.size() <= width : line.size() == width && !line.ends_with('='));
+    const std::optional<std::vector<uint32_t>> numbers = field_numbers_in(line, armor);
+    if (!numbers) return false;
+    // An encoder writes a singular field once, and fields in order. This holds even if a later line is
+    // damaged.
+    for (const uint32_t number : *numbers) {
+      const Field* field = type.find(number);
+      const bool is_list = field == nullptr || field->repeated;
+      is_by_field = is_by_field && (earlier.empty() || number > *earlier.rbegin());
+      if (earlier.contains(number) && (!is_list || number < *earlier.rbegin())) return true;
     }
-  } catch (const Error&) {
-    return false;
+    earlier.insert(numbers->begin(), numbers->end());
   }
-  const Field* field = type.find(number);
-  return field == nullptr || !field->repeated;
+  return !is_wrapped && !is_by_field;
 }
 
 }  // namespace pbtool

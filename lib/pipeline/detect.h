@@ -15,8 +15,7 @@ const Compression* detect_compression(Input& input, const Framing* framing, cons
 // Throws if the content reads well in two formats and means something different in each.
 const Format& detect_format(Input& input, const Trial& trial, bool is_stream);
 
-// Whether hex or base64 opens with two lines that are each well-formed and start with the same singular
-// field.
+// Whether hex or base64 has a message on each line, and not one message that is wrapped.
 bool has_message_per_line(std::string_view text, const Armor& armor, const MessageType& type);
 
 }  // namespace pbtool

@@ -109,6 +109,10 @@ std::string text_given_as_binary(const Evidence& evidence) {
       return format("the input is {}, not binary; read it with --from {}", row->description, row->name);
     }
   }
+  if (const std::string plain = percent_decoded(evidence.input);
+      plain != evidence.input &&
+      !framed_and_spelled({evidence.trial, plain, evidence.tried}, format_named("base64")).empty())
+    return format("the input is base64, for --from base64, but {}", kPercentRemedy);
   if (is_well_formed(evidence.input) || evidence.input[0] == '\n') return {};
   if (evidence.input.starts_with("{\"")) return "the input is JSON, not binary; read it with --from json";
   return format("the input is plain text, not binary: it starts {}; --from names its format",
@@ -134,6 +138,35 @@ std::string rewritten_as_utf8(const Evidence& evidence) {
   return "the bytes were taken for Latin-1 and saved as UTF-8; undo that with: iconv -f UTF-8 -t LATIN1";
 }
 
+// Whether the elements of a Snappy block add up to the size that it starts with.
+bool is_snappy_block(std::string_view block) {
+  uint64_t size = 0;
+  const char* end = block.data() + block.size();
+  const char* at = read_varint(block.data(), end, size);
+  uint64_t made = 0;
+  while (at != nullptr && at < end) {
+    const auto tag = static_cast<uint8_t>(*at++);
+    const bool is_literal = tag % 4 == 0;
+    const size_t extra = is_literal ? std::max(tag / 4 - 59, 0) : size_t{1} << (tag % 4 - 1);
+    if (extra > static_cast<size_t>(end - at)) return false;
+    uint64_t length = is_literal && extra != 0 ? 0 : tag % 4 == 1 ? tag / 4 % 8 + 3 : tag / 4;
+    if (is_literal) std::memcpy(&length, at, extra);
+    if (is_literal && length >= static_cast<size_t>(end - at) - extra) return false;
+    at += extra + (is_literal ? length + 1 : 0);
+    made += length + 1;
+  }
+  return at != nullptr && made == size && size != 0;
+}
+
+std::string snappy_blocks(const Evidence& evidence) {
+  const std::string_view input = evidence.input;
+  if (input.size() <= 4 || read_big_endian(input.data()) > input.size() - 4 ||
+      !is_snappy_block(input.substr(4, read_big_endian(input.data()))))
+    return {};
+  return "the input is compressed with Snappy, in blocks as TensorFlow writes them, which pbtool does not "
+         "read; "
+         "write it with GZIP or ZLIB";
+}
 std::string compressed_again(const Evidence& evidence) {
   const Compression* compression = compression_by_header(evidence.input);
   constexpr size_t kMost = size_t{64} << 20;
@@ -146,7 +179,7 @@ std::string compressed_again(const Evidence& evidence) {
 std::string explain_failure(const Trial& trial, std::string_view input, const Framing& tried) {
   const Evidence evidence = {trial, input, tried};
   for (const auto explain : {rewritten_as_wide_text, trailing_newline, crlf_conversion, other_framing,
-                             text_given_as_binary, compressed_again, rewritten_as_utf8}) {
+                             snappy_blocks, text_given_as_binary, compressed_again, rewritten_as_utf8}) {
     if (std::string explanation = explain(evidence); !explanation.empty()) return explanation;
   }
   return {};

@@ -6,30 +6,21 @@
 #include "message/unknown.h"
 
 namespace pbtool {
-namespace {
 
-const Field* amend_by_any_dialect(Buffer& out, Reader& reader, const MessageView& view) {
-  for (const Dialect* dialect : all_dialects()) {
-    if (const Field* replaced = dialect->amend != nullptr ? dialect->amend(out, reader, view) : nullptr)
-      return replaced;
-  }
-  return nullptr;
-}
-
-}  // namespace
-
-bool ask_for_expansion(const std::vector<std::string>& paths, const MessageType& root, const Schema& schema) {
+bool ask_for_expansion(const std::vector<std::string>& paths, const MessageType& root, const Schema& schema,
+                       const std::vector<std::string>& assignments) {
   bool is_wanted = false;
   for (const std::string& path : paths) {
-    const auto ends = [&](const Nesting& nesting) {
+    const auto ends = [&](Amendment amend) {
       try {
-        return Selector(parse_path(path), root, schema, nesting).ends();
+        return Selector(parse_path(path), root, schema, Expansion(amend, assignments, root, schema).nesting())
+            .ends();
       } catch (const Error&) {
         return std::vector<const Field*>();
       }
     };
-    const std::vector<const Field*> plain = ends({});
-    is_wanted = is_wanted || (plain.empty() && !ends(known_nesting(schema)).empty());
+    const std::vector<const Field*> plain = ends(nullptr);
+    is_wanted = is_wanted || (plain.empty() && !ends(expand_values).empty());
     for (const Field* field : plain) {
       const Meaning meaning = is_stand_in(*field) ? Meaning() : find_meaning(*field->owner);
       if (field == meaning.packed_values) return false;
@@ -39,10 +30,10 @@ bool ask_for_expansion(const std::vector<std::string>& paths, const MessageType&
   return is_wanted;
 }
 
-Expansion::Expansion(bool expand, const std::vector<std::string>& assignments, const MessageType& root,
+Expansion::Expansion(Amendment amend, const std::vector<std::string>& assignments, const MessageType& root,
                      const Schema& schema)
-    : expand_(expand), root_(root) {
-  if (expand) nesting_ = known_nesting(schema);
+    : amend_(amend), root_(root) {
+  if (amend != nullptr) nesting_ = known_nesting(schema);
   for (const std::string& assignment : assignments) {
     std::string_view rest = assignment;
     Selector selector(take_path(rest), root, schema, nesting_);
@@ -50,7 +41,9 @@ Expansion::Expansion(bool expand, const std::vector<std::string>& assignments, c
     const MessageType& type = schema.message(rest.substr(1));
     const size_t earlier_rules = nesting_.rules.size();
     for (const Field* field : selector.ends()) {
-      if (field->domain == Domain::kBytes) nesting_.rules.push_back({field, &type, false});
+      // A field that the schema does not know may be bytes too.
+      if (field->domain == Domain::kBytes || is_stand_in(*field))
+        nesting_.rules.push_back({field, &type, false});
     }
     if (nesting_.rules.size() == earlier_rules) {
       fail(format("--as is for bytes fields, and {} is {}", selector.path().text,
@@ -69,16 +62,17 @@ Value Expansion::start(Reader& reader, Nesting& marks, std::string_view wire) co
     assignment.first.find(reader, root_, message, [&](const Match& match) {
       if (match.map != nullptr)
         return match.map->for_each_entry([&](const Value&, const Value& value) { mark(value); });
-      if (match.anchor != nullptr) mark(match.value);
+      const bool has_bytes = match.field->wire_type == WireType::kLen || match.message != nullptr;
+      if (match.anchor != nullptr && has_bytes) mark(match.value);
     });
   }
   return message;
 }
 
 Value Expansion::unpack(Reader& reader, Nesting& marks, const Value& message, Buffer& scratch) const {
-  if (!expand_) return message;
+  if (amend_ == nullptr) return message;
   scratch.clear();
-  write_canonical(scratch, reader, MessageView(reader, root_, message), Reach::kDeep, amend_by_any_dialect);
+  write_canonical(scratch, reader, MessageView(reader, root_, message), Reach::kDeep, amend_);
   return start(reader, marks, scratch.view());
 }
 

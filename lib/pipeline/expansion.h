@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/buffer.h"
+#include "message/canonical.h"
 #include "message/nesting.h"
 #include "query/selector.h"
 
@@ -12,12 +13,14 @@ namespace pbtool {
 
 // Whether some of the paths can be meant only for what --expand shows, as those that diff prints can, and
 // none for the bytes that it would replace.
-bool ask_for_expansion(const std::vector<std::string>& paths, const MessageType& root, const Schema& schema);
+bool ask_for_expansion(const std::vector<std::string>& paths, const MessageType& root, const Schema& schema,
+                       const std::vector<std::string>& assignments);
 
 class Expansion {
  public:
-  // Each of `assignments` is PATH=TYPE. A path may go through the bytes that earlier ones open.
-  Expansion(bool expand, const std::vector<std::string>& assignments, const MessageType& root,
+  // `amend` turns hidden values into fields, and is nullptr without --expand. Each of `assignments` is
+  // PATH=TYPE. A path may go through the bytes that earlier ones open.
+  Expansion(Amendment amend, const std::vector<std::string>& assignments, const MessageType& root,
             const Schema& schema);
 
   const Nesting& nesting() const { return nesting_; }
@@ -29,7 +32,7 @@ class Expansion {
   Value unpack(Reader& reader, Nesting& marks, const Value& message, Buffer& scratch) const;
 
  private:
-  bool expand_;
+  Amendment amend_;
   const MessageType& root_;
   Nesting nesting_;
   std::vector<std::pair<Selector, const MessageType*>> assignments_;

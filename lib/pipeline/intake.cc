@@ -17,19 +17,25 @@ Intake::Intake(const OpenedInput& input, const InputSettings& settings, UnknownF
   if (settings.raw && input.format == &kTextFormat) {
     parser_ = make_raw_parser(settings.limits);
   } else if (input.format->parser != nullptr)
-    parser_ = input.format->parser(*input.schema,
-                                   {settings.limits, settings.ignore_unknown, input.shape(),
-                                    settings.as_given, input.is_stream() ? 1 : settings.threads},
-                                   warnings_);
+    parser_ =
+        input.format->parser(*input.schema,
+                             {settings.limits, settings.ignore_unknown, input.shape(), settings.as_given,
+                              input.is_stream() ? 1 : settings.threads, known_checks},
+                             warnings_);
 }
 
 std::string_view Intake::wire_of(const Record& record) {
-  if (record.index != 0 && !input_.header_type.empty()) {
+  if (record.index != 0 && input_.format == &kTextFormat && input_.has_type()) {
     const std::string named = read_text_header(record.payload).message;
-    if (!named.empty() && !has_suffix(type_.full_name, named)) {
+    const bool is_other =
+        !named.empty() && !has_suffix(type_.full_name, named) && named != input_.declared_type;
+    if (is_other && !input_.header_type.empty()) {
       fail(format("this record's header names {}, but the first named {}", named, input_.header_type),
            "one input holds one type: give the others as files of their own");
     }
+    if (const Subject subject = {Subject::kWrongType, &input_}; is_other && warnings_.is_new(subject))
+      warnings_.add(subject, {.cause = format("this record's header names {}, but it is read as {}", named,
+                                              type_.full_name)});
   }
   return parser_ ? parser_->parse(type_, record.payload) : record.payload;
 }

@@ -12,9 +12,10 @@ namespace {
 void plan_selection(Job& job) {
   const ConvertSettings& settings = job.settings;
   const OpenedInput& opened = job.input;
-  const bool expands = settings.expand || ask_for_expansion(settings.select, *opened.type, *opened.schema);
+  const bool expands =
+      settings.expand || ask_for_expansion(settings.select, *opened.type, *opened.schema, settings.as);
   if (expands || !settings.as.empty())
-    job.expansion.emplace(expands, settings.as, *opened.type, *opened.schema);
+    job.expansion.emplace(expands ? expand_values : nullptr, settings.as, *opened.type, *opened.schema);
   const Nesting nesting = job.expansion ? job.expansion->nesting() : Nesting();
   // In a message that is cut down, defaults would stand for fields that are set but not selected.
   if (settings.select.size() > 1 && &job.to != &kCsvFormat) {
@@ -23,10 +24,43 @@ void plan_selection(Job& job) {
   }
   for (const std::string& path : settings.select)
     job.selectors.emplace_back(parse_path(path), *opened.type, *opened.schema, nesting);
-  for (const std::string& test : settings.where)
-    job.conditions.emplace_back(test, *opened.type, *opened.schema, nesting);
+  for (const std::string& test : settings.where) {
+    if (expands ||
+        !ask_for_expansion({Condition::path_in(test)}, *opened.type, *opened.schema, settings.as)) {
+      job.conditions.emplace_back(test, *opened.type, *opened.schema, nesting);
+      continue;
+    }
+    if (!job.hidden_values)
+      job.hidden_values.emplace(expand_values, settings.as, *opened.type, *opened.schema);
+    job.hidden_conditions.emplace_back(test, *opened.type, *opened.schema, job.hidden_values->nesting());
+  }
 }
 
+// A file named x.tfrecord will be read as Examples, whatever has been selected into it.
+void require_promised_type(const Job& job) {
+  const KnownFile known = known_file(job.settings.output);
+  if (known.type.empty() || job.selectors.size() != 1 || &job.to != &kBinaryFormat ||
+      !job.settings.out_framing.empty() || job.settings.count)
+    return;
+  const auto is_promised = [&](const MessageType* type) {
+    return type != nullptr && (type->full_name == known.type || type->full_name == known.other_type);
+  };
+  for (const Field* field : job.selectors.front().ends()) {
+    const auto opens_it = [&](const Nesting::Rule& rule) {
+      return rule.field == field && is_promised(rule.type);
+    };
+    if (is_promised(field->message) ||
+        (job.expansion &&
+         std::any_of(job.expansion->nesting().rules.begin(), job.expansion->nesting().rules.end(), opens_it)))
+      continue;
+    fail(format("{} would be read as {}, but --select {} takes out {}", job.settings.output, known.type,
+                job.settings.select.front(),
+                field->message != nullptr ? field->message->full_name : facts_of(field->kind).name),
+         format("a second --select keeps the message around it; to write only these values, give "
+                "--out-framing {}",
+                job.out_framing.name));
+  }
+}
 FrameLabel confluent_label(OpenedInput& opened, const ConvertSettings& settings) {
   if (settings.select.size() == 1)
     fail("a Confluent header names the whole message, not a part that --select takes out");
@@ -94,6 +128,7 @@ Job plan_job(OpenedInput& opened, const ConvertSettings& settings, const Format&
   }
   if (to.is_binary && &out_framing == &kConfluentFraming) job.label = confluent_label(opened, settings);
   plan_selection(job);
+  require_promised_type(job);
   return job;
 }
 

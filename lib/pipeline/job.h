@@ -21,6 +21,9 @@ struct Job {
   std::optional<Expansion> expansion = {};
   std::vector<Selector> selectors = {};
   std::vector<Condition> conditions = {};
+  // Conditions on values that only --expand shows, while the output is not expanded.
+  std::optional<Expansion> hidden_values = {};
+  std::vector<Condition> hidden_conditions = {};
 
   bool is_raw_text() const { return settings.shows_damage && &to == &kTextFormat; }
   bool is_stream() const { return input.is_stream(); }

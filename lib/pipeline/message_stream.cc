@@ -38,7 +38,12 @@ bool MessageStream::next_frame(Record& record) {
     while (true) {
       switch (records_.next(record)) {
         case RecordReader::Status::kRecord: return true;
-        case RecordReader::Status::kEnd: input_.input.require_intact(); return false;
+        case RecordReader::Status::kEnd:
+          input_.input.require_intact();
+          if (const auto warning = empty_input_warning(*input_.format);
+              warning && records_.is_at_empty_end() && !std::exchange(has_ended_, true))
+            intake_.warnings().add({}, *warning);
+          return false;
         case RecordReader::Status::kWarning: intake_.warnings().add({}, records_.warning()); break;
         case RecordReader::Status::kNeedMore: records_.read_more(); break;
       }
@@ -54,6 +59,13 @@ bool MessageStream::is_lasting(const Record& record) const {
   return input_.format->is_binary && !record.is_copied && (input_.input.is_stable() || !input_.is_stream());
 }
 
+Attributes MessageStream::attributes() const {
+  Attributes all = records_.attributes();
+  if (input_.identity && !input_.identity->label.kind.empty() && !input_.identity->is_json_only)
+    all.merge(attributes_of(input_.identity->label));
+  if (!input_.declared_type.empty()) all[kHeaderAttribute] = input_.declared_type;
+  return all;
+}
 std::vector<Warning> MessageStream::take_warnings() {
   std::vector<Warning> warnings = intake_.warnings().take();
   for (Warning& warning : warnings) warning.diagnostic.input = input_.name;

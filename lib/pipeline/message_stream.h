@@ -20,6 +20,8 @@ class MessageStream {
   // one.
   bool is_blank() const { return is_blank_; }
 
+  // What the wrapping of the records so far has said.
+  Attributes attributes() const;
   // With their places.
   std::vector<Warning> take_warnings();
 
@@ -30,6 +32,7 @@ class MessageStream {
   Intake intake_;
   RecordReader records_;
   bool is_blank_;
+  bool has_ended_ = false;
 };
 
 }  // namespace pbtool

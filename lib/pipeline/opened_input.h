@@ -27,6 +27,8 @@ struct OpenedInput {
   const Compression* compression = nullptr;
   std::string piped_start = {};  // what had arrived of a piped stream when it was opened
   std::string_view file = {};
+  std::string declared_type = {};    // by a text header, whether or not the input is read as that
+  std::string_view other_type = {};  // that such files often hold too, if only the file's name gave the type
 
   bool has_type() const { return type != &MessageType::schemaless(); }
   bool is_stream() const { return framing->holds_many; }

@@ -99,6 +99,7 @@ void Opener::finish(const Format& to) {
     if (error.fault() == Fault::kMalformed && opened_.format->is_binary) explain(error.diagnostic());
     throw;
   }
+  if (opened_.format == &kTextFormat) opened_.declared_type = header_.message;
   if (opened_.input.is_stable()) {
     opened_.file = opened_.input.window();
   } else if (opened_.is_stream()) {
@@ -125,8 +126,8 @@ void Opener::take_off_armor(const Armor& armor) {
     const std::string_view text = opened_.input.read_all(settings_.limits);
     std::string bytes = armor.decode(text);
     if (declared_ == nullptr && has_message_per_line(text, armor, *opened_.type)) {
-      warnings_.add({}, {.cause = "each line is a message of its own, but all are read as one, so they merge",
-                         .remedy = "give pbtool one line at a time"});
+      fail("each line is a message, and read as one they would merge",
+           "give pbtool one line at a time or, if they are the parts of one message, give --framing none");
     }
     opened_.input = Input::of(std::move(bytes));
   }
@@ -234,6 +235,7 @@ void Opener::choose_type(const TextHeader& header) {
   } else if (!known_.type.empty()) {
     opened_.type = &schema.message(known_.type);
     is_type_by_name_ = true;
+    opened_.other_type = known_.other_type;
   }
 }
 

@@ -51,6 +51,8 @@ class RecordLoop {
     for (std::thread& helper : helpers_) helper.join();
     if (failure_) std::rethrow_exception(failure_);
     input_.require_intact();
+    if (const auto warning = empty_input_warning(*job_.input.format); warning && records_.is_at_empty_end())
+      ledger_.warn({{}, *warning}, job_.input.name);
     if (job_.settings.keep_going && !job_.settings.shows_damage && damaged_ != 0 &&
         (job_.is_stream() || !job_.input.format->is_binary))
       report_losses();
@@ -68,7 +70,7 @@ class RecordLoop {
 
   // With conditions, only converting a record tells whether it counts. With --keep-going, it may yet fail.
   Batcher::Quota quota() const {
-    if (!job_.conditions.empty()) return {};
+    if (!job_.settings.where.empty()) return {};
     return {ledger_.left_to_skip(), job_.settings.keep_going ? UINT64_MAX : ledger_.left_to_admit()};
   }
 

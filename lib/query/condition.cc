@@ -57,6 +57,10 @@ void Condition::parse_comparison(std::string_view rest) {
     if (!pattern_->ok()) fail(format("invalid regular expression: {}", pattern_->error()));
     options.set_encoding(RE2::Options::EncodingLatin1);
     byte_pattern_ = std::make_shared<const RE2>(pattern_text(value), options);
+    // Read byte by byte, a class such as [€£] would match each byte of its characters.
+    const bool has_wide_class =
+        count_characters(value) != value.size() && value.find('[') != std::string_view::npos;
+    if (!byte_pattern_->ok() || has_wide_class) byte_pattern_.reset();
   } else {
     operand_ = Operand(parse_literal(value));
   }
@@ -89,7 +93,8 @@ bool Condition::passes(const Match& match) const {
   if (match.field->message != nullptr) return false;
   if (operator_ == Operator::kMatches) {
     const std::string text = scalar_text(*match.field, match.value);
-    return RE2::PartialMatch(text, is_utf8(text) ? *pattern_ : *byte_pattern_);
+    return RE2::PartialMatch(text, *pattern_) ||
+           (byte_pattern_ != nullptr && !is_utf8(text) && RE2::PartialMatch(text, *byte_pattern_));
   }
   const std::partial_ordering order = operand_.compare(*match.field, match.value);
   switch (operator_) {

@@ -16,6 +16,8 @@ class Condition {
  public:
   Condition(std::string_view text, const MessageType& root, const Schema& schema, const Nesting& nesting);
 
+  // The path that a condition starts with.
+  static std::string path_in(std::string_view text) { return take_path(text).text; }
   // True if any value that the path leads to passes.
   bool holds(Reader& reader, const MessageType& type, const Value& message) const;
 
@@ -29,7 +31,7 @@ class Condition {
   Operator operator_ = Operator::kPresent;
   Operand operand_{{}};
   std::shared_ptr<const re2::RE2> pattern_;
-  std::shared_ptr<const re2::RE2> byte_pattern_;  // the same, for values that are not UTF-8
+  std::shared_ptr<const re2::RE2> byte_pattern_;  // the same byte by byte, for values that are not UTF-8
 };
 
 }  // namespace pbtool

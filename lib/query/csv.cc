@@ -15,6 +15,28 @@ bool fans_out(const Selector& column) {
   return false;
 }
 
+bool has_any_depth(const Selector& column) {
+  const std::vector<Step>& steps = column.path().steps;
+  return std::any_of(steps.begin(), steps.end(), [](const Step& step) { return step.is_any_depth(); });
+}
+
+bool is_integer(const Match& match) {
+  const bool wrapped = match.message != nullptr && match.message->well_known == WellKnown::kWrapper;
+  return (wrapped ? match.message->fields.front() : *match.field).domain <= Domain::kUint64;
+}
+
+// The values, which are in order of anchor, that are the element or lie inside it.
+template <typename Values, typename Visit>
+void for_each_inside(Values& values, const Match& element, Visit visit) {
+  const auto visit_between = [&](const char* first, const char* last) {
+    auto value = std::partition_point(values.begin(), values.end(),
+                                      [first](const auto& each) { return std::less()(each.anchor, first); });
+    for (; value != values.end() && std::less_equal()(value->anchor, last); ++value) visit(*value);
+  };
+  visit_between(element.anchor, element.anchor);
+  for (const Value* part = &element.value; part != nullptr && element.message != nullptr; part = part->next)
+    visit_between(part->data + 1, part->data + part->bits);
+}
 bool same_step(const Selector& a, const Selector& b, size_t index) {
   if (index >= b.path().steps.size()) return false;
   const Step& x = a.path().steps[index];
@@ -48,7 +70,7 @@ std::string csv_header(std::span<const std::string> paths) {
 }
 
 CsvRows::CsvRows(Reader& reader, std::span<const Selector> columns, PrintOptions options)
-    : reader_(reader), columns_(columns), cells_(columns.size()) {
+    : reader_(reader), columns_(columns), cells_(columns.size()), deep_values_(columns.size()) {
   options.pretty = false;
   printer_ = make_json_printer(reader, json_, options);
   find_row_step();
@@ -73,15 +95,21 @@ void CsvRows::append(Buffer& out, const MessageType& type, const Value& message)
   const auto per_element = [this](size_t i) { return row_path_ != nullptr && fans_out(columns_[i]); };
   for (size_t i = 0; i < columns_.size(); ++i) {
     start_cell();
-    if (!per_element(i)) columns_[i].find(reader_, type, message, add);
+    if (row_path_ != nullptr && !per_element(i) && has_any_depth(columns_[i])) {
+      gather_deep_values(i, type, message);
+    } else if (!per_element(i)) {
+      columns_[i].find(reader_, type, message, add);
+    }
     finish_cell(cells_[i]);
   }
   bool any = false;
   const auto append_element = [&](const Match& element) {
     for (size_t i = 0; i < columns_.size(); ++i) {
-      if (!per_element(i)) continue;
+      if (!per_element(i) && deep_values_[i].empty()) continue;
       start_cell();
-      if (columns_[i].path().steps.size() == row_steps_) {
+      if (!per_element(i)) {
+        add_deep_values(i, &element);
+      } else if (columns_[i].path().steps.size() == row_steps_) {
         add(element);
       } else if (element.message != nullptr) {
         columns_[i].find(reader_, *element.message, element.value, add, row_steps_);
@@ -92,7 +120,51 @@ void CsvRows::append(Buffer& out, const MessageType& type, const Value& message)
     any = true;
   };
   if (row_path_ != nullptr) row_path_->find(reader_, type, message, append_element, 0, row_steps_);
-  if (!any) append_row(out);
+  bool has_rest = !any;
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    if (!per_element(i) && deep_values_[i].empty()) continue;
+    start_cell();
+    add_deep_values(i, nullptr);
+    has_rest = has_rest || values_ != 0;
+    finish_cell(cells_[i]);
+    deep_values_[i].clear();
+  }
+  if (has_rest) append_row(out);
+}
+
+// If no value lies in an element, they all go into the cell at once, to be repeated in each row.
+void CsvRows::gather_deep_values(size_t column, const MessageType& type, const Value& message) {
+  std::vector<DeepValue>& values = deep_values_[column];
+  values.clear();
+  columns_[column].find(reader_, type, message, [&](const Match& match) {
+    print_match(*printer_, match);
+    values.push_back({match.anchor, values.size(), std::string(json_.view().substr(0, json_.size() - 1)),
+                      is_integer(match)});
+    json_.clear();
+  });
+  std::sort(values.begin(), values.end(),
+            [](const DeepValue& a, const DeepValue& b) { return std::less()(a.anchor, b.anchor); });
+  bool has_inside = false;
+  row_path_->find(
+      reader_, type, message,
+      [&](const Match& element) { for_each_inside(values, element, [&](DeepValue&) { has_inside = true; }); },
+      0, row_steps_);
+  if (has_inside) return;
+  add_deep_values(column, nullptr);
+  values.clear();
+}
+
+// Those inside the element or, without one, all that no row has taken.
+void CsvRows::add_deep_values(size_t column, const Match* element) {
+  std::vector<const DeepValue*> taken;
+  const auto take = [&taken](DeepValue& value) {
+    if (!std::exchange(value.is_taken, true)) taken.push_back(&value);
+  };
+  if (element != nullptr) for_each_inside(deep_values_[column], *element, take);
+  if (element == nullptr) std::for_each(deep_values_[column].begin(), deep_values_[column].end(), take);
+  std::sort(taken.begin(), taken.end(),
+            [](const DeepValue* a, const DeepValue* b) { return a->order < b->order; });
+  for (const DeepValue* value : taken) add_to_cell(value->json, value->is_integer);
 }
 
 void CsvRows::append_row(Buffer& out) const {
@@ -111,8 +183,13 @@ void CsvRows::add_to_cell(const Match& match) {
   json_.push(values_++ == 0 ? '[' : ',');
   print_match(*printer_, match);
   json_.truncate(json_.size() - 1);
-  const bool wrapped = match.message != nullptr && match.message->well_known == WellKnown::kWrapper;
-  is_integer_ = (wrapped ? match.message->fields.front() : *match.field).domain <= Domain::kUint64;
+  is_integer_ = is_integer(match);
+}
+
+void CsvRows::add_to_cell(std::string_view json, bool is_integer) {
+  json_.push(values_++ == 0 ? '[' : ',');
+  json_.append(json);
+  is_integer_ = is_integer;
 }
 
 void CsvRows::finish_cell(Buffer& out) {

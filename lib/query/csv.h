@@ -3,6 +3,9 @@
 // A message gives one row, unless all the paths that pass through a list of messages pass through the same
 // one, as node.name and node.op do. Then each of its elements gives a row, and the other columns repeat. A
 // cell is a value's JSON form without its quotes; several values make a JSON array.
+//
+// A path with ** may lead both into those elements and past them. Each row then has the values inside its own
+// element, and the others get a row of their own. If there are only others, they repeat.
 #pragma once
 
 #include <memory>
@@ -29,14 +32,26 @@ class CsvRows {
 
  private:
   void find_row_step();
+  void gather_deep_values(size_t column, const MessageType& type, const Value& message);
+  void add_deep_values(size_t column, const Match* element);
   void append_row(Buffer& out) const;
   void start_cell();
   void add_to_cell(const Match& match);
+  void add_to_cell(std::string_view json, bool is_integer);
   void finish_cell(Buffer& out);
 
+  // What a path with ** has found, until a row takes it.
+  struct DeepValue {
+    const char* anchor;
+    size_t order;
+    std::string json;
+    bool is_integer;
+    bool is_taken = false;
+  };
   Reader& reader_;
   std::span<const Selector> columns_;
   std::vector<Buffer> cells_;
+  std::vector<std::vector<DeepValue>> deep_values_;  // for each column, in order of anchor
   const Selector* row_path_ = nullptr;
   size_t row_steps_ = 0;  // how many of its steps lead to a row's element
   Buffer json_;

@@ -1,5 +1,7 @@
 #include "query/patterns.h"
 
+#include "schema/well_known.h"
+
 #include <algorithm>
 
 namespace pbtool {
@@ -8,16 +10,21 @@ namespace {
 // What an edge does to one position.
 enum class Move : uint8_t { kDrop, kStay, kAdvance };
 
+bool is_carrier(const Field& field) {
+  return field.owner->well_known == WellKnown::kAny ? field.index == kAnyValue : is_document(*field.owner);
+}
 Move advance_if(bool fits) { return fits ? Move::kAdvance : Move::kDrop; }
 
 }  // namespace
 
-void Patterns::add(std::span<const Step> steps) {
+void Patterns::add(std::span<const Step> steps, Carriers carriers) {
   const auto first = static_cast<uint32_t>(atoms_.size());
   for (const Step& step : steps) {
     if (!step.name.empty())
       atoms_.push_back(
           {step.is_any_depth() ? Atom::kAnyDepth : Atom::kName, step.name, field_number_in(step.name)});
+    if (&step != steps.data() && (&step - 1)->is_any_depth() && &step == &steps.back())
+      atoms_.back().skips_carriers = carriers == Carriers::kMatchOnlyByFullPath;
     if (step.subscript != Step::Subscript::kAll) {
       atoms_.push_back(
           {.kind = step.subscript == Step::Subscript::kLiteral ? Atom::kLiteral : Atom::kMatching,
@@ -57,6 +64,7 @@ Place Patterns::enter_field(const Place& place, const Branch& branch) const {
     if (branch.packed != nullptr && name.starts_with('['))
       return advance_if(has_suffix(branch.packed->full_name, name.substr(1, name.size() - 2)));
     const Field* field = branch.field;
+    if (atom.skips_carriers && field != nullptr && is_carrier(*field)) return Move::kDrop;
     return advance_if(atom.number == branch.number ||
                       (field != nullptr &&
                        (name == field->name || name == field->json_name || name == field->text_name.view())));

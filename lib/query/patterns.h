@@ -17,8 +17,12 @@ using Place = std::vector<uint32_t>;
 
 class Patterns {
  public:
+  // The `value` of an Any and the `raw` of a document only carry other data. A path such as **.value may be
+  // meant for the fields of that name inside, and not for the carrier.
+  enum class Carriers : bool { kMatchAnywhere, kMatchOnlyByFullPath };
+
   // Paths are numbered from 0 as they are added.
-  void add(std::span<const Step> steps);
+  void add(std::span<const Step> steps, Carriers carriers = Carriers::kMatchAnywhere);
 
   const Place& root() const { return root_; }
 
@@ -51,6 +55,7 @@ class Patterns {
     uint32_t number = 0;    // that the name spells or, for kEnd, of the path
     Operand operand{{}};
     bool is_quoted = false;
+    bool skips_carriers = false;
   };
 
   template <typename Advance>

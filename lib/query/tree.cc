@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include "format/json/lexer.h"
 #include "schema/well_known.h"
@@ -16,7 +17,15 @@ Value stored(Level& level, std::string_view bytes) {
   return Value::of(level.storage.back().view());
 }
 
+// A varint that is too wide for its field keeps all its bits here, so that a comparison sees them.
+std::optional<uint64_t> uncut_bits(const Field& field, const Value& value) {
+  if (!can_be_too_wide(field.kind) || !is_too_wide(field.kind, varint_of(value))) return std::nullopt;
+  return uncut_value(field.kind, varint_of(value));
+}
+
 Item item_of(Level& level, const Field& field, Value value, uint32_t depth) {
+  if (const std::optional<uint64_t> bits = uncut_bits(field, value))
+    return {&stand_in(Kind::kInt64), value.data, *bits, nullptr, depth};
   if (value.next != nullptr) value = concatenated(level.storage.emplace_back(), value);
   return {&field, value.data, value.bits, field.message, depth};
 }
@@ -31,7 +40,9 @@ void add_field(Level& level, const FieldView& present, uint32_t depth, bool is_i
   if (is_numeric(field)) {
     branch.shape = Shape::kNumbers;
     branch.begin = level.numbers.size();
-    present.for_each([&](const Value& element) { level.numbers.push_back(element.bits); });
+    present.for_each([&](const Value& element) {
+      level.numbers.push_back(uncut_bits(field, element).value_or(element.bits));
+    });
     branch.end = level.numbers.size();
     return level.branches.push_back(branch);
   }
@@ -71,18 +82,51 @@ void add_unknown(Level& level, const MessageView& view, uint32_t depth, const Li
   }
 }
 
-void add_zeros(Level& level, const Item& item, const Meaning& meaning) {
+void add_leftovers(Level& level, const FieldView& map, uint32_t depth, bool with_unknown) {
+  const Field& field = map.field();
+  const size_t begin = level.items.size();
+  level.keys.resize(begin);
+  map.for_each_entry_payload([&](const Value& key, std::string_view entry) {
+    std::string leftover;
+    Cursor cursor(entry, Limits::kDeepest);
+    for (WireField wire; cursor.read(wire);) {
+      const Field* member = field.message->find(wire.number);
+      const bool is_known = member != nullptr && wire.type == member->wire_type;
+      // A value that is too wide is in the map's own branch, unless it seems to be zero.
+      const bool is_cut = is_known && is_too_wide(member->kind, wire.value) &&
+                          (member == &field.map_key() || value_of(*member, wire).bits == 0);
+      if (is_cut || (!is_known && with_unknown)) leftover += wire.whole();
+    }
+    if (leftover.empty()) return;
+    level.keys.push_back(key);
+    level.items.push_back(item_of(level, stand_in(Kind::kMessage), stored(level, leftover), depth));
+  });
+  if (level.items.size() != begin)
+    level.branches.push_back(
+        {Branch::Shape::kMap, false, field.number, &field, nullptr, begin, level.items.size(), true});
+}
+
+// Adds the singular fields that are on the wire although they read as the zero that means "not set": those
+// that only seem zero because they are too wide and, `with_zeros`, all the others.
+void add_unset_fields(Level& level, const Item& item, const Meaning& meaning, bool with_zeros) {
+  std::map<const Field*, WireField> last;
   Cursor cursor(item.bytes(), Limits::kDeepest);
   for (WireField wire; cursor.read(wire);) {
     const Field* field = item.message->find(wire.number);
-    if (field == nullptr || wire.value != 0 || !(field->implicit || meaning.is_always_written(*field)))
-      continue;
+    if (field != nullptr && wire.type == field->wire_type &&
+        (field->implicit || meaning.is_always_written(*field)))
+      last[field] = wire;
+  }
+  for (const auto& [field, wire] : last) {
+    if (wire.value == 0 ? !with_zeros : !is_too_wide(field->kind, wire.value)) continue;
+    const uint32_t number = wire.number;
     const auto place = std::partition_point(level.branches.begin(), level.branches.end(),
-                                            [&](const Branch& each) { return each.rank() < wire.number; });
-    if (place != level.branches.end() && place->field == field) continue;
+                                            [number](const Branch& each) { return each.rank() < number; });
+    if (place != level.branches.end() && place->rank() == number) continue;
     level.branches.insert(
-        place, {Shape::kOne, true, wire.number, field, nullptr, level.items.size(), level.items.size() + 1});
-    level.items.push_back(item_of(level, *field, {}, item.depth + 1));
+        place, {Shape::kOne, true, number, field, nullptr, level.items.size(), level.items.size() + 1});
+    level.items.push_back(
+        item_of(level, *field, wire.value == 0 ? Value() : value_of(*field, wire), item.depth + 1));
   }
 }
 
@@ -155,6 +199,12 @@ const Meaning& Tree::meaning_of(const MessageType& type) {
   return known != meanings_.end() ? known->second : meanings_[&type] = find_meaning(type);
 }
 
+Item Tree::amended(const Item& message, Amendment amend, Buffer& storage) {
+  const Reader::Aside aside(reader_, message.bytes());
+  write_canonical(storage, reader_, MessageView(reader_, *message.message, message.value()), Reach::kOneLevel,
+                  amend);
+  return Item::root(*message.message, storage.view());
+}
 Item Tree::read_as(const Item& bytes, const MessageType& type) {
   const Reader::Aside aside(reader_, bytes.bytes());
   Item message = bytes;
@@ -182,6 +232,14 @@ Item Tree::look_inside(const Item& item) {
   return json ? Item{&Item::json_text(), json->data(), json->size(), nullptr, item.depth} : item;
 }
 
+std::string Tree::embedded_label(const Item& outer, const Item& inner) {
+  if (outer.message == inner.message || outer.message == nullptr || inner.message == nullptr ||
+      !is_document(*outer.message))
+    return {};
+  const Reader::Aside aside(reader_, outer.bytes());
+  const MessageView view(reader_, *outer.message, outer.value(), MessageView::kInPassing);
+  return find_embedded(reader_.schema(), view.value_at(0).bytes()).value_or(Embedded()).label;
+}
 Tree::Opened::Opened(Tree& tree, const Item& item, bool unpack, bool with_zeros)
     : tree_(tree), level_(tree.fill(item, unpack, with_zeros)) {
   ++tree.open_levels_;
@@ -210,14 +268,17 @@ Level& Tree::fill(const Item& item, bool unpack, bool with_zeros) {
     added = Value::of(fields.view());
     message.next = &added;
   }
+  const uint64_t dropped = reader_.dropped();
   fill_fields(level, item, message, replaced);
-  if (with_zeros) add_zeros(level, item, meaning_of(*item.message));
+  if (with_zeros || reader_.dropped() != dropped)
+    add_unset_fields(level, item, meaning_of(*item.message), with_zeros);
   return level;
 }
 
 void Tree::fill_fields(Level& level, const Item& item, const Value& message, const Field* replaced) {
   const MessageType& type = *item.message;
   const Meaning& meaning = meaning_of(type);
+  const uint64_t dropped = reader_.dropped();
   const MessageView view(reader_, type, message);
   const uint32_t depth = item.depth + 1;
   if (const MessageType* packed =
@@ -236,6 +297,11 @@ void Tree::fill_fields(Level& level, const Item& item, const Value& message, con
     }
   }
   if (view.has_unknown()) add_unknown(level, view, depth, limits());
+  if (reader_.dropped() == dropped) return;
+  for (const FieldView present : view) {
+    if (present.field().is_map)
+      add_leftovers(level, present, depth, reader_.unknown_fields() != UnknownFields::kIgnore);
+  }
 }
 
 void Tree::fill_json(Level& level, const Item& item) {

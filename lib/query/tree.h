@@ -50,11 +50,13 @@ struct Branch {
   const MessageType* packed = nullptr;  // for the value of an Any
   size_t begin = 0;                     // in the level's numbers for kNumbers, and otherwise in its items
   size_t end = 0;
+  // A second branch for a map, with what its entries hold besides their keys and values, by field number.
+  bool is_leftover = false;
 
   const Field& key_field() const { return field != nullptr ? field->map_key() : stand_in(Kind::kString); }
 
   // Branches are in this order.
-  uint64_t rank() const { return field != nullptr ? number : uint64_t{1} << 32 | number; }
+  uint64_t rank() const { return uint64_t{is_leftover ? 2U : field == nullptr ? 1U : 0U} << 32 | number; }
 };
 
 struct Level {
@@ -85,6 +87,10 @@ class Tree {
   // What a document holds, or what bytes are known to hold. Anything else is returned as it is.
   Item look_inside(const Item& item);
 
+  // The words that name the type of `inner`, if look_inside() found it in the document `outer`.
+  std::string embedded_label(const Item& outer, const Item& inner);
+  // The message as the amendment rewrites it, in `storage`.
+  Item amended(const Item& message, Amendment amend, Buffer& storage);
   // Bytes as a message of this type, if they are valid for it.
   Item read_as(const Item& bytes, const MessageType& type);
 

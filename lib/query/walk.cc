@@ -126,7 +126,7 @@ class Selector::Walk {
 
   void enter_unknown(const MessageType& type, const Value& message, size_t index) {
     in_one_piece(message, [&](const Value& whole) {
-      const Search search = {patterns_from(index)};
+      const Search search = {patterns_from(index), nullptr, nullptr, index};
       find_in(search, Item::root(type, whole.bytes()), search.patterns.root());
     });
   }
@@ -136,6 +136,7 @@ class Selector::Walk {
     Patterns patterns;
     const MessageType* document = nullptr;  // that holds the JSON, if it is JSON
     const char* anchor = nullptr;           // of all the JSON
+    size_t first_step = 0;
   };
 
   Patterns patterns_from(size_t index) const {
@@ -144,7 +145,14 @@ class Selector::Walk {
     return patterns;
   }
 
-  void find_in(const Search& search, const Item& item, const Place& place) {
+  // `steps_taken` counts the unknown fields on the way to the item.
+  void find_in(const Search& search, const Item& item, const Place& place, size_t steps_taken = 0) {
+    if (steps_taken != 0 && !place.empty() && search.document == nullptr && item.has_bytes()) {
+      // --as has given this unknown field a type, so the rest of the path goes by that.
+      if (const MessageType* type = nested_type(reader_, stand_in(Kind::kBytes), item.value()))
+        return arrive({&stand_in(Kind::kBytes), item.value(), type, nullptr, item.data},
+                      std::min(search.first_step + steps_taken, end_) - 1, true);
+    }
     bool has_arrived = false;
     search.patterns.for_each_end(place, [&](uint32_t) { has_arrived = true; });
     if (has_arrived) visit_item(search, item);
@@ -158,7 +166,8 @@ class Selector::Walk {
         find_in(search, element,
                 branch.shape == Branch::Shape::kMap
                     ? search.patterns.enter_entry(inner, tree_, branch, &level->keys[at], &element)
-                    : search.patterns.enter_element(inner, tree_, at - branch.begin, &element));
+                    : search.patterns.enter_element(inner, tree_, at - branch.begin, &element),
+                steps_taken + 1);
       }
     }
   }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/format.h"
+#include "schema/types.h"
 #include "wire/cursor.h"
 #include "wire/writer.h"
 
@@ -46,6 +47,35 @@ class Closure {
   std::map<std::string_view, const SchemaFile*> by_name_;
 };
 
+// protoc gives every field in a descriptor set its JSON name, and readers such as protobuf-es count on that.
+// Source and generated code have one only where it is not the default.
+void append_field_with_json_name(Buffer& out, Descriptor field) {
+  bool has_name = field.has(field_tag::kJsonName);
+  const auto append_name = [&] {
+    if (!std::exchange(has_name, true))
+      append_bytes_field(out, field_tag::kJsonName, to_json_name(field.name()));
+  };
+  Cursor cursor(field.bytes());
+  for (WireField part; cursor.read(part); out.append(part.whole())) {
+    if (part.number > field_tag::kJsonName) append_name();
+  }
+  append_name();
+}
+
+// Appends one member of a file or of a message.
+void append_member(Buffer& out, const WireField& member, Site scope) {
+  const bool in_file = scope == Site::kFile;
+  const bool is_message = member.number == (in_file ? file_tag::kMessage : message_tag::kMessage);
+  const bool is_field =
+      in_file ? member.number == file_tag::kExtension
+              : member.number == message_tag::kField || member.number == message_tag::kExtension;
+  if (member.type != WireType::kLen || (!is_message && !is_field)) return out.append(member.whole());
+  const size_t start = open_field(out, member.number, member.type);
+  if (is_field) append_field_with_json_name(out, Descriptor(member.bytes()));
+  Cursor cursor(member.bytes());
+  for (WireField inner; is_message && cursor.read(inner);) append_member(out, inner, Site::kMessage);
+  close_field(out, member.number, member.type, start);
+}
 void append_without_missing_imports(Buffer& out, const Names& names, Descriptor file) {
   std::vector<bool> kept;
   for (const std::string_view name : file.texts(file_tag::kImport))
@@ -59,7 +89,7 @@ void append_without_missing_imports(Buffer& out, const Names& names, Descriptor 
       const auto index = std::count(kept.begin(), kept.begin() + static_cast<ptrdiff_t>(field.value), true);
       append_scalar_field(out, field.number, field.type, static_cast<uint64_t>(index));
     } else if (!is_import || !field.has_bytes() || names.find_file(field.bytes()) != nullptr) {
-      out.append(field.whole());
+      append_member(out, field, Site::kFile);
     }
   }
 }

@@ -6,6 +6,7 @@
 #include "base/format.h"
 #include "base/source_text.h"
 #include "io/compression.h"
+#include "io/folder.h"
 #include "schema/names.h"
 #include "schema/recover/recover.h"
 #include "schema/source/source_set.h"
@@ -34,21 +35,9 @@ std::vector<std::string> split_lists(const std::vector<std::string>& arguments) 
   return paths;
 }
 
-std::vector<fs::path> files_under(const fs::path& folder, std::string_view extensions) {
-  std::vector<fs::path> files;
-  std::error_code error;
-  fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
-  for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-    std::error_code ignored;
-    if (entry->path().filename().string().starts_with('.')) {
-      entry.disable_recursion_pending();
-    } else if (has_extension(entry->path(), extensions) && entry->is_regular_file(ignored)) {
-      files.push_back(entry->path());
-    }
-  }
-  if (error)
-    throw Error({.cause = "cannot list the folder: " + error.message(), .input = folder}, Fault::kSystem);
-  std::sort(files.begin(), files.end());
+std::vector<fs::path> files_with(std::string_view extensions, const fs::path& folder) {
+  std::vector<fs::path> files = files_under(folder);
+  std::erase_if(files, [extensions](const fs::path& file) { return !has_extension(file, extensions); });
   return files;
 }
 
@@ -94,11 +83,11 @@ class Loader {
   }
 
   void add_folder(const fs::path& folder) {
-    const std::vector<fs::path> sources = files_under(folder, ".proto");
+    const std::vector<fs::path> sources = files_with(".proto", folder);
     source_set_.add_folder(folder, sources);
     if (!sources.empty()) return;
     size_t found = 0;
-    for (const fs::path& file : files_under(folder, format("{} .jar .class", kGeneratedSource))) {
+    for (const fs::path& file : files_with(format("{} .jar .class", kGeneratedSource), folder)) {
       found += add_descriptors(recover_descriptors(read_file(file)), file);
     }
     if (found == 0) fail("the folder holds no .proto file and no generated code");

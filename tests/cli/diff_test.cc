@@ -208,7 +208,7 @@ TEST_CASE("streams of no record and of one empty record keep apart as goldens") 
   const Shell shell;
   shell.out(R"(
     mkdir out; : >out/none.tfrecord; : >out/none.tfrecord2.jsonl; echo '{}' | pbtool encode -t Example -o out/one.tfrecord
-    pbtool check golden out --update >/dev/null; pbtool check golden out >/dev/null)");
+    pbtool check -q golden out --update >/dev/null; pbtool check -q golden out >/dev/null)");
   differences(shell, "pbtool check golden/none.txtpb out/one.tfrecord");
   differences(shell, "pbtool check golden/one.txtpb out/none.tfrecord");
 }

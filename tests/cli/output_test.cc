@@ -43,7 +43,7 @@ TEST_CASE("check leaves no empty folder, and writes no report over what it compa
   shell.err("pbtool check $ITEM golden out --update");
   CHECK(shell.out("ls") == "file\nout\n");
   CHECK(shell.err("pbtool check $ITEM file/golden out --update") == Has{"cannot make the folder"});
-  CHECK(shell.err("pbtool check $ITEM file /dev/null --junit ./file") == Has{"over file"});
+  CHECK(shell.err("pbtool check $ITEM file /dev/null --junit ./file") == Has{"file: this is an input"});
 }
 
 TEST_CASE("a large message that fails late, or is interrupted, leaves no file") {

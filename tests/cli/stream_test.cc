@@ -64,7 +64,7 @@ TEST_CASE("several records are not written unframed") {
 TEST_CASE("no records are not turned into an empty message") {
   const Shell shell;
   CHECK(shell.out("pbtool encode $ITEM -o a.tfrecord; pbtool decode a.tfrecord --count") == "0\n");
-  CHECK(shell.out("touch a.jsonl; pbtool decode $ITEM a.jsonl --count") == "0\n");
+  CHECK(shell.out("touch a.jsonl; pbtool decode -q $ITEM a.jsonl --count") == "0\n");
   CHECK(shell.err("pbtool encode $ITEM --skip 2", lines(1, 2)) == Has{"no record is left"});
   CHECK(shell.err("pbtool decode $ITEM missing --limit 0") == Has{"cannot open"});
 }
@@ -89,8 +89,7 @@ TEST_CASE("output follows the name given to -o, or says that it does not") {
 }
 
 TEST_CASE("base64 with a message on each line is not merged in silence") {
-  CHECK(Shell().run("pbtool decode $ITEM --from base64", "EAE=\nEAI=\n").err ==
-        Has{"each line is a message"});
+  CHECK(Shell().err("pbtool decode $ITEM --from base64", "EAE=\nEAI=\n") == Has{"each line is a message"});
   CHECK(Shell().out("pbtool decode $ITEM --from hex", "0a 01 61\n10 01\n") == "name: \"a\"\ncount: 1\n");
 }
 

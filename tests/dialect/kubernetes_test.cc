@@ -134,7 +134,7 @@ TEST_CASE("what etcdctl prints") {
   CHECK(shell.out("pbtool encode", custom) == custom);
   CHECK(shell.err("pbtool encode --out-framing varint", custom) == Has{"stored as JSON"});
   CHECK(shell.run("pbtool convert --to json", "apiVersion: v1\nkind: POD\n").err == Has{"are not checked"});
-  CHECK(shell.err("pbtool inspect", custom) == Has{"the input is JSON"});
+  CHECK(shell.out("pbtool inspect", custom) == Has{"stored as JSON"});
   CHECK(shell.err("pbtool inspect --from json", custom) == Has{"stored as JSON"});
   CHECK(shell.err("pbtool encode", custom + custom) == Has{"a second object"});
   CHECK(shell.err("pbtool encode --skip 1", custom + kLeaseJson) == Has{"one input holds one kind"});

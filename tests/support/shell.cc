@@ -38,22 +38,26 @@ std::string Shell::read(const std::string& name) const {
 
 Ran Shell::run(const std::string& script, std::string_view input) const {
   write("../in", input);
-  write("../script", format("set -eo pipefail\n"
-                            "unset PBTOOL_SCHEMA NO_COLOR GITHUB_ACTIONS COLUMNS\n"
-                            "export TERM=xterm PATH={0}/bin:$PATH SCHEMAS={0}/schemas\n"
-                            "ITEM=\"-s $SCHEMAS/kinds3.proto -t Item\"\n"
-                            "protoc() {{ '{1}' \"$@\"; }}\n"
-                            "{2}\n",
-                            root_, PBTOOL_PROTOC, script));
+  write("../script",
+        format("set -eo pipefail\n"
+               "unset PBTOOL_SCHEMA NO_COLOR GITHUB_ACTIONS COLUMNS\n"
+               "export TERM=xterm PATH={0}/bin:$PATH SCHEMAS={0}/schemas\n"
+               "ITEM=\"-s $SCHEMAS/kinds3.proto -t Item\" ALL=\"-s $SCHEMAS/kinds3.proto -t All\"\n"
+               "protoc() {{ '{1}' \"$@\"; }}\n"
+               "{2}\n",
+               root_, PBTOOL_PROTOC, script));
   // The input comes through a pipe, as most does. The time-out turns a hang into a failure.
   const std::string command =
       format("cd {}/work && cat ../in | timeout 120 bash ../script >../out 2>../err", root_);
   const int status = std::system(command.c_str());
   Ran ran = {WEXITSTATUS(status), read("../out"), read("../err")};
-  // A sanitizer's exit status could pass for a difference, or be lost in a pipe.
-  const bool has_finding =
-      ran.err.find("Sanitizer") != std::string::npos || ran.err.find("runtime error:") != std::string::npos;
-  CHECK_MESSAGE(!has_finding, ran.err);
+  // The status may be lost in a pipe or after ||, and a sanitizer's could pass for a difference. What bash
+  // and the sanitizers print is not.
+  INFO(script, "\n", ran.err);
+  CHECK(ran.status <= 2);
+  for (const char* sign : {"Sanitizer", "runtime error:", "Segmentation fault", "Aborted",
+                           "Illegal instruction", "Bus error", "terminate called"})
+    CHECK(ran.err.find(sign) == std::string::npos);
   return ran;
 }
 
@@ -72,6 +76,20 @@ std::string Shell::err(const std::string& script, std::string_view input) const 
   return ran.err;
 }
 
+std::string Shell::warning(const std::string& script, std::string_view input) const {
+  const Ran ran = run(script, input);
+  INFO(script, "\n", ran.err);
+  CHECK(ran.status == 0);
+  CHECK(!ran.err.empty());
+  return ran.err;
+}
+
+std::string Shell::differences(const std::string& script, std::string_view input) const {
+  const Ran ran = run(script, input);
+  INFO(script, "\n", ran.err);
+  CHECK(ran.status == 1);
+  return ran.out;
+}
 std::string Shell::on_terminal(const std::string& command) const {
   write("../command", command);
   return run("export ITEM; script -qec 'bash ../command' /dev/null </dev/null").out;

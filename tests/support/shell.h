@@ -20,7 +20,7 @@ struct Ran {
 };
 
 // In a script, `pbtool` and `protoc` are the ones that were built and built with, $SCHEMAS is tests/schemas,
-// and $ITEM names the type kinds3.Item with its schema.
+// and $ITEM and $ALL name the types kinds3.Item and kinds3.All with their schema.
 class Shell {
  public:
   Shell();
@@ -31,6 +31,7 @@ class Shell {
   void write(const std::string& name, std::string_view bytes) const;
   std::string read(const std::string& name) const;
 
+  // A crash or a hang anywhere in the script fails the test, whatever the caller goes on to check.
   Ran run(const std::string& script, std::string_view input = {}) const;
 
   // The output of a script that must succeed with nothing on standard error.
@@ -39,6 +40,11 @@ class Shell {
   // The standard error of a script that must exit with 2.
   std::string err(const std::string& script, std::string_view input = {}) const;
 
+  // The standard error of a script that must succeed, but not in silence.
+  std::string warning(const std::string& script, std::string_view input = {}) const;
+
+  // The output of a script that must exit with 1, as diff does for different inputs.
+  std::string differences(const std::string& script, std::string_view input = {}) const;
   // What a command shows on a terminal.
   std::string on_terminal(const std::string& command) const;
 

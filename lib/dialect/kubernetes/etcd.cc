@@ -24,6 +24,12 @@ Content unwrap_etcd_value(Input& input, const Limits& limits) {
                 excerpt(split(input.peek(kLongestPrefix).substr(0, kLongestPrefix), ':')[2])),
          "read the object through the API server instead");
   }
+  if (input.window().starts_with(kCborMagic[0]) && input.peek(kCborMagic.size()).starts_with(kCborMagic)) {
+    fail(
+        "this value is CBOR, not protobuf or JSON, as when the API server stores custom resources with "
+        "CBORServingAndStorage",
+        "read the object through the API server instead");
+  }
   return input.window().starts_with('{') ? Content::kJson : Content::kMessage;
 }
 

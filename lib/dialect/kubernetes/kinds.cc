@@ -36,6 +36,9 @@ std::vector<std::string> versions_meant(const Schema& schema, const FrameLabel& 
 }  // namespace
 
 const MessageType* find_kind(const Schema& schema, const FrameLabel& label) {
+  // The answers to discovery requests name no version.
+  if (label.api_version.empty())
+    return schema.find_message(qualified(look_up(0, "meta.k8s.io/v1"), label.kind));
   if (const std::string_view package = look_up(0, label.api_version); !package.empty()) {
     if (const MessageType* own = schema.find_message(qualified(package, label.kind))) return own;
     return schema.find_message(qualified(look_up(0, "meta.k8s.io/v1"), label.kind));

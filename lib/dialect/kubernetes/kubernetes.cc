@@ -1,5 +1,6 @@
 // Recognises Kubernetes data: an envelope or a watch, a manifest, or text format that came out of an
 // envelope.
+#include "base/ascii.h"
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/source_text.h"
@@ -79,7 +80,8 @@ std::optional<Identity> identify_manifest(const Clues& clues) {
     fail("this is etcdctl's JSON, which holds each value as base64",
          "leave out -w json, or pass it through: jq -r '.kvs[0].value' | pbtool decode --from base64");
   }
-  if (label.kind.empty() || label.api_version.empty()) return std::nullopt;
+  const bool is_discovery = label.kind.starts_with("API") && find_kind(clues.schema, label) != nullptr;
+  if (label.kind.empty() || (label.api_version.empty() && !is_discovery)) return std::nullopt;
   const bool has_message = clues.type != nullptr || find_kind(clues.schema, label) != nullptr;
   const bool needs_message =
       clues.is_to_binary && (!is_custom_resource(clues.schema, label) || &clues.framing != &kNoFraming);
@@ -101,7 +103,9 @@ std::optional<Identity> identify(const Clues& clues) {
   } else if (&clues.format == &kTextFormat) {
     if (const auto words = clues.header.others.find(kEnvelopeHeader); words != clues.header.others.end()) {
       if (words->second == "watch") return watch(clues);
-      const size_t space = std::min(words->second.find(' '), words->second.size());
+      // A word alone is a kind if it starts with a capital, and otherwise a version.
+      const size_t lone_end = is_upper(words->second[0]) ? 0 : words->second.size();
+      const size_t space = words->second.find(' ') != std::string::npos ? words->second.find(' ') : lone_end;
       return labelled(clues, {.api_version = words->second.substr(0, space),
                               .kind = std::string(trim(words->second.substr(space)))});
     }
@@ -143,7 +147,10 @@ std::optional<Embedded> open_envelope(const Schema& schema, std::string_view byt
     if (!is_envelope(bytes)) return std::nullopt;
     const Envelope envelope = read_envelope(bytes);
     const MessageType* type = find_kind(schema, envelope.label);
-    return type == nullptr ? std::nullopt : std::optional(Embedded{type, envelope.object});
+    return type == nullptr
+               ? std::nullopt
+               : std::optional(Embedded{type, envelope.object,
+                                        format("{} {}", envelope.label.api_version, envelope.label.kind)});
   } catch (const Error&) {
     return std::nullopt;
   }

@@ -69,9 +69,13 @@ class KubernetesPrinter final : public Printer {
   }
 
   void print_struct(const MessageView& view, const Layout& layout, const FrameLabel& label) {
+    if (view.has_unknown() && reader_.unknown_fields() != UnknownFields::kKeep)
+      fail("Kubernetes' shape has no place for the unknown field that --as opens",
+           "give --dialect proto, or --to text");
     using LabelMember = std::pair<std::string_view, std::string_view>;
     std::vector<LabelMember> pending;  // last first
     if (!label.kind.empty()) pending = {{"apiVersion", label.api_version}, {"kind", label.kind}};
+    std::erase_if(pending, [](const LabelMember& member) { return member.second.empty(); });
     if (sorts_keys_) std::reverse(pending.begin(), pending.end());
     const auto print_label_up_to = [&](std::string_view key) {
       for (; !pending.empty() && (!sorts_keys_ || pending.back().first < key); pending.pop_back()) {

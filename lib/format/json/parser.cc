@@ -161,12 +161,22 @@ class JsonParser final : public BuildingParser<JsonLexer> {
       case WellKnown::kAny: return parse_any();
       case WellKnown::kValue: return parse_field(type.fields[dynamic_kind()]);
       case WellKnown::kWrapper:
+        if (lexer_.peek() == '{')
+          fail(format("expected a {} as its bare value, found an object", last_part(type.full_name)),
+               R"(leave out the {"value": ...} around it)");
+        [[fallthrough]];
       case WellKnown::kStruct:
       case WellKnown::kListValue: return parse_field(type.fields[kOnlyField]);
-      case WellKnown::kTimestamp: return from_string_form(builder_, lexer_.string("a Timestamp as a string"));
-      case WellKnown::kDuration: return from_string_form(builder_, lexer_.string("a Duration as a string"));
-      default: return from_string_form(builder_, lexer_.string("a FieldMask as a string"));
+      case WellKnown::kTimestamp: return parse_string_form("Timestamp", "2024-02-29T13:05:00Z");
+      case WellKnown::kDuration: return parse_string_form("Duration", "1.5s");
+      default: return parse_string_form("FieldMask", "user.displayName,photo");
     }
+  }
+
+  void parse_string_form(std::string_view type, std::string_view example) {
+    if (lexer_.peek() != '"')
+      lexer_.fail_expected(format("a {} as a string", type), format("write it like \"{}\"", example));
+    from_string_form(builder_, lexer_.string(""));
   }
 
   // The member of Value's oneof that suits what comes next.

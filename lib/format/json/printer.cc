@@ -29,7 +29,7 @@ class JsonPrinter final : public Printer {
   void print(const MessageType& type, const Value& message) override {
     json_.reset();
     if (&type == &MessageType::schemaless()) {
-      print_numbered_json(json_, message.bytes(), reader_.depth_left() - 1);
+      print_numbered_json(json_, message.bytes(), reader_.depth_left() - 1, nested_printer());
     } else {
       print_message(type, message);
     }
@@ -70,6 +70,27 @@ class JsonPrinter final : public Printer {
       }
     }
     if (options_.emit_defaults) print_defaults(view.type(), next_index, view.type().fields.size());
+    if (reader_.nesting() != nullptr && view.has_unknown()) print_opened_unknown(view);
+  }
+
+  // An unknown field is printed, under its number, only if --as has said what it holds.
+  [[gnu::noinline]] void print_opened_unknown(const MessageView& view) {
+    std::vector<WireField> opened;
+    view.for_each_unknown([&](std::string_view fields) {
+      Cursor cursor(fields, Limits::kDeepest);
+      for (WireField wire; cursor.read(wire);) {
+        if (reader_.nesting()->has_value_in(wire.whole())) opened.push_back(wire);
+      }
+    });
+    print_numbered_json_members(json_, std::move(opened), reader_.depth_left(), nested_printer());
+  }
+
+  ValueOverride nested_printer() {
+    return [this](const WireField& unknown) {
+      const MessageType* type = nested_type(reader_, unknown);
+      if (type != nullptr) print_message(*type, {unknown.payload, unknown.value});
+      return type != nullptr;
+    };
   }
 
   // Fields with presence stay out: printing a default would say that they are set.

@@ -29,4 +29,16 @@ TextHeader read_text_header(std::string_view text) {
   return header;
 }
 
+size_t find_text_comment(std::string_view text) {
+  if (text.find('#') == std::string_view::npos) return std::string_view::npos;
+  char open_quote = 0;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    if (open_quote == 0 && c == '#') return at;
+    if (open_quote == 0 ? c == '"' || c == '\'' : c == open_quote) open_quote = open_quote == 0 ? c : '\0';
+    if (c == '\\') ++at;
+  }
+  return std::string_view::npos;
+}
+
 }  // namespace pbtool

@@ -18,4 +18,7 @@ struct TextHeader {
 
 TextHeader read_text_header(std::string_view text);
 
+// The offset of the first comment, or npos.
+size_t find_text_comment(std::string_view text);
+
 }  // namespace pbtool

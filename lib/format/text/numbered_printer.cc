@@ -66,9 +66,11 @@ void print_bytes_as_they_are(Lines& lines, std::string_view bytes, std::string_v
   end_line(lines.out(), comment);
 }
 
-void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left, Comments comments) {
+void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left, Comments comments,
+                    const FieldOverride& print_instead) {
   Cursor cursor(fields, depth_left);
   for (WireField field; cursor.read(field);) {
+    if (print_instead && print_instead(field)) continue;
     const bool group = field.type == WireType::kGroup;
     if (!field.is_minimal()) {
       const std::string value =
@@ -78,7 +80,7 @@ void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left, 
           comments == Comments::kNone ? "" : format("{}: {}, padded", field.number, value));
     } else if (group || (field.type == WireType::kLen && reads_as_message(field.bytes(), depth_left))) {
       lines.open(start_field(lines, field.number), group ? '<' : '{');
-      print_numbered(lines, field.bytes(), depth_left - 1, comments);
+      print_numbered(lines, field.bytes(), depth_left - 1, comments, print_instead);
       lines.close(group ? '>' : '}');
     } else {
       print_value(lines, field,

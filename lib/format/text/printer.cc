@@ -89,7 +89,10 @@ class TextPrinter final : public Printer {
 
   [[gnu::noinline]] void print_unknown(const MessageView& view) {
     view.for_each_unknown([&](std::string_view fields) {
-      if (protoc_style_) {
+      if (reader_.nesting() != nullptr && reader_.nesting()->has_value_in(fields)) {
+        print_numbered(lines_, fields, reader_.depth_left(), Comments::kNone,
+                       [this](const WireField& field) { return print_as_nested(field); });
+      } else if (protoc_style_) {
         print_numbered_like_protoc(lines_, fields, view.type().is_message_set);
       } else {
         print_numbered(lines_, fields, reader_.depth_left());
@@ -97,6 +100,14 @@ class TextPrinter final : public Printer {
     });
   }
 
+  bool print_as_nested(const WireField& unknown) {
+    const MessageType* type = nested_type(reader_, unknown);
+    if (type == nullptr) return false;
+    lines_.open(write_unsigned(lines_.start(kValueRoom), unknown.number));
+    print_fields(*type, {unknown.payload, unknown.value});
+    lines_.close();
+    return true;
+  }
   // Returns false, printing nothing, if the expanded form would not read back as the same Any.
   [[gnu::noinline]] bool print_expanded(const MessageView& any) {
     const std::string_view url = any.value_at(kAnyUrl).bytes();

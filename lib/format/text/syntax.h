@@ -22,9 +22,17 @@ inline void skip_separator(TextLexer& lexer) {
   if (c == ',' || c == ';') lexer.advance();
 }
 
+// C++'s DebugString() starts with a marker, such as goo.gle/debugonly, that is no part of the message.
+inline void skip_debug_marker(TextLexer& lexer) {
+  constexpr std::string_view kMarker = "goo.gle/";
+  if (lexer.peek() != kMarker[0] || !lexer.rest().starts_with(kMarker)) return;
+  lexer.rewind(lexer.token() + kMarker.size());
+  lexer.identifier();
+}
 // Calls `field()` for each field up to the end of the input.
 template <typename ParseField>
 void for_each_top_field(TextLexer& lexer, ParseField field) {
+  skip_debug_marker(lexer);
   while (lexer.peek() != 0 || !lexer.at_end()) {
     field();
     skip_separator(lexer);

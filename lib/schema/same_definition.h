@@ -1,0 +1,15 @@
+// Whether two schemas mean the same by a type.
+#pragma once
+
+#include <string>
+
+#include "schema/schema.h"
+
+namespace pbtool {
+
+// The first thing that the two define differently, such as "field 1 of box.Size", or nothing. It covers all
+// that `left` reaches and, if that includes an Any, each other message that both schemas have loaded.
+std::string find_different_definition(const Schema& left_schema, const MessageType& left,
+                                      const Schema& right_schema, const MessageType& right);
+
+}  // namespace pbtool
