@@ -5,14 +5,6 @@
 namespace pbtool::test {
 namespace {
 
-// The output of a script that must exit with 1.
-std::string differences(const Shell& shell, const std::string& script) {
-  const Ran ran = shell.run(script);
-  INFO(script, "\n", ran.err);
-  CHECK(ran.status == 1);
-  return ran.out;
-}
-
 std::string items(int first, int count) {
   std::string text;
   for (int i = first; i < first + count; ++i) text += format("{{\"count\":{}}}\n", i);
@@ -37,9 +29,8 @@ TEST_CASE("either side may be in any format or framing, and one's type serves bo
   CHECK(shell.err("echo '{}' >a.json; pbtool diff a.json a.json") ==
         Has{"a.json: JSON has field names, and no type is given"});
   CHECK(shell.err("pbtool diff - -") == Has{"only one side"});
-  CHECK(
-      differences(shell, "echo '# proto-message: tensorflow.OpDef' >b.txtpb; pbtool diff a.txtpb b.txtpb") ==
-      Has{"~ .: \"tensorflow.NodeDef\" -> \"tensorflow.OpDef\""});
+  CHECK(shell.differences("echo '# proto-message: tensorflow.OpDef' >b.txtpb; pbtool diff a.txtpb b.txtpb") ==
+        Has{"~ .: \"tensorflow.NodeDef\" -> \"tensorflow.OpDef\""});
 }
 
 TEST_CASE("damage is trouble even where both sides have it") {
@@ -53,7 +44,7 @@ TEST_CASE("streams are aligned, across windows too") {
   shell.write("a.jsonl", items(1, 40000));
   shell.write("b.jsonl",
               items(-300, 300) + items(1, 29999) + "{\"count\":30000,\"name\":\"x\"}\n" + items(30001, 9999));
-  const std::string found = differences(shell, "pbtool diff $ITEM a.jsonl b.jsonl --to json");
+  const std::string found = shell.differences("pbtool diff $ITEM a.jsonl b.jsonl --to json");
   CHECK(split(trim(found), '\n').size() == 302);
   CHECK(found == Has{R"({"op":"added","record":299,"path":".","left":null,"right":{"count":-1}})"});
   CHECK(found ==
@@ -78,11 +69,11 @@ TEST_CASE("Kubernetes objects are compared in their own terms, and the paths lea
     for name in pod new; do
       echo "{\"type\": \"ADDED\", \"object\": $(pbtool convert $name.yaml --to json)}" | pbtool encode -o $name.watch
     done)");
-  CHECK(differences(shell, "pbtool diff pod.bin new.yaml") ==
+  CHECK(shell.differences("pbtool diff pod.bin new.yaml") ==
         "~ spec.containers[name=\"main\"].image: \"a:1\" -> \"a:2\"\n"
         "~ spec.containers[name=\"main\"].resources.limits[\"cpu\"]: \"500m\" -> \"1\"\n"
         "2 differences: 2 changed\n");
-  CHECK(differences(shell, "pbtool diff pod.watch new.watch --ignore '**.resources'") ==
+  CHECK(shell.differences("pbtool diff pod.watch new.watch --ignore '**.resources'") ==
         Has{"~ record 0: object.spec.containers[name=\"main\"].image: \"a:1\" -> \"a:2\"\n1 difference"});
   CHECK(
       shell.out("pbtool decode new.watch --to json --select 'object.spec.containers[name=\"main\"].image'") ==
@@ -108,7 +99,7 @@ TEST_CASE("a partial message sets the zeros that it spells") {
   CHECK(status(R"({"known": {"big": 0}})", R"({"known": {"big": 5}})") == 1);
   CHECK(status(R"({"known": {"object": {"a": []}}})", R"({"known": {"object": {"a": [1]}}})") == 1);
   shell.write("pod.yaml", "apiVersion: v1\nkind: Pod\nspec: {hostNetwork: true, nodeName: a}");
-  CHECK(differences(shell, "sed 's/true.*/false}/' pod.yaml | pbtool diff --partial - pod.yaml") ==
+  CHECK(shell.differences("sed 's/true.*/false}/' pod.yaml | pbtool diff --partial - pod.yaml") ==
         "~ spec.hostNetwork: false -> true\n1 difference: 1 changed\n");
 }
 
@@ -120,7 +111,7 @@ TEST_CASE("etcdctl's output is taken as it comes, and paths into managed fields 
   shell.out(R"({ echo /registry/pods/default/a; pbtool encode a.yaml; echo; } | pbtool diff a.yaml -)");
   CHECK(shell.err("pbtool diff a.yaml -") == Has{"the input is empty"});
   const std::string path = R"(metadata.managedFields[0].fieldsV1["f:a"]["f:b"])";
-  CHECK(differences(shell, "sed s/1}/2}/ a.yaml >b.yaml; pbtool diff a.yaml b.yaml") == Has{path});
+  CHECK(shell.differences("sed s/1}/2}/ a.yaml >b.yaml; pbtool diff a.yaml b.yaml") == Has{path});
   CHECK(shell.out(
             format("pbtool diff a.yaml b.yaml --ignore '{0}'; pbtool convert b.yaml --to json --select '{0}'",
                    path)) == "2\n");
@@ -142,7 +133,7 @@ TEST_CASE("a config file holds any of the options, with paths from its own folde
               "\xEF\xBB\xBFtype = 'All'\r\nschema = '../../schemas/kinds3.proto'\r\nabs_tol = 1\r\n"
               "scrub = '\\d{2,3}'\r\nignore = [\r\n  'labels[\"a,b\"]',  # why\r\n]\r\n");
   shell.out("pbtool diff a.txtpb b.txtpb --config ci/rules.toml --ignore maybe");
-  CHECK(differences(shell, "pbtool diff a.txtpb b.txtpb --config ci/rules.toml --abs-tol 0") ==
+  CHECK(shell.differences("pbtool diff a.txtpb b.txtpb --config ci/rules.toml --abs-tol 0") ==
         Has{"2 differences"});
   const auto error = [&](const char* config) {
     shell.write("bad.toml", config);
@@ -169,7 +160,7 @@ TEST_CASE("check makes goldens that need no options, and rewrites only those tha
   shell.write("out/one.binpb", wire("0a 01 'b'"));
   shell.write("golden/old.txtpb", "");
   shell.out("sed -i '1i # Keep this.' golden/one.txtpb; echo '# And this.' >>golden/sub/two.txtpb");
-  const std::string report = differences(shell, "pbtool check golden out");
+  const std::string report = shell.differences("pbtool check golden out");
   CHECK(report == Has{"different golden/one.txtpb: 1 difference: 1 changed\n  ~ name: \"a\" -> \"b\"\n"});
   CHECK(report == Has{"3 files: 1 same, 1 different, 1 missing"});
   CHECK(shell.err("pbtool check golden out --update --ignore nmae") == Has{"did you mean name?"});
@@ -209,8 +200,8 @@ TEST_CASE("streams of no record and of one empty record keep apart as goldens") 
   shell.out(R"(
     mkdir out; : >out/none.tfrecord; : >out/none.tfrecord2.jsonl; echo '{}' | pbtool encode -t Example -o out/one.tfrecord
     pbtool check -q golden out --update >/dev/null; pbtool check -q golden out >/dev/null)");
-  differences(shell, "pbtool check golden/none.txtpb out/one.tfrecord");
-  differences(shell, "pbtool check golden/one.txtpb out/none.tfrecord");
+  shell.differences("pbtool check golden/none.txtpb out/one.tfrecord");
+  shell.differences("pbtool check golden/one.txtpb out/none.tfrecord");
 }
 
 TEST_CASE("a file that cannot be read does not stop the others, and text stays text in the reports") {
