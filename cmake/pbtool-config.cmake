@@ -8,6 +8,6 @@ find_package(Protobuf CONFIG QUIET)
 if(NOT Protobuf_FOUND)
   find_dependency(Protobuf 3.21)
 endif()
-pkg_check_modules(PBTOOL_PACKAGES REQUIRED QUIET IMPORTED_TARGET libzstd re2 minizip yaml-cpp)
+pkg_check_modules(PBTOOL_PACKAGES REQUIRED QUIET IMPORTED_TARGET libzstd re2 minizip yaml-0.1)
 
 include("${CMAKE_CURRENT_LIST_DIR}/pbtool-targets.cmake")

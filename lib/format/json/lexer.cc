@@ -1,5 +1,7 @@
 #include "format/json/lexer.h"
 
+#include <limits>
+
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/source_text.h"
@@ -30,6 +32,14 @@ const char* scan_number(const char* at, const char* end) {
   return at;
 }
 
+// Which of YAML's .inf, -.inf and .nan the text starts with, if any.
+std::string_view not_finite_word(std::string_view text) {
+  for (const std::string_view word : {".inf", "-.inf", ".nan"}) {
+    if (text.starts_with(word)) return word;
+  }
+  return {};
+}
+
 }  // namespace
 
 bool is_json_number(std::string_view text) {
@@ -37,10 +47,26 @@ bool is_json_number(std::string_view text) {
   return !text.empty() && scan_number(text.data(), end) == end;
 }
 
+bool JsonLexer::take_capitalized(std::string_view word) {
+  if (lower_case(peek_word()) != word) return false;
+  at_ += word.size();
+  return true;
+}
+
+std::optional<double> JsonLexer::take_not_finite() {
+  peek();
+  const std::string_view word = not_finite_word(rest());
+  if (word.empty()) return std::nullopt;
+  at_ += word.size();
+  if (word == ".nan") return std::numeric_limits<double>::quiet_NaN();
+  return word == ".inf" ? std::numeric_limits<double>::infinity() : -std::numeric_limits<double>::infinity();
+}
+
 std::string_view JsonLexer::number(std::string_view what) {
   if (!at_number()) fail_token(what);
   const char* stop = scan_number(at_, end_);
   if (stop == nullptr || (stop != end_ && (is_word(*stop) || *stop == '.'))) {
+    if (has_yaml_words()) fail_token(what);
     for (stop = at_ + 1; stop != end_ && (is_word(*stop) || *stop == '.');) ++stop;
     const std::string_view text(at_, stop);
     fail(format("{} is not a JSON number", excerpt(text)), text == "-Infinity" ? "write it in quotes" : "");
@@ -101,7 +127,7 @@ void JsonLexer::skip_value(const Limits& limits, uint32_t depth_left) {
   if (c == '"') {
     string("a value");
   } else if (!take_word("true") && !take_word("false") && !take_word("null")) {
-    number("a value");
+    if (!has_yaml_words() || !take_not_finite()) number("a value");
   }
 }
 
@@ -113,6 +139,10 @@ void JsonLexer::fail_unended(const char* opened) {
 
 void JsonLexer::fail_token(std::string_view what) const {
   const std::string_view rest(token_, end_);
+  if (has_yaml_words()) {
+    if (not_finite_word(rest).empty()) fail_expected(what);
+    fail(format("expected {}, found the number {}", what, not_finite_word(rest)));
+  }
   const std::string_view word(token_, end_of_word(token_));
   std::string remedy;
   if (rest.starts_with('\'')) remedy = "JSON strings take double quotes";

@@ -2,6 +2,7 @@
 // A string that is returned is valid until the next one is read.
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "base/buffer.h"
@@ -10,8 +11,16 @@
 
 namespace pbtool {
 
+// YAML is read by way of JSON, and some of its words mean what only the schema can tell. So they stay in that
+// JSON unquoted: .inf, -.inf and .nan, and true, false and null with their capitals.
+enum class JsonWords : bool { kOwn, kYaml };
+
 class JsonLexer : public Scanner {
  public:
+  void set_words(JsonWords words) { words_ = words; }
+  JsonWords words() const { return words_; }
+  bool has_yaml_words() const { return words_ == JsonWords::kYaml; }
+
   // The first character of the next token, or 0 at the end.
   char peek() {
     while (at_ != end_) {
@@ -38,10 +47,20 @@ class JsonLexer : public Scanner {
 
   // true, false or null.
   bool take_word(std::string_view word) {
-    if (peek() != word[0] || std::string_view(at_, end_of_word(at_)) != word) return false;
+    if (peek() != word[0] || std::string_view(at_, end_of_word(at_)) != word)
+      return has_yaml_words() && is_upper(peek()) && take_capitalized(word);
     at_ += word.size();
     return true;
   }
+
+  // The letters, digits and underscores that come next.
+  std::string_view peek_word() {
+    peek();
+    return {at_, end_of_word(at_)};
+  }
+
+  // YAML's .inf, -.inf or .nan, if one is next.
+  std::optional<double> take_not_finite();
 
   bool at_number() {
     const char c = peek();
@@ -99,11 +118,13 @@ class JsonLexer : public Scanner {
     return find_match(at, end_, [](Block b) { return (b == '"') | (b == '\\') | ((b & ~0x1F) == 0); });
   }
 
+  bool take_capitalized(std::string_view word);
   std::string_view escaped_string();
   void append_escape();
   [[noreturn]] void fail_unended(const char* opened);
 
   Buffer scratch_;
+  JsonWords words_ = JsonWords::kOwn;
 };
 
 // Whether all of `text` is a JSON number.

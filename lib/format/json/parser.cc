@@ -21,8 +21,10 @@ bool takes_null(const Field& field) {
 
 class JsonParser final : public BuildingParser<JsonLexer> {
  public:
-  JsonParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
-      : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kRefuse, warnings) {}
+  JsonParser(JsonWords words, const Schema& schema, const ParseOptions& options, Warnings& warnings)
+      : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kRefuse, warnings) {
+    lexer_.set_words(words);
+  }
 
  private:
   std::string_view parse_whole() override {
@@ -39,7 +41,7 @@ class JsonParser final : public BuildingParser<JsonLexer> {
   }
 
   std::unique_ptr<ListParser> make_helper(const ParseOptions& options, Warnings& warnings) const override {
-    return std::make_unique<JsonParser>(builder_.schema(), options, warnings);
+    return std::make_unique<JsonParser>(lexer_.words(), builder_.schema(), options, warnings);
   }
 
   // Reads one JSON value into the builder's open message.
@@ -53,8 +55,8 @@ class JsonParser final : public BuildingParser<JsonLexer> {
     if (field == nullptr) return skip_unknown(key);
     const char* key_token = lexer_.token();
     // A null after a value would clear it, so it counts as a second one.
-    if (lexer_.peek() == 'n' && !takes_null(*field) && !builder_.was_selected(*field) &&
-        lexer_.take_word("null"))
+    if ((lexer_.peek() | 0x20) == 'n' && !takes_null(*field) && !builder_.was_selected(*field) &&
+        unquoted_enum_value(*field) == nullptr && lexer_.take_word("null"))
       return;
     lexer_.point_at(key_token);
     const bool again = field->repeated && builder_.was_selected(*field);
@@ -140,10 +142,22 @@ class JsonParser final : public BuildingParser<JsonLexer> {
     }
   }
 
+  // In YAML, an enum's value may have a name such as NULL or True. Only "null" itself is never a name.
+  const EnumValue* unquoted_enum_value(const Field& field) {
+    if (!lexer_.has_yaml_words() || field.enumeration == nullptr) return nullptr;
+    const std::string_view word = lexer_.peek_word();
+    return word.empty() || word == "null" ? nullptr : field.enumeration->find(word);
+  }
+
   [[gnu::noinline]] void parse_enum(const Field& field) {
     const EnumType& type = *field.enumeration;
+    if (const EnumValue* named = unquoted_enum_value(field)) {
+      lexer_.skip_value(builder_.limits(), 0);
+      return builder_.add_number(static_cast<uint64_t>(int64_t{named->number}));
+    }
     if (type.is_null_value && lexer_.take_word("null")) return builder_.add_number(0);
-    const std::string_view given = lexer_.at_number() ? lexer_.number("") : lexer_.string("an enum value");
+    const std::string_view given =
+        lexer_.at_number() ? lexer_.number("an enum value") : lexer_.string("an enum value");
     if (const EnumValue* named = type.find(given)) {
       return builder_.add_number(static_cast<uint64_t>(int64_t{named->number}));
     }
@@ -181,7 +195,7 @@ class JsonParser final : public BuildingParser<JsonLexer> {
 
   // The member of Value's oneof that suits what comes next.
   size_t dynamic_kind() {
-    switch (lexer_.peek()) {
+    switch (lexer_.has_yaml_words() ? to_lower(lexer_.peek()) : lexer_.peek()) {
       case '{': return kStructValue;
       case '[': return kListValue;
       case '"': return kStringValue;
@@ -258,8 +272,13 @@ class JsonParser final : public BuildingParser<JsonLexer> {
 
 std::unique_ptr<Parser> make_json_parser(const Schema& schema, const ParseOptions& options,
                                          Warnings& warnings) {
+  return make_json_parser_with(JsonWords::kOwn, schema, options, warnings);
+}
+
+std::unique_ptr<Parser> make_json_parser_with(JsonWords words, const Schema& schema,
+                                              const ParseOptions& options, Warnings& warnings) {
   if (options.shape != nullptr) return options.shape->parser(options, warnings);
-  return std::make_unique<JsonParser>(schema, options, warnings);
+  return std::make_unique<JsonParser>(words, schema, options, warnings);
 }
 
 }  // namespace pbtool

@@ -4,10 +4,15 @@
 #include <memory>
 
 #include "format/codec.h"
+#include "format/json/lexer.h"
 
 namespace pbtool {
 
 std::unique_ptr<Parser> make_json_parser(const Schema& schema, const ParseOptions& options,
                                          Warnings& warnings);
+
+// A shape's parser takes only JSON's own words.
+std::unique_ptr<Parser> make_json_parser_with(JsonWords words, const Schema& schema,
+                                              const ParseOptions& options, Warnings& warnings);
 
 }  // namespace pbtool

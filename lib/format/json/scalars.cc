@@ -27,6 +27,10 @@ uint64_t read_real(JsonLexer& lexer, const Field& field) {
     if (text == "-Infinity") return bits_of(-std::numeric_limits<Real>::infinity());
     checked_number(text, R"(a number, "NaN", "Infinity" or "-Infinity")");
   } else {
+    if (lexer.has_yaml_words()) {
+      if (const std::optional<double> value = lexer.take_not_finite())
+        return bits_of(static_cast<Real>(*value));
+    }
     text = lexer.number("a number");
   }
   const std::optional<Real> value = parse_real<Real>(text);

@@ -8,6 +8,7 @@
 #include "base/quote.h"
 #include "base/utf8.h"
 #include "format/json/lexer.h"
+#include "format/yaml/plain_scalars.h"
 
 namespace pbtool {
 namespace {
@@ -32,7 +33,9 @@ bool may_be_other_type(std::string_view text) {
   if (is_digit(text[0])) {
     const bool has_base = text.size() > 1 && text[0] == '0' && is_letter(text[1]);
     const std::string_view spelling = has_base ? "0123456789abcdefABCDEFxXoO_" : "0123456789eEtTzZ_.,:+- ";
-    return text.find_first_not_of(spelling) == kNotFound && std::count(text.begin(), text.end(), '.') < 2;
+    if (text.find_first_not_of(spelling) == kNotFound) return std::count(text.begin(), text.end(), '.') < 2;
+    // A zero starts some numbers that mix the two spellings, such as 0e-5 and 0_x1F.
+    return text[0] == '0' && read_plain_scalar(text, YamlVersion::k11).type != PlainScalar::kString;
   }
   constexpr std::string_view kWords[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
   return text.size() <= 5 &&

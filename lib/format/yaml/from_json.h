@@ -1,7 +1,4 @@
 // Lays JSON out as block YAML, the way kubectl does.
-//
-// yaml-cpp's emitter is not used: it leaves "no" and "1e3" unquoted, and its block scalars lose final line
-// feeds.
 #pragma once
 
 #include <string_view>

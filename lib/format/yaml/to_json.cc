@@ -1,313 +1,374 @@
 #include "format/yaml/to_json.h"
 
-#include <yaml-cpp/depthguard.h>
-#include <yaml-cpp/eventhandler.h>
-#include <yaml-cpp/exceptions.h>
-#include <yaml-cpp/parser.h>
-
 #include <algorithm>
-#include <charconv>
-#include <deque>
 #include <map>
 #include <set>
-#include <sstream>
+#include <tuple>
 #include <utility>
+#include <vector>
 
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/source_text.h"
-#include "base/utf8.h"
-#include "format/json/lexer.h"
+#include "format/yaml/events.h"
+#include "format/yaml/plain_scalars.h"
 
 namespace pbtool {
 namespace {
 
-// The JSON for an unquoted scalar.
-std::string typed(const std::string& text, YamlVersion version) {
-  if (version == YamlVersion::k11) {
-    const auto is_among = [&text](std::string_view words) {
-      return words.find(format(" {} ", text)) != std::string_view::npos;
-    };
-    const bool is_word = text.size() <= 3 && text.find(' ') == std::string::npos;
-    if (is_word && is_among(" y Y yes Yes YES on On ON ")) return "true";
-    if (is_word && is_among(" n N no No NO off Off OFF ")) return "false";
-    const bool is_octal =
-        text.size() > 1 && text[0] == '0' && text.find_first_not_of("01234567") == std::string::npos;
-    if (is_octal && text.size() < 22) return typed("0o" + text, YamlVersion::k12);
-  }
-  if (text == "true" || text == "True" || text == "TRUE") return "true";
-  if (text == "false" || text == "False" || text == "FALSE") return "false";
-  if (text == ".nan" || text == ".NaN" || text == ".NAN") return "\"NaN\"";
-  if (text.starts_with("0x") || text.starts_with("0o")) {
-    uint64_t value = 0;
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data() + 2, end, value, text[1] == 'x' ? 16 : 8);
-    if (stop == end && error == std::errc()) return std::to_string(value);
-  }
-  const std::string sign = text.starts_with('-') ? "-" : "";
-  std::string digits = text.substr(text.starts_with('-') || text.starts_with('+') ? 1 : 0);
-  if (digits == ".inf" || digits == ".Inf" || digits == ".INF") return format("\"{}Infinity\"", sign);
-  // JSON wants a digit on both sides of the point.
-  if (const size_t point = digits.find('.'); point != std::string::npos) {
-    const bool after = point + 1 < digits.size() && is_digit(digits[point + 1]);
-    if (point == 0 && after) digits.insert(0, 1, '0');
-    if (point != 0 && !after) digits.erase(point, 1);
-  }
-  return !digits.starts_with('-') && is_json_number(digits) ? sign + digits : json_string(text);
-}
+// Whole tokens of JSON that is already written. Aliases and merges copy from there, so no tree is built.
+struct JsonSpan {
+  const JsonOfYaml* in = nullptr;
+  size_t begin = 0;
+  size_t end = 0;
+  size_t first_line = 0;
+  size_t end_line = 0;
 
-struct YamlNode {
-  enum Shape : uint8_t { kScalar, kSequence, kMapping };
-
-  Shape shape = kScalar;
-  size_t offset = 0;
-  std::string text = {};                       // of a scalar, as written
-  std::string json = {};                       // of a scalar
-  bool is_merge_key = false;                   // an unquoted <<
-  std::vector<const YamlNode*> children = {};  // of a mapping: key, value, key, value
-  uint64_t size = 0;                           // of its JSON, roughly
-  uint32_t depth = 0;
+  std::string_view text() const { return std::string_view(in->json).substr(begin, end - begin); }
+  size_t offset() const { return in->offsets[first_line]; }
 };
 
-class Document final : public YAML::EventHandler {
- public:
-  Document(std::string_view text, const Limits& limits, YamlVersion version)
-      : text_(text), limits_(limits), version_(version) {}
+// The elements of an array, or the members of an object with their keys.
+std::vector<JsonSpan> items_of(const JsonSpan& collection, JsonWords words) {
+  JsonLexer lexer;
+  lexer.set_words(words);
+  lexer.start_unchecked(collection.text());
+  std::vector<JsonSpan> items;
+  const auto add_item = [&](const char* start) {
+    lexer.skip_value(Limits(), UINT32_MAX);
+    const std::string_view text(start, lexer.rest().data());
+    const auto begin = static_cast<size_t>(start - collection.in->json.data());
+    const size_t line = items.empty() ? collection.first_line + 1 : items.back().end_line;
+    items.push_back({collection.in, begin, begin + text.size(), line, line + count_line_feeds(text) + 1});
+  };
+  if (lexer.peek() == '{') {
+    lexer.for_each_member([&](std::string_view /*key*/) { add_item(lexer.token()); });
+  } else {
+    lexer.for_each_element([&] {
+      lexer.peek();
+      add_item(lexer.token());
+    });
+  }
+  return items;
+}
 
-  const YamlNode* root() const { return root_; }
+class YamlConverter {
+ public:
+  YamlConverter(std::string_view text, const Limits& limits, YamlVersion version, JsonWords words)
+      : text_(text), limits_(limits), version_(version), words_(words) {}
+
+  JsonOfYaml convert(YamlEvents&& events) && {
+    out_->json.reserve(text_.size() + text_.size() / 2);
+    for (YamlEvent event = events.next(); event.kind != YamlEvent::kEnd; event = events.next()) {
+      switch (event.kind) {
+        case YamlEvent::kScalar: add_scalar(event); break;
+        case YamlEvent::kAlias: add_alias(event); break;
+        case YamlEvent::kClose: close(); break;
+        default: open(event); break;
+      }
+    }
+    if (out_->offsets.empty()) return {"{}", {0}};
+    return std::move(*out_);
+  }
+
+ private:
+  struct Anchor {
+    size_t offset = 0;
+    bool is_scalar = false;
+    std::string tag = {};  // a scalar is kept as it was read, since a key is written otherwise than a value
+    std::string value = {};
+    JsonSpan span = {};  // of a collection, once it is closed
+    size_t height = 0;
+  };
+
+  struct Collection {
+    bool is_mapping = false;
+    size_t offset = 0;
+    JsonSpan span = {};
+    size_t first_key = 0;  // in keys_
+    Anchor* anchor = nullptr;
+    size_t height = 1;  // the levels of collections in it, itself included
+    bool has_items = false;
+    bool awaits_value = false;
+    bool awaits_merge = false;
+    std::vector<JsonSpan> merges = {};
+  };
+
+  // It lies in the JSON that its mapping is written to, with its quotes.
+  struct Key {
+    size_t begin;
+    size_t size;
+    size_t offset;
+  };
 
   [[noreturn]] void refuse(size_t offset, Error error) const {
-    set_position(error.diagnostic(), text_, text_.data() + std::min(offset, text_.size()));
+    set_position(error.diagnostic(), text_, text_.data() + offset);
     throw Error(error);
   }
 
-  // At a token that can start nothing, yaml-cpp reports empty documents without end.
-  void OnDocumentStart(const YAML::Mark& mark) override {
-    if (std::exchange(document_start_, offset_of(mark)) != offset_of(mark)) return;
-    refuse(offset_of(mark), Error({"invalid YAML: unexpected " + describe_character(text_from(mark))}));
-  }
-  void OnDocumentEnd() override {}
+  bool at_key() const { return !open_.empty() && open_.back().is_mapping && !open_.back().awaits_value; }
 
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    // As a key, it keeps its spelling.
-    std::string_view spelled;
-    for (const std::string_view word : {"null", "Null", "NULL", "~"}) {
-      if (text_from(mark).starts_with(word)) spelled = word;
-    }
+  void add_scalar(const YamlEvent& event) {
+    if (!event.anchor.empty())
+      anchors_[std::string(event.anchor)] = {event.offset, true, std::string(event.tag),
+                                             std::string(event.value)};
     // A document with nothing in it, as after a closing ---, is no message.
-    if (!open_.empty() || !spelled.empty()) add_scalar(mark, anchor, std::string(spelled), "null");
+    if (open_.empty() && event.tag.empty() && event.value.empty()) return;
+    if (at_key()) return add_key(event);
+    JsonSpan span = start_value(event.offset);
+    out_->offsets.push_back(event.offset);
+    write_scalar(event);
+    end_value(span, 0);
   }
 
-  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
-                const std::string& value) override {
+  // A standard tag without its prefix, or nothing for a plain scalar with no tag.
+  std::string_view kind_of(const YamlEvent& scalar) const {
     constexpr std::string_view kStandard = "tag:yaml.org,2002:";
-    const std::string kind = tag.starts_with(kStandard) ? tag.substr(kStandard.size()) : tag;
-    if (kind == "?" || kind == "int" || kind == "float" || kind == "bool") {
-      add_scalar(mark, anchor, value, typed(value, version_)).is_merge_key = value == "<<";
-    } else if (kind == "!" || kind == "str" || kind == "timestamp") {
-      require_closed_quote(mark);
-      add_scalar(mark, anchor, value, json_string(as_utf8(value, mark)));
-    } else if (kind == "binary") {
-      std::string digits = value;
-      std::erase_if(digits, is_space);
-      add_scalar(mark, anchor, digits, json_string(digits));
+    if (scalar.tag.empty()) return {};
+    if (scalar.tag == "!") return "str";
+    if (scalar.tag.starts_with(kStandard)) {
+      const std::string_view kind = scalar.tag.substr(kStandard.size());
+      for (const std::string_view known :
+           {"str", "timestamp", "binary", "int", "float", "bool", "null", "merge"}) {
+        if (kind == known) return kind == "timestamp" ? "str" : known;
+      }
+    }
+    refuse(scalar.offset, Error({format("the tag {} has no meaning here", excerpt(scalar.tag)),
+                                 "if it is text, put it in quotes"}));
+  }
+
+  PlainScalar typed(std::string_view kind, std::string_view value) const {
+    if (kind == "str" || kind == "binary") return {};
+    PlainScalar scalar = read_plain_scalar(value, version_);
+    if (scalar.type == PlainScalar::kNull && !kind.empty() && kind != "null") return {};
+    return scalar;
+  }
+
+  void write_scalar(const YamlEvent& event) {
+    const std::string_view kind = kind_of(event);
+    const PlainScalar scalar = typed(kind, event.value);
+    if (scalar.type == PlainScalar::kString) return write_string(event.value, kind);
+    const bool is_word = kind.empty() && event.value.size() == scalar.json.size() && is_upper(event.value[0]);
+    if (words_ == JsonWords::kYaml) {
+      out_->json += is_word && version_ == YamlVersion::k12 ? event.value : scalar.json;
+    } else if (scalar.type != PlainScalar::kNotFinite) {
+      out_->json += scalar.json;
+    } else if (version_ == YamlVersion::k12) {
+      write_string(scalar.json == ".nan" ? "NaN" : scalar.json == ".inf" ? "Infinity" : "-Infinity");
     } else {
-      refuse(offset_of(mark), Error({format("the tag {} has no meaning here", excerpt(tag)),
-                                     "if it is text, put it in quotes"}));
+      refuse(event.offset, Error({format("{} is a number that JSON cannot hold", event.value),
+                                  "if it is meant as text, put it in quotes"}));
     }
   }
 
-  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    const auto found = anchors_.find(anchor);
+  void write_string(std::string_view text, std::string_view kind = {}) {
+    if (kind == "binary") {
+      std::string digits(text);
+      std::erase_if(digits, is_space);
+      return write_string(digits);
+    }
+    quoted_.clear();
+    append_json_string(quoted_, text);
+    out_->json += quoted_.view();
+  }
+
+  void add_key(const YamlEvent& event) {
+    Collection& mapping = open_.back();
+    const std::string_view kind = kind_of(event);
+    mapping.awaits_value = true;
+    if (event.value == "<<" && (kind.empty() || kind == "merge")) {
+      mapping.awaits_merge = true;
+      if (++merge_depth_ == outputs_.size()) outputs_.emplace_back();
+      out_ = &outputs_[merge_depth_];
+      return;
+    }
+    start_item(mapping);
+    out_->offsets.push_back(event.offset);
+    const size_t begin = out_->json.size();
+    const PlainScalar scalar = version_ == YamlVersion::k11 ? typed(kind, event.value) : PlainScalar();
+    if (scalar.type == PlainScalar::kNull)
+      refuse(event.offset, Error({"a key is null", "if it is meant as text, put it in quotes"}));
+    scalar.type == PlainScalar::kString ? write_string(event.value, kind) : write_string(kubectl_key(scalar));
+    keys_.push_back({begin, out_->json.size() - begin, event.offset});
+    out_->json += ':';
+  }
+
+  void add_alias(const YamlEvent& event) {
+    const auto found = anchors_.find(event.anchor);
     if (found == anchors_.end())
-      refuse(offset_of(mark), Error({"the alias refers to something that holds it"}));
-    // What they stand for is built in memory, at several times this size, before any of it is used.
-    aliased_ += found->second->size;
-    if (aliased_ > most_aliased_) {
-      refuse(offset_of(mark), Error({format("the YAML's aliases stand for more than {}, a 64th of --max-size",
-                                            size_text(most_aliased_)),
-                                     "if they really do, raise --max-size"},
-                                    Fault::kLimit));
+      refuse(event.offset,
+             Error({format("invalid YAML: no anchor {} comes before this alias", excerpt(event.anchor)),
+                    "if it is text, put it in quotes"}));
+    const Anchor& anchor = found->second;
+    if (anchor.is_scalar) {
+      count_copy(anchor.value.size(), 1, event.offset);
+      return add_scalar({YamlEvent::kScalar, anchor.offset, {}, anchor.tag, anchor.value});
     }
-    attach(*found->second, YAML::NullAnchor);
+    if (anchor.span.in == nullptr)
+      refuse(event.offset, Error({"the alias refers to something that holds it"}));
+    count_copy(anchor.span, event.offset);
+    check_collection(anchor.height, event.offset);
+    JsonSpan span = start_value(event.offset);
+    copy(anchor.span);
+    end_value(span, anchor.height);
   }
 
-  void OnSequenceStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                       YAML::EmitterStyle::value /*style*/) override {
-    open(YamlNode::kSequence, mark, anchor);
-  }
-  void OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t anchor,
-                  YAML::EmitterStyle::value /*style*/) override {
-    open(YamlNode::kMapping, mark, anchor);
-  }
-  void OnSequenceEnd() override { close(); }
-  void OnMapEnd() override { close(); }
-
- private:
-  static size_t offset_of(const YAML::Mark& mark) { return static_cast<size_t>(std::max(mark.pos, 0)); }
-
-  std::string_view text_from(const YAML::Mark& mark) const {
-    return text_.substr(std::min(offset_of(mark), text_.size()));
-  }
-
-  // yaml-cpp lets the end of the input close a quoted scalar, which so swallows all that follows it.
-  void require_closed_quote(const YAML::Mark& mark) const {
-    std::string_view rest = text_from(mark);
-    while (rest.starts_with('&') || rest.starts_with('!'))
-      rest = trim(rest.substr(std::min(rest.find_first_of(" \n"), rest.size())));
-    if (!rest.starts_with('"') && !rest.starts_with('\'')) return;
-    for (size_t at = 1; at < rest.size(); ++at) {
-      const bool is_escape = rest[0] == '"' ? rest[at] == '\\' : rest.substr(at).starts_with("''");
-      if (!is_escape && rest[at] == rest[0]) return;
-      at += is_escape ? 1 : 0;
-    }
-    refuse(offset_of(mark), Error({"the string that opens here is never closed"}));
-  }
-
-  // yaml-cpp gives the escapes \N and \_ as single bytes, which are no UTF-8.
-  const std::string& as_utf8(const std::string& value, const YAML::Mark& mark) const {
-    if (is_utf8(value)) return value;
-    refuse(offset_of(mark),
-           Error({R"(the escapes \N and \_ are not supported)", R"(write them as \u0085 and \u00a0)"}));
-  }
-
-  // A message can take two levels here: a list, and the mapping in it.
-  void check_depth(size_t depth, size_t offset) const {
-    if (depth > 2 * (size_t{limits_.max_depth} + 1)) refuse(offset, limits_.too_deep());
-  }
-
-  YamlNode& add_scalar(const YAML::Mark& mark, YAML::anchor_t anchor, std::string text, std::string json) {
-    YamlNode& node =
-        nodes_.emplace_back(YamlNode{YamlNode::kScalar, offset_of(mark), std::move(text), std::move(json)});
-    node.size = node.json.size() + sizeof(size_t);
-    attach(node, anchor);
-    return node;
-  }
-
-  void open(YamlNode::Shape shape, const YAML::Mark& mark, YAML::anchor_t anchor) {
-    check_depth(open_.size() + 1, offset_of(mark));
-    open_.emplace_back(
-        &nodes_.emplace_back(YamlNode{.shape = shape, .offset = offset_of(mark), .size = sizeof(size_t)}),
-        anchor);
+  void open(const YamlEvent& event) {
+    check_collection(1, event.offset);
+    const bool is_mapping = event.kind == YamlEvent::kMapping;
+    Collection collection = {is_mapping, event.offset, start_value(event.offset), keys_.size()};
+    if (!event.anchor.empty()) collection.anchor = &(anchors_[std::string(event.anchor)] = {event.offset});
+    open_.push_back(std::move(collection));
+    out_->offsets.push_back(event.offset);
+    out_->json += is_mapping ? '{' : '[';
   }
 
   void close() {
-    const auto [node, anchor] = open_.back();
+    Collection collection = std::move(open_.back());
     open_.pop_back();
-    if (node->shape == YamlNode::kMapping) apply_merges(*node);
-    attach(*node, anchor);
+    if (collection.is_mapping) {
+      refuse_repeated_keys(collection.first_key);
+      if (!collection.merges.empty()) apply_merges(collection);
+      keys_.resize(collection.first_key);
+    }
+    out_->json += collection.is_mapping ? '}' : ']';
+    end_value(collection.span, collection.height);
+    // A node inside it may have taken the name over.
+    if (collection.anchor != nullptr && collection.anchor->offset == collection.offset) {
+      collection.anchor->span = collection.span;
+      collection.anchor->height = collection.height;
+    }
   }
 
-  void attach(const YamlNode& node, YAML::anchor_t anchor) {
-    if (anchor != YAML::NullAnchor) anchors_[anchor] = &node;
+  // A message can take two levels here: a list, and the mapping in it.
+  void check_collection(size_t height, size_t offset) const {
+    if (open_.size() + height > 2 * (size_t{limits_.max_depth} + 1)) refuse(offset, limits_.too_deep());
+    if (at_key())
+      refuse(offset, Error({"a key is not a plain value", "if this is a template, fill it in first"}));
+  }
+
+  void start_item(Collection& collection) {
+    if (std::exchange(collection.has_items, true)) out_->json += ',';
+    out_->json += '\n';
+  }
+
+  JsonSpan start_value(size_t offset) {
     if (open_.empty()) {
-      if (root_ != nullptr)
-        refuse(node.offset,
-               Error({"a second document follows the first",
-                      "several need a --framing that holds a stream; --skip and --limit pick one"}));
-      root_ = &node;
-      return;
+      if (!out_->offsets.empty())
+        refuse(offset, Error({"a second document follows the first",
+                              "several need a --framing that holds a stream; --skip and --limit pick one"}));
+    } else if (open_.back().is_mapping) {
+      out_->json += '\n';
+    } else {
+      start_item(open_.back());
     }
-    YamlNode& parent = *open_.back().first;
-    if (parent.shape == YamlNode::kMapping && parent.children.size() % 2 == 0 &&
-        node.shape != YamlNode::kScalar) {
-      refuse(node.offset, Error({"a key is not a plain value", "if this is a template, fill it in first"}));
+    return {.in = out_, .begin = out_->json.size(), .first_line = out_->offsets.size()};
+  }
+
+  void end_value(JsonSpan& span, size_t height) {
+    span.end = out_->json.size();
+    span.end_line = out_->offsets.size();
+    if (open_.empty()) return;
+    Collection& parent = open_.back();
+    parent.height = std::max(parent.height, height + 1);
+    parent.awaits_value = false;
+    if (!std::exchange(parent.awaits_merge, false)) return;
+    parent.merges.push_back(span);
+    out_ = &outputs_[--merge_depth_];
+  }
+
+  // All that aliases stand for is built in memory before any of it is used. Each token has an offset too.
+  void count_copy(size_t size, size_t tokens, size_t offset) {
+    constexpr size_t kCostOfToken = 6;
+    const uint64_t most = limits_.max_size / 64;
+    copied_ += size + kCostOfToken * tokens;
+    if (copied_ <= most) return;
+    refuse(offset,
+           Error({format("the YAML's aliases stand for more than {}, a 64th of --max-size", size_text(most)),
+                  "if they really do, raise --max-size"},
+                 Fault::kLimit));
+  }
+  void count_copy(const JsonSpan& span, size_t offset) {
+    count_copy(span.end - span.begin, span.end_line - span.first_line, offset);
+  }
+
+  void copy(const JsonSpan& span) {
+    out_->json.append(span.in->json, span.begin, span.end - span.begin);
+    for (size_t line = span.first_line; line < span.end_line; ++line)
+      out_->offsets.push_back(span.in->offsets[line]);
+  }
+
+  std::string_view text_of(const Key& key) const { return {out_->json.data() + key.begin, key.size}; }
+
+  static std::string first_string(std::string_view json) {
+    JsonLexer lexer;
+    lexer.start_unchecked(json);
+    return std::string(lexer.string(""));
+  }
+
+  void refuse_repeated_keys(size_t first) {
+    const auto order = [this](const Key& key) { return std::tuple(key.size, text_of(key), key.begin); };
+    std::sort(keys_.begin() + static_cast<ptrdiff_t>(first), keys_.end(),
+              [&](const Key& one, const Key& other) { return order(one) < order(other); });
+    const Key* repeated = nullptr;
+    for (size_t i = first + 1; i < keys_.size(); ++i) {
+      if (text_of(keys_[i]) == text_of(keys_[i - 1]) &&
+          (repeated == nullptr || keys_[i].begin < repeated->begin))
+        repeated = &keys_[i];
     }
-    parent.children.push_back(&node);
-    parent.size += node.size;
-    parent.depth = std::max(parent.depth, node.depth + 1);
-    check_depth(parent.depth, parent.offset);
+    if (repeated == nullptr) return;
+    refuse(repeated->offset,
+           Error({format("the key {} is given twice", excerpt(first_string(text_of(*repeated))))}));
   }
 
   // A mapping's own keys win over merged ones, and earlier merged ones over later.
-  void apply_merges(YamlNode& mapping) const {
-    std::vector<const YamlNode*> own;
-    std::vector<const YamlNode*> sources;
-    std::set<std::string_view> keys;
-    for (size_t i = 0; i + 1 < mapping.children.size(); i += 2) {
-      const YamlNode* key = mapping.children[i];
-      const YamlNode* value = mapping.children[i + 1];
-      if (!key->is_merge_key) {
-        if (!keys.insert(key->text).second)
-          refuse(key->offset, Error({format("the key {} is given twice", excerpt(key->text))}));
-        own.insert(own.end(), {key, value});
-      } else if (value->shape == YamlNode::kSequence) {
-        sources.insert(sources.end(), value->children.begin(), value->children.end());
-      } else {
-        sources.push_back(value);
+  void apply_merges(Collection& mapping) {
+    std::set<std::string> keys;
+    for (size_t i = mapping.first_key; i < keys_.size(); ++i) keys.insert(first_string(text_of(keys_[i])));
+    for (const JsonSpan& merge : mapping.merges) {
+      // A merge inside a merge is copied once for each level.
+      if (merge_depth_ != 0) count_copy(merge, mapping.offset);
+      for (const JsonSpan& source : merge.text()[0] == '[' ? items_of(merge, words_) : std::vector{merge}) {
+        if (source.text()[0] != '{') refuse(source.offset(), Error({"<< merges only mappings"}));
+        for (const JsonSpan& member : items_of(source, words_)) {
+          if (!keys.insert(first_string(member.text())).second) continue;
+          start_item(mapping);
+          copy(member);
+        }
       }
     }
-    for (const YamlNode* source : sources) {
-      if (source->shape != YamlNode::kMapping) refuse(source->offset, Error({"<< merges only mappings"}));
-      for (size_t i = 0; i + 1 < source->children.size(); i += 2) {
-        if (keys.insert(source->children[i]->text).second)
-          own.insert(own.end(), {source->children[i], source->children[i + 1]});
-      }
-    }
-    mapping.children = std::move(own);
   }
 
   std::string_view text_;
   const Limits& limits_;
   YamlVersion version_;
-  uint64_t most_aliased_ = limits_.max_size / 64;
-  uint64_t aliased_ = 0;
-  size_t document_start_ = std::string_view::npos;
-  std::deque<YamlNode> nodes_;
-  std::vector<std::pair<YamlNode*, YAML::anchor_t>> open_;
-  std::map<YAML::anchor_t, const YamlNode*> anchors_;
-  const YamlNode* root_ = nullptr;
+  JsonWords words_;
+
+  // The first is the result. The value of a << is set aside in the next one until its mapping closes.
+  std::deque<JsonOfYaml> outputs_ = std::deque<JsonOfYaml>(1);
+  size_t merge_depth_ = 0;
+  JsonOfYaml* out_ = &outputs_.front();
+
+  std::vector<Collection> open_;
+  std::vector<Key> keys_;  // of all the open mappings
+  std::map<std::string, Anchor, std::less<>> anchors_;
+  uint64_t copied_ = 0;
+  Buffer quoted_;
 };
-
-// What an editor does not show, and yaml-cpp does not name.
-std::string unseen_cause(std::string_view text) {
-  const auto has = [text](std::string_view part) { return text.find(part) != std::string_view::npos; };
-  if (has("\n\t")) return "a line is indented with a tab, and YAML takes only spaces";
-  return has(":\xC2\xA0") || has("\n\xC2\xA0")
-             ? "the text has no-break spaces (U+00A0) where YAML takes plain ones"
-             : "";
-}
-
-void write_json(const YamlNode& node, JsonOfYaml& out, bool is_key = false) {
-  if (!out.offsets.empty()) out.json += '\n';
-  out.offsets.push_back(node.offset);
-  if (node.shape == YamlNode::kScalar) {
-    out.json += is_key ? json_string(node.text) + ':' : node.json;
-    return;
-  }
-  const bool is_mapping = node.shape == YamlNode::kMapping;
-  out.json += is_mapping ? '{' : '[';
-  for (size_t i = 0; i < node.children.size(); ++i) {
-    const bool at_key = is_mapping && i % 2 == 0;
-    if (i != 0 && (at_key || !is_mapping)) out.json += ',';
-    write_json(*node.children[i], out, at_key);
-  }
-  out.json += is_mapping ? '}' : ']';
-}
 
 }  // namespace
 
-JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits, YamlVersion version) {
-  Document document(text, limits, version);
-  // yaml-cpp takes the one for the end of the input and the other for the start of an escape.
-  if (const size_t at = text.find_first_of(std::string_view("\0\x04", 2)); at != std::string_view::npos) {
-    document.refuse(at, Error({describe_character(text.substr(at)) + " cannot stand in YAML"}));
-  }
-  std::istringstream stream(with_line_feeds(text));
+JsonOfYaml yaml_to_json(std::string_view text, const Limits& limits, YamlVersion version, JsonWords words) {
+  const auto convert = [&](RespelledYaml* respelled) {
+    return YamlConverter(text, limits, version, words).convert(YamlEvents(text, respelled));
+  };
   try {
-    YAML::Parser parser(stream);
-    while (parser.HandleNextDocument(document)) {
-    }
-  } catch (const YAML::DeepRecursion& error) {
-    document.refuse(static_cast<size_t>(error.mark.pos),
-                    Error({"the YAML is nested deeper than its parser can follow"}, Fault::kLimit));
-  } catch (const YAML::Exception& error) {
-    document.refuse(static_cast<size_t>(error.mark.pos),
-                    Error({"invalid YAML: " + error.msg, unseen_cause(text)}));
+    if (!must_respell_yaml(text, version)) return convert(nullptr);
+  } catch (const YamlSyntaxError&) {
+    // If the fault is the text's and not libyaml's, the second reading finds it again.
   }
-  JsonOfYaml result;
-  write_json(document.root() != nullptr ? *document.root() : YamlNode{YamlNode::kMapping}, result);
-  return result;
+  RespelledYaml respelled(text, version);
+  return convert(&respelled);
 }
 
 }  // namespace pbtool

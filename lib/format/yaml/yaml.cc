@@ -2,12 +2,9 @@
 
 #include <algorithm>
 
-#include "base/format.h"
 #include "base/source_text.h"
-#include "base/utf8.h"
 #include "format/json/parser.h"
 #include "format/json/printer.h"
-#include "format/text/splitter.h"
 #include "format/yaml/from_json.h"
 #include "format/yaml/to_json.h"
 
@@ -20,12 +17,13 @@ class YamlParser final : public Parser {
       : limits_(options.limits),
         version_(options.shape != nullptr && options.shape->has_yaml_1_1() ? YamlVersion::k11
                                                                            : YamlVersion::k12),
+        words_(options.shape != nullptr ? JsonWords::kOwn : JsonWords::kYaml),
         warnings_(warnings),
-        json_(make_json_parser(schema, options, json_warnings_)) {}
+        json_(make_json_parser_with(words_, schema, options, json_warnings_)) {}
 
   std::string_view parse(const MessageType& type, std::string_view input) override {
     const std::string_view text = checked_text(input.empty() ? "" : input);
-    const JsonOfYaml converted = yaml_to_json(text, limits_, version_);
+    const JsonOfYaml converted = yaml_to_json(text, limits_, version_, words_);
     const auto place_in_yaml = [&](Diagnostic& diagnostic) {
       if (diagnostic.line == 0) return;
       set_position(diagnostic, text,
@@ -54,6 +52,7 @@ class YamlParser final : public Parser {
  private:
   Limits limits_;
   YamlVersion version_;
+  JsonWords words_;
   Warnings& warnings_;
   Warnings json_warnings_;
   std::unique_ptr<Parser> json_;
@@ -90,29 +89,6 @@ class YamlPrinter final : public Printer {
   std::unique_ptr<Printer> json_;
 };
 
-// Whether there is more than comments, directives and the marker that ends a document.
-bool has_content(std::string_view document) {
-  document = without_byte_order_mark(document);
-  for (document = trim(document); document.starts_with('#') || document.starts_with('%');) {
-    document = trim(document.substr(std::min(document.find_first_of("\r\n"), document.size())));
-  }
-  return !document.empty() && document != "...";
-}
-
-class YamlSplitter final : public Framer {
- public:
-  explicit YamlSplitter(const Limits& limits) : parts_(make_text_splitter(limits)) {}
-
-  std::optional<Frame> next(std::string_view window, bool complete) override {
-    std::optional<Frame> frame = parts_->next(window, complete);
-    if (frame) frame->is_record = has_content(frame->payload);
-    return frame;
-  }
-
- private:
-  std::unique_ptr<Framer> parts_;
-};
-
 }  // namespace
 
 std::unique_ptr<Parser> make_yaml_parser(const Schema& schema, const ParseOptions& options,
@@ -123,7 +99,5 @@ std::unique_ptr<Parser> make_yaml_parser(const Schema& schema, const ParseOption
 std::unique_ptr<Printer> make_yaml_printer(Reader& reader, Buffer& out, const PrintOptions& options) {
   return std::make_unique<YamlPrinter>(reader, out, options);
 }
-
-std::unique_ptr<Framer> make_yaml_splitter(const Limits& limits) { return make_framer<YamlSplitter>(limits); }
 
 }  // namespace pbtool
