@@ -22,7 +22,7 @@ class JsonLexer : public Scanner {
   bool has_yaml_words() const { return words_ == JsonWords::kYaml; }
 
   // The first character of the next token, or 0 at the end.
-  char peek() {
+  [[gnu::always_inline]] char peek() {
     while (at_ != end_) {
       const char c = *at_;
       if (c > ' ' || (c != ' ' && c != '\n' && c != '\r' && c != '\t')) {
