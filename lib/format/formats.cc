@@ -77,7 +77,8 @@ const Format kYamlFormat = {.name = "yaml",
                             .parser = make_yaml_parser,
                             .printer = make_yaml_printer,
                             .splitter = make_yaml_splitter,
-                            .separator = kRecordSeparator};
+                            .separator = kRecordSeparator,
+                            .find_comment = find_yaml_comment};
 
 constexpr std::array kFormats = {&kJsonFormat,   &kTextFormat,   &kYamlFormat, &kHexFormat,
                                  &kBase64Format, &kBinaryFormat, &kCsvFormat};

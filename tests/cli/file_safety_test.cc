@@ -71,6 +71,8 @@ TEST_CASE("converting text to text warns of the comments that it leaves out") {
   CHECK(shell.err("pbtool convert $ITEM b.txtpb -o b.txtpb --strict") ==
         Has{"b.txtpb:1:13: comments are left out"});
   CHECK(shell.read("b.txtpb") == Has{"zinc"});
+  CHECK(shell.warning("pbtool convert $ITEM --from yaml --to yaml", "# Licence\n---\nname: a") ==
+        Has{"1:1: comments are left out"});
   CHECK(shell.out("pbtool convert $ITEM --from text --to text", R"(name: '\'#1')") == "name: \"\\'#1\"\n");
 }
 
