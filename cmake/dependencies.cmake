@@ -3,6 +3,7 @@
 find_package(Threads REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 8 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 
 # Releases from 22 on need their own CMake package, which brings Abseil along. Debian's 3.21 has none.

@@ -6,12 +6,9 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include "pbtool/commands.h"
 
 namespace pbtool {
-
-constexpr int kExitFine = 0;
-constexpr int kExitDifferent = 1;
-constexpr int kExitTrouble = 2;
 
 struct Option {
   struct Count {
@@ -65,8 +62,8 @@ struct Command {
 
   const std::string* config = nullptr;  // the target of its --config option
 
-  // Owns what the options point to, and returns the exit status.
-  std::function<int()> run = {};
+  // Owns what the options point to.
+  std::function<Outcome()> run = {};
 };
 
 // All its groups' options, in order.
@@ -92,6 +89,6 @@ Command completions_command();
 Command man_command();
 
 // Fills in the options' targets and runs the command that the arguments name.
-int run_command_line(const Command& root, int argc, const char* const* argv);
+Outcome run_command_line(const Command& root, int argc, const char* const* argv);
 
 }  // namespace pbtool

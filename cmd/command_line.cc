@@ -47,7 +47,7 @@ CLI::Option* bind_option(CLI::App& app, const Option& option) {
        nearest.empty() ? help : format("did you mean {}?", join(nearest, " or ")));
 }
 
-int run_leaf(const Command& command, const std::string& path, std::vector<std::string> arguments) {
+Outcome run_leaf(const Command& command, const std::string& path, std::vector<std::string> arguments) {
   CLI::App app;
   app.allow_extras()->set_help_flag("-h,--help");
   for (const Option* option : options_of(command)) bind_option(app, *option)->required(option->is_required);
@@ -57,7 +57,7 @@ int run_leaf(const Command& command, const std::string& path, std::vector<std::s
     app.parse(arguments);
   } catch (const CLI::CallForHelp&) {
     write_file("-", help_text(command, path));
-    return kExitFine;
+    return Outcome::kFine;
   } catch (const CLI::ParseError& error) {
     fail(error.what(), format("see `{} --help`", path));
   }
@@ -71,11 +71,11 @@ int run_leaf(const Command& command, const std::string& path, std::vector<std::s
   return command.run();
 }
 
-int dispatch(const Command& command, const std::string& path, std::vector<std::string> arguments) {
+Outcome dispatch(const Command& command, const std::string& path, std::vector<std::string> arguments) {
   if (command.subcommands.empty()) return run_leaf(command, path, std::move(arguments));
   if (arguments.empty()) {
     std::fputs(help_text(command, path).c_str(), stderr);
-    return kExitTrouble;
+    return Outcome::kTrouble;
   }
   const std::string word = arguments.front();
   arguments.erase(arguments.begin());
@@ -85,7 +85,7 @@ int dispatch(const Command& command, const std::string& path, std::vector<std::s
   }
   if (word == "-h" || word == "--help" || word == "help" || word == "--version") {
     write_file("-", word == "--version" ? "pbtool " PBTOOL_VERSION "\n" : help_text(command, path));
-    return kExitFine;
+    return Outcome::kFine;
   }
   std::vector<std::string> names;
   for (const Command& subcommand : command.subcommands) {
@@ -100,7 +100,7 @@ int dispatch(const Command& command, const std::string& path, std::vector<std::s
 
 }  // namespace
 
-int run_command_line(const Command& root, int argc, const char* const* argv) {
+Outcome run_command_line(const Command& root, int argc, const char* const* argv) {
   return dispatch(root, root.name, {argv + std::min(argc, 1), argv + argc});
 }
 

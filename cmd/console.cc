@@ -33,10 +33,10 @@ Console& Console::get() {
 }
 
 void Console::report(Severity severity, const Diagnostic& diagnostic) {
-  if (settings_.quiet && severity != Severity::kError) return;
-  const bool color = wants_color(settings_.color, isatty(STDERR_FILENO) != 0);
-  const auto label = [color](Color hue, std::string_view word) {
-    return color ? colored(hue, word) : std::string(word);
+  if (is_quiet && severity != Severity::kError) return;
+  const bool has_color = wants_color(color, isatty(STDERR_FILENO) != 0);
+  const auto label = [has_color](Color hue, std::string_view word) {
+    return has_color ? colored(hue, word) : std::string(word);
   };
   const std::string heading = severity == Severity::kError     ? label(Color::kRed, "error:")
                               : severity == Severity::kWarning ? label(Color::kYellow, "warning:")
@@ -60,7 +60,7 @@ void Console::erase_progress() {
 }
 
 Console::ProgressLine::ProgressLine(Console& console, bool wanted) : console_(console) {
-  if (wanted && !console.settings_.quiet && isatty(STDERR_FILENO) != 0)
+  if (wanted && !console.is_quiet && isatty(STDERR_FILENO) != 0)
     thread_ = std::thread([this] { keep_drawing(); });
 }
 
@@ -85,7 +85,7 @@ void Console::ProgressLine::keep_drawing() {
   std::string last_text;
   std::clock_t last_work = 0;
   for (int tick = 1; !done_changed_.wait_for(lock, kTick, [this] { return done_; }); ++tick) {
-    const std::string text = progress_text(console_.progress());
+    const std::string text = progress_text(console_.progress);
     const std::clock_t work = std::clock();
     const bool moves = text != last_text || work - last_work > CLOCKS_PER_SEC / 50;
     console_.erase_progress();

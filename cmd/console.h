@@ -7,14 +7,9 @@
 #include <thread>
 
 #include "base/warnings.h"
-#include "pipeline/reporter.h"
+#include "pbtool/diagnostic.h"
 
 namespace pbtool {
-
-struct ConsoleSettings {
-  std::string color = "auto";
-  bool quiet = false;
-};
 
 class Console final : public Reporter {
  public:
@@ -25,7 +20,7 @@ class Console final : public Reporter {
   Console& operator=(const Console&) = delete;
   ~Console() override = default;
 
-  ConsoleSettings& settings() { return settings_; }
+  std::string color = "auto";
 
   void report(Severity severity, const Diagnostic& diagnostic) override;
   void make_way() override;
@@ -51,7 +46,6 @@ class Console final : public Reporter {
   Console() = default;
   void erase_progress();
 
-  ConsoleSettings settings_;
   std::mutex mutex_;
   bool shows_progress_ = false;
 };

@@ -3,7 +3,6 @@
 
 #include <memory>
 
-#include "commands/conversion.h"
 #include "console.h"
 #include "options.h"
 
@@ -12,7 +11,7 @@ namespace {
 
 std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
   using Count = Option::Count;
-  InputSettings& input = all.input;
+  InputOptions& input = all.input;
   Option files = files_option(all.files);
   files.access = Option::kReplaceable;
   return {
@@ -20,17 +19,17 @@ std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
        {
            files,
            output_option(all.output, "Write here, all or nothing; .gz and .zst compress"),
-           {"--from", "FORMAT", "The input's format", &input.from, format_names(true)},
-           {"--to", "FORMAT", "The output's format", &all.to, format_names(false)},
+           {"--from", "FORMAT", "The input's format", &input.from, format_names(Formats::kReadable)},
+           {"--to", "FORMAT", "The output's format", &all.to, format_names(Formats::kAll)},
        }},
-      {"Schema", type_options(input) + schema_options(input.schemas)},
+      {"Schema", type_options(input) + schema_options(all.schemas)},
       {"Style",
        {
-           {"--protoc-style", "", "Text exactly as protoc --decode prints it", &all.print.protoc_style},
-           {"--pretty", "", "Indent JSON, as on a terminal", &all.print.pretty},
-           {"--proto-names", "", "JSON keys as the .proto spells them", &all.print.proto_names},
-           {"--enum-numbers", "", "JSON enums as numbers", &all.print.enum_numbers},
-           {"--emit-defaults", "", "JSON with zero values and empty lists", &all.print.emit_defaults},
+           {"--protoc-style", "", "Text exactly as protoc --decode prints it", &all.format.protoc_style},
+           {"--pretty", "", "Indent JSON, as on a terminal", &all.format.pretty},
+           {"--proto-names", "", "JSON keys as the .proto spells them", &all.format.proto_names},
+           {"--enum-numbers", "", "JSON enums as numbers", &all.format.enum_numbers},
+           {"--emit-defaults", "", "JSON with zero values and empty lists", &all.format.emit_defaults},
        }},
       {"Kubernetes and TensorFlow",
        {
@@ -45,32 +44,26 @@ std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
            {"--schema-id", "N", "The registry's id, to write a Confluent header",
             Count{&all.schema_id, 0, UINT32_MAX}},
            {"--follow", "", "Wait for a file to grow, like tail -f", &input.follow},
-           {"--keep-going", "", "Go on past damage; the exit status is still 2", &all.keep_going},
-           {"-j,--threads", "N", "Use this many threads (one on each core)", Count{&input.threads, 1, 1024}},
+           {"--keep-going", "", "Go on past damage; the exit status is still 2", &all.records.keep_going},
+           threads_option(input),
        }},
-      {"Selection",
-       {
-           {"--select", "PATH", "Print only this, such as node[*].op. Repeatable", &all.select},
-           {"--where", "TEST",
-            "Keep records where PATH OP VALUE holds (== != < <= > >= ~), or PATH is present. Repeatable",
-            &all.where},
-           {"--skip", "N", "Leave out the first N records", Count{&all.skip}},
-           {"--limit", "N", "Stop after N records", Count{&all.limit}},
-           {"--count", "", "Print only the number of records", &all.count},
-       }},
+      {"Selection", std::vector<Option>{{"--select", "PATH",
+                                         "Print only this, such as node[*].op. Repeatable", &all.select},
+                                        where_option(all.records)} +
+                        range_options(all.records) +
+                        std::vector<Option>{{"--count", "", "Print only the number of records", &all.count}}},
       {"Checks and messages", checking_options(input) + console_options()},
   };
 }
 
-int run(ConvertSettings& settings) {
+Outcome run(ConvertSettings& settings) {
   Console& console = Console::get();
-  settings.color = console.settings().color;
-  add_schemas_from_environment(settings.input.schemas);
+  complete(settings);
   default_to_standard_input(settings.files);
   // Output that scrolls past on the terminal is its own sign of progress.
   const bool shows_output = settings.output.empty() && !settings.count && isatty(STDOUT_FILENO) != 0;
   const Console::ProgressLine progress(console, !shows_output && !settings.input.follow);
-  return run_conversion(settings, console) ? kExitFine : kExitTrouble;
+  return run_convert(settings, console);
 }
 
 Command preset(Command command, std::string_view to, bool assume_binary) {

@@ -4,7 +4,6 @@
 
 #include "base/format.h"
 #include "command.h"
-#include "commands/golden_check.h"
 #include "console.h"
 #include "options.h"
 
@@ -12,16 +11,17 @@ namespace pbtool {
 namespace {
 
 std::vector<OptionGroup> shared_options(DiffSettings& settings, std::string& config) {
-  CompareSettings& compare = settings.compare;
-  InputSettings& input = settings.input;
+  CompareOptions& compare = settings.compare;
+  InputOptions& input = settings.input;
   auto& [left, right] = settings.sides;
   const std::vector<Option> reading = {
       {"--as", "PATH=TYPE", "Compare these bytes as this message. Repeatable", &compare.as},
-      {"--from", "FORMAT", "The format of a file whose name does not tell", &input.from, format_names(true)},
+      {"--from", "FORMAT", "The format of a file whose name does not tell", &input.from,
+       format_names(Formats::kReadable)},
       {"--framing", "NAME", "The framing of a file that does not show its own", &input.framing,
        framing_names()},
-      {"--left-from", "FORMAT", "The first side's format", &left.from, format_names(true)},
-      {"--right-from", "FORMAT", "The second side's format", &right.from, format_names(true)},
+      {"--left-from", "FORMAT", "The first side's format", &left.from, format_names(Formats::kReadable)},
+      {"--right-from", "FORMAT", "The second side's format", &right.from, format_names(Formats::kReadable)},
       {"--left-framing", "NAME", "The first side's framing", &left.framing, framing_names()},
       {"--right-framing", "NAME", "The second side's framing", &right.framing, framing_names()},
       dialect_option(input),
@@ -40,7 +40,7 @@ std::vector<OptionGroup> shared_options(DiffSettings& settings, std::string& con
            {"--scrub", "REGEX", "Blank out matches in strings and map keys. Repeatable", &compare.scrub},
        },
        true},
-      {"Schema", type_options(input) + schema_options(input.schemas), true},
+      {"Schema", type_options(input) + schema_options(settings.schemas), true},
       {"Input", reading, true},
       {"Checks", checking_options(input), true},
       {"Other", std::vector<Option>{{.names = "--config",
@@ -51,11 +51,6 @@ std::vector<OptionGroup> shared_options(DiffSettings& settings, std::string& con
                                     output_option(settings.output)} +
                     console_options()},
   };
-}
-
-void complete(DiffSettings& settings) {
-  settings.color = Console::get().settings().color;
-  add_schemas_from_environment(settings.input.schemas);
 }
 
 Option side_option(const std::string& name, std::string help, std::string& path) {
@@ -87,16 +82,15 @@ Command diff_command() {
                    {"Does the cluster hold what the manifest sets?",
                     "etcdctl get /registry/deployments/a/b | pbtool diff --partial app.yaml -"}},
       .config = &arguments->config};
-  command.groups.insert(
-      command.groups.begin(),
-      {"Files",
-       {side_option("LEFT", "The old side; - is standard input", settings.sides[kLeft].path),
-        side_option("RIGHT", "The new side", settings.sides[kRight].path),
-        {"--to", "FORMAT", "The report's format", &settings.to, {"text", "json"}}}});
+  command.groups.insert(command.groups.begin(),
+                        {"Files",
+                         {side_option("LEFT", "The old side; - is standard input", settings.sides[0].path),
+                          side_option("RIGHT", "The new side", settings.sides[1].path),
+                          {"--to", "FORMAT", "The report's format", &settings.to, {"text", "json"}}}});
   command.run = [arguments] {
     complete(arguments->settings);
     const Console::ProgressLine progress(Console::get(), true);
-    return run_diff(arguments->settings, Console::get()) ? kExitDifferent : kExitFine;
+    return run_diff(arguments->settings, Console::get());
   };
   return command;
 }
@@ -106,7 +100,7 @@ Command check_command() {
   Command command = {
       .name = "check",
       .summary = "Check files or folders against their goldens",
-      .groups = shared_options(settings->diff, settings->config),
+      .groups = shared_options(*settings, settings->config),
       .examples = {{"Make the goldens, or accept a change",
                     "pbtool check testdata/golden out/ -s api.proto -t Reply --update"},
                    {"In CI", "pbtool check testdata/golden out/ --ignore '**.wall_time' --junit report.xml"}},
@@ -114,8 +108,8 @@ Command check_command() {
   command.groups.insert(
       command.groups.begin(),
       {"Files",
-       {side_option("GOLDEN", "The expected file or folder", settings->diff.sides[kLeft].path),
-        side_option("ACTUAL", "The file or folder to check", settings->diff.sides[kRight].path),
+       {side_option("GOLDEN", "The expected file or folder", settings->sides[0].path),
+        side_option("ACTUAL", "The file or folder to check", settings->sides[1].path),
         {"--update", "", "Rewrite the goldens that differ, and add the missing ones", &settings->update},
         {.names = "--junit",
          .value_name = "FILE",
@@ -124,14 +118,11 @@ Command check_command() {
          .holds = Option::kFile,
          .access = Option::kWritten}}});
   command.run = [settings] {
-    complete(settings->diff);
+    complete(*settings);
     const char* actions = std::getenv("GITHUB_ACTIONS");
     settings->annotates = actions != nullptr && std::string_view(actions) == "true";
     const Console::ProgressLine progress(Console::get(), true);
-    const CheckResult result = run_check(*settings, Console::get());
-    return result == CheckResult::kSame        ? kExitFine
-           : result == CheckResult::kDifferent ? kExitDifferent
-                                               : kExitTrouble;
+    return run_check(*settings, Console::get());
   };
   return command;
 }

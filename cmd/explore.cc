@@ -2,7 +2,6 @@
 #include <memory>
 
 #include "command.h"
-#include "commands/exploration.h"
 #include "console.h"
 #include "options.h"
 
@@ -20,21 +19,23 @@ constexpr Files kOneFile = {"FILE", "The file to read"};
 constexpr Files kFiles = {"FILE...", "Files to read"};
 constexpr Files kFilesOrFolders = {"FILE...", "Files, or folders of event files"};
 
+// inspect and stats show damage, and go on past it anyway.
+constexpr const char* kPastUntestable = "Go on past a record that is too damaged for --where";
+
 struct Parts {
-  bool (*run)(const ExploreSettings&, Reporter&);
+  Outcome (*run)(const ExploreSettings&, Reporter&);
   std::vector<Option> (*own_options)(ExploreSettings&);
   Files files;
   std::vector<std::string> to = {"text", "json"};
-  std::vector<std::string> from = format_names(true);
+  std::vector<std::string> from = format_names(Formats::kReadable);
   bool takes_type = true;
-  bool reads_stored_json = true;
+  const char* keep_going = nullptr;  // its help, if the command reads records
 };
 
 Command explorer(Command command, const Parts& parts) {
   const auto settings = std::make_shared<ExploreSettings>();
-  InputSettings& input = settings->input;
+  InputOptions& input = settings->input;
   input.assume_binary = true;
-  input.reads_stored_json = parts.reads_stored_json;
   const std::vector<Option> files = {
       files_option(settings->files, parts.files.value_name, parts.files.help),
       output_option(settings->output),
@@ -45,15 +46,19 @@ Command explorer(Command command, const Parts& parts) {
   command.groups = {{"Input and output", files},
                     {"What to show", parts.own_options(*settings)},
                     {"Schema", (parts.takes_type ? type_options(input) : std::vector<Option>()) +
-                                   schema_options(input.schemas)},
+                                   schema_options(settings->schemas)},
                     {"Limits and messages",
                      limit_options(input.limits) + std::vector{strict_option()} + console_options()}};
+  if (parts.keep_going != nullptr) {
+    const Option keep_going = {"--keep-going", "", parts.keep_going, &settings->records.keep_going};
+    command.groups.insert(command.groups.begin() + 2,
+                          {"Records", {where_option(settings->records), keep_going, threads_option(input)}});
+  }
   command.run = [settings, run = parts.run] {
-    settings->color = Console::get().settings().color;
-    add_schemas_from_environment(settings->input.schemas);
+    complete(*settings);
     default_to_standard_input(settings->files);
     const Console::ProgressLine progress(Console::get(), true);
-    return run(*settings, Console::get()) ? kExitFine : kExitTrouble;
+    return run(*settings, Console::get());
   };
   return command;
 }
@@ -62,16 +67,15 @@ Command explorer(Command command, const Parts& parts) {
 
 Command inspect_command() {
   const auto options = [](ExploreSettings& settings) -> std::vector<Option> {
-    return {{"--full", "", "Do not fold long values", &settings.full},
-            {"--skip", "N", "Leave out the first N records", Count{&settings.skip}},
-            {"--limit", "N", "Stop after N records", Count{&settings.limit}}};
+    return std::vector<Option>{{"--full", "", "Do not fold long values", &settings.full}} +
+           range_options(settings.records);
   };
   return explorer(
       {.name = "inspect",
        .summary = "Show every byte, with its field and value, and mark damage",
        .examples = {{"Without a schema", "pbtool inspect body.bin"},
                     {"One record of a stream", "pbtool inspect train.tfrecord --skip 7 --limit 1"}}},
-      {run_inspect, options, kOneFile});
+      {.run = run_inspect, .own_options = options, .files = kOneFile, .keep_going = kPastUntestable});
 }
 
 Command guess_command() {
@@ -85,9 +89,8 @@ Command guess_command() {
                   {.run = run_guess,
                    .own_options = options,
                    .files = kOneFile,
-                   .from = {"binary", "hex", "base64"},
-                   .takes_type = false,
-                   .reads_stored_json = false});
+                   .from = format_names(Formats::kBinary),
+                   .takes_type = false});
 }
 
 Command stats_command() {
@@ -100,7 +103,7 @@ Command stats_command() {
                    .summary = "Show where the bytes go",
                    .examples = {{"Which constant makes this model so big?", "pbtool stats saved_model.pb"},
                                 {"Which feature, over all the shards?", "pbtool stats train-*.tfrecord"}}},
-                  {run_stats, options, kFiles});
+                  {.run = run_stats, .own_options = options, .files = kFiles, .keep_going = kPastUntestable});
 }
 
 Command plot_command() {
@@ -112,15 +115,18 @@ Command plot_command() {
         {"--histogram", "", "Count the values into buckets, instead of drawing a curve", &settings.histogram},
         {"--log", "", "Use a log scale for values and counts", &settings.log}};
   };
-  return explorer(
-      {.name = "plot",
-       .summary = "Draw histograms and training curves",
-       .examples = {{"All the runs in a folder", "pbtool plot logs/ --tag loss --log"},
-                    {"A histogram, as a picture",
-                     "pbtool plot -t HistogramProto histogram.pb -o histogram.svg"},
-                    {"Any numbers",
-                     "pbtool plot train.tfrecord --select '**.int64_list.value' --histogram"}}},
-      {.run = run_plot, .own_options = options, .files = kFilesOrFolders, .to = {"text", "svg", "csv"}});
+  return explorer({.name = "plot",
+                   .summary = "Draw histograms and training curves",
+                   .examples = {{"All the runs in a folder", "pbtool plot logs/ --tag loss --log"},
+                                {"A histogram, as a picture",
+                                 "pbtool plot -t HistogramProto histogram.pb -o histogram.svg"},
+                                {"Any numbers",
+                                 "pbtool plot train.tfrecord --select '**.int64_list.value' --histogram"}}},
+                  {.run = run_plot,
+                   .own_options = options,
+                   .files = kFilesOrFolders,
+                   .to = {"text", "svg", "csv"},
+                   .keep_going = "Go on past damage; the exit status is still 2"});
 }
 
 }  // namespace pbtool

@@ -28,7 +28,7 @@ void on_lost_page(int /*signal_number*/) {
        {std::string_view("pbtool: error: "), kLostPages, std::string_view("\n")}) {
     [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, part.data(), part.size());
   }
-  _exit(kExitTrouble);
+  _exit(static_cast<int>(Outcome::kTrouble));
 }
 
 void handle_signals() {
@@ -61,7 +61,7 @@ void allow_deep_stack() {
 
 int report_trouble(const Diagnostic& diagnostic) {
   Console::get().report(Severity::kError, diagnostic);
-  return kExitTrouble;
+  return static_cast<int>(Outcome::kTrouble);
 }
 
 }  // namespace
@@ -88,9 +88,9 @@ int main(int argc, char** argv) {
   handle_signals();
   allow_deep_stack();
   try {
-    return run_command_line(root_command(), argc, argv);
+    return static_cast<int>(run_command_line(root_command(), argc, argv));
   } catch (const ClosedPipe&) {
-    return kExitFine;
+    return static_cast<int>(Outcome::kFine);
   } catch (const Error& error) {
     return report_trouble(error.diagnostic());
   } catch (const std::bad_alloc&) {

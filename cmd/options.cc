@@ -5,23 +5,8 @@
 #include <cstdlib>
 
 #include "console.h"
-#include "format/formats.h"
 
 namespace pbtool {
-
-std::vector<std::string> format_names(bool to_read) {
-  std::vector<std::string> names;
-  for (const Format* row : all_formats()) {
-    if (!to_read || row->is_readable()) names.emplace_back(row->name);
-  }
-  return names;
-}
-
-std::vector<std::string> framing_names() {
-  std::vector<std::string> names;
-  for (const Framing* framing : all_framings()) names.emplace_back(framing->name);
-  return names;
-}
 
 Option files_option(std::vector<std::string>& files, std::string value_name, const std::string& help) {
   return {.names = "files",
@@ -35,7 +20,8 @@ void default_to_standard_input(std::vector<std::string>& files) {
   if (!files.empty()) return;
   files = {"-"};
   if (isatty(STDIN_FILENO) != 0)
-    Console::get().note({.cause = "no file is given, so reading standard input; Ctrl-D ends it"});
+    Console::get().report(Severity::kNote,
+                          {.cause = "no file is given, so reading standard input; Ctrl-D ends it"});
 }
 
 Option output_option(std::string& path, std::string help) {
@@ -47,15 +33,12 @@ Option output_option(std::string& path, std::string help) {
           .access = Option::kWritten};
 }
 
-Option dialect_option(InputSettings& input) {
-  return {"--dialect",
-          "SHAPE",
-          "The shape of JSON and YAML, if not the data's own",
-          &input.dialect,
-          {"k8s", "proto"}};
+Option dialect_option(InputOptions& input) {
+  return {"--dialect", "SHAPE", "The shape of JSON and YAML, if not the data's own", &input.dialect,
+          dialect_names()};
 }
 
-std::vector<Option> type_options(InputSettings& input) {
+std::vector<Option> type_options(InputOptions& input) {
   return {
       {.names = "-t,--type",
        .value_name = "NAME",
@@ -77,13 +60,29 @@ std::vector<Option> limit_options(Limits& limits) {
 
 Option strict_option() { return {"--strict", "", "Make warnings errors", &Console::get().is_strict}; }
 
-std::vector<Option> checking_options(InputSettings& input) {
+std::vector<Option> checking_options(InputOptions& input) {
   const std::vector<Option> checks = {
       strict_option(),
       {"--ignore-unknown", "", "Drop unknown fields and enum names, without a warning",
        &input.ignore_unknown},
   };
   return checks + limit_options(input.limits);
+}
+
+Option where_option(RecordSelection& records) {
+  return {"--where", "TEST",
+          "Keep records where PATH OP VALUE holds (== != < <= > >= ~), or PATH is present. Repeatable",
+          &records.where};
+}
+
+Option threads_option(InputOptions& input) {
+  return {"-j,--threads", "N", "Use this many threads (one on each core)",
+          Option::Count{&input.threads, 1, 1024}};
+}
+
+std::vector<Option> range_options(RecordSelection& records) {
+  return {{"--skip", "N", "Leave out the first N records", Option::Count{&records.skip}},
+          {"--limit", "N", "Stop after N records", Option::Count{&records.limit}}};
 }
 
 std::vector<Option> schema_options(SchemaSources& sources) {
@@ -111,11 +110,16 @@ void add_schemas_from_environment(SchemaSources& sources) {
   if (paths != nullptr && *paths != 0) sources.paths.emplace_back(paths);
 }
 
+void complete(CommandSettings& settings) {
+  settings.color = Console::get().color;
+  add_schemas_from_environment(settings.schemas);
+}
+
 std::vector<Option> console_options() {
-  ConsoleSettings& settings = Console::get().settings();
+  Console& console = Console::get();
   return {
-      {"-q,--quiet", "", "Hide warnings and progress", &settings.quiet},
-      {"--color", "WHEN", "Use colour", &settings.color, {"auto", "always", "never"}},
+      {"-q,--quiet", "", "Hide warnings and progress", &console.is_quiet},
+      {"--color", "WHEN", "Use colour", &console.color, {"auto", "always", "never"}},
   };
 }
 

@@ -2,12 +2,8 @@
 #pragma once
 
 #include "command.h"
-#include "pipeline/settings.h"
 
 namespace pbtool {
-
-std::vector<std::string> format_names(bool to_read);
-std::vector<std::string> framing_names();
 
 Option files_option(std::vector<std::string>& files, std::string value_name = "FILE...",
                     const std::string& help = "Files to read");
@@ -16,23 +12,32 @@ Option files_option(std::vector<std::string>& files, std::string value_name = "F
 void default_to_standard_input(std::vector<std::string>& files);
 
 Option output_option(std::string& path, std::string help = "Write here, all or nothing");
-Option dialect_option(InputSettings& input);
+Option dialect_option(InputOptions& input);
 
 // -t and --raw.
-std::vector<Option> type_options(InputSettings& input);
+std::vector<Option> type_options(InputOptions& input);
 
 std::vector<Option> limit_options(Limits& limits);
 
 Option strict_option();
 
 // --strict, --ignore-unknown and the limits.
-std::vector<Option> checking_options(InputSettings& input);
+std::vector<Option> checking_options(InputOptions& input);
+
+Option where_option(RecordSelection& records);
+Option threads_option(InputOptions& input);
+
+// --skip and --limit.
+std::vector<Option> range_options(RecordSelection& records);
 
 // -s and -I.
 std::vector<Option> schema_options(SchemaSources& sources);
 
 // Call after parsing: adds the paths in PBTOOL_SCHEMA.
 void add_schemas_from_environment(SchemaSources& sources);
+
+// Call after parsing: adds what the console and the environment say.
+void complete(CommandSettings& settings);
 
 // -q and --color.
 std::vector<Option> console_options();

@@ -20,7 +20,7 @@ Command completions_command() {
         write_file("-", (*shell == "bash"  ? bash_completions
                          : *shell == "zsh" ? zsh_completions
                                            : fish_completions)(root_command()));
-        return kExitFine;
+        return Outcome::kFine;
       }};
 }
 
@@ -30,7 +30,7 @@ Command man_command() {
           .examples = {{"Read it without installing it", "pbtool man | man -l -"}},
           .run = [] {
             write_file("-", man_page(root_command()));
-            return kExitFine;
+            return Outcome::kFine;
           }};
 }
 

@@ -157,19 +157,21 @@ _pbtool() {
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
         --skip) : ;;
         --limit) : ;;
+        --where) : ;;
+        -j | --threads) : ;;
         -t | --type) words=$(_pbtool_types) ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --full --skip --limit --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --full --skip --limit --where --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool guess')
       case $previous in
         -o | --output) compopt -o default ;;
         --to) words='text json' ;;
-        --from) words='binary hex base64' ;;
+        --from) words='hex base64 binary' ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
         --top) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
@@ -186,13 +188,15 @@ _pbtool() {
         --from) words='json text yaml hex base64 binary' ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
         --top) : ;;
+        --where) : ;;
+        -j | --threads) : ;;
         -t | --type) words=$(_pbtool_types) ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --largest --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --largest --where --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool plot')
       case $previous in
@@ -203,13 +207,15 @@ _pbtool() {
         --tag) : ;;
         --select) : ;;
         --as) : ;;
+        --where) : ;;
+        -j | --threads) : ;;
         -t | --type) words=$(_pbtool_types) ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --tag --select --as --histogram --log --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --tag --select --as --histogram --log --where --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool schema')
       words='list show export' ;;

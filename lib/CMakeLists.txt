@@ -2,6 +2,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 add_library(pbtool_lib STATIC ${sources} $<TARGET_OBJECTS:pbtool_bundled>)
 pbtool_group_by_folder(pbtool_lib ${sources})
 set_target_properties(pbtool_lib PROPERTIES OUTPUT_NAME pbtool EXPORT_NAME pbtool)
+# It can be linked into a shared object. With its symbols hidden there, calls between them cost no more than in a program.
+set_target_properties(pbtool_lib pbtool_bundled PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
 target_compile_features(pbtool_lib INTERFACE cxx_std_17)
 target_include_directories(pbtool_lib PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
 
@@ -10,9 +12,10 @@ file(GLOB codec_sources base/quote.cc base/number_text.cc format/shared_parsing.
 if(NOT CMAKE_UNITY_BUILD)
   set_source_files_properties(${codec_sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-tree-slp-vectorize>")
 endif()
-set_source_files_properties(base/format.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(base/format.cc base/json_line.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only fmt's headers are wanted: base/format.cc compiles its engine.
 target_include_directories(pbtool_lib SYSTEM PUBLIC
                            $<BUILD_INTERFACE:$<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>>)
+target_include_directories(pbtool_lib SYSTEM PRIVATE $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(pbtool_lib PRIVATE protobuf::libprotobuf PkgConfig::PBTOOL_PACKAGES ZLIB::ZLIB Threads::Threads)

@@ -26,7 +26,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kubernetes-json.t
 file(READ kubernetes-json.txt json_table)
 file(READ kubernetes-versions.txt version_table)
 file(CONFIGURE OUTPUT kubernetes.cc CONTENT [[
-#include "dialect/kubernetes/tables.h"
+#include "ecosystem/kubernetes/tables.h"
 
 std::string_view pbtool::kubernetes_json_table() { return R"(
 @json_table@)"; }

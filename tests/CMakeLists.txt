@@ -1,5 +1,4 @@
 find_package(doctest REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
 
 add_executable(conformance_testee conformance/testee.cc)
 target_link_libraries(conformance_testee PRIVATE pbtool_lib)

@@ -1,4 +1,5 @@
-// pbtool as a library: convert protobuf messages, and read streams of them, with no generated code.
+// pbtool as a library: convert, read, write and compare protobuf messages with no generated code. This header
+// includes the others, and adds two classes that work on plain strings.
 //
 //   find_package(pbtool REQUIRED)
 //   target_link_libraries(app PRIVATE pbtool::pbtool)
@@ -9,25 +10,14 @@
 
 #include <memory>
 #include <optional>
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "pbtool/commands.h"
+#include "pbtool/streams.h"
+
 namespace pbtool {
-
-// All trouble but a lack of memory. what() gives the place and the cause.
-class Failure : public std::runtime_error {
- public:
-  Failure(const std::string& what, std::string remedy)
-      : std::runtime_error(what), remedy_(std::move(remedy)) {}
-
-  // Empty if there is none.
-  const std::string& remedy() const { return remedy_; }
-
- private:
-  std::string remedy_;
-};
 
 // Converts messages of one type.
 class MessageCodec {

@@ -1,4 +1,4 @@
-// The one exception that the library throws, and the description that it shares with warnings.
+// The one exception that is thrown inside the library. The installed interface turns it into a Failure.
 // Each layer that an Error passes through fills in the parts of the place that it knows.
 #pragma once
 
@@ -8,27 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "pbtool/diagnostic.h"
+
 namespace pbtool {
-
-struct Diagnostic {
-  std::string cause;
-  std::string remedy = {};
-
-  std::string input = {};
-  std::optional<uint64_t> record = {};  // from 0
-  std::optional<uint64_t> offset = {};  // from 0, in binary input
-  uint64_t line = 0;                    // from 1, in text input; 0 when there is none
-  uint64_t column = 0;                  // from 1, in characters
-  std::string path = {};
-
-  // Unless it has one already.
-  void name_input(std::string_view name) {
-    if (input.empty()) input = name;
-  }
-
-  // The place and the cause on one line, without the remedy. It may hold any bytes of the user's data.
-  std::string summary() const;
-};
 
 enum class Fault : uint8_t {
   kOther,
@@ -54,6 +36,17 @@ class Error : public std::exception {
 };
 
 [[noreturn]] void fail(std::string cause, std::string remedy = {});
+
+// Calls `action()`, and gives any Error that it throws the input's name.
+template <typename Action>
+auto naming_input(std::string_view name, Action action) {
+  try {
+    return action();
+  } catch (Error& error) {
+    error.diagnostic().name_input(name);
+    throw;
+  }
+}
 
 // Throws "`input`: cannot `action`: <the text of errno>".
 [[noreturn]] void fail_system(const std::string& input, const char* action);

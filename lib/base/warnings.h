@@ -19,6 +19,7 @@ struct Subject {
     kRepeatedKey,
     kWrongType,
     kTooWide,
+    kOncePerInput,
     kOverflow,
     kOther
   };
@@ -59,6 +60,44 @@ class Warnings {
 
   std::set<Subject> seen_;
   std::vector<Warning> pending_;
+};
+
+// Calls `action()`, and gives the input's name to any Error that it throws and any warning that it adds.
+template <typename Action>
+void naming_input(std::string_view name, Warnings& warnings, Action action) {
+  naming_input(name, action);
+  for (Warning& warning : warnings.pending()) warning.diagnostic.name_input(name);
+}
+
+// A strict reporter has the warning thrown instead.
+inline void warn(Reporter& reporter, const Diagnostic& warning) {
+  if (reporter.is_strict) throw Error(warning);
+  reporter.report(Severity::kWarning, warning);
+}
+
+inline void warn_all(Reporter& reporter, Warnings& warnings, std::string_view input = {}) {
+  for (Warning& warning : warnings.take()) {
+    warning.diagnostic.name_input(input);
+    warn(reporter, warning.diagnostic);
+  }
+}
+
+inline void note(Reporter& reporter, const Diagnostic& diagnostic) {
+  reporter.report(Severity::kNote, diagnostic);
+}
+
+// Keeps what it is told, for a caller that wants it later or as data.
+struct CollectingReporter final : Reporter {
+  void report(Severity severity, const Diagnostic& diagnostic) override {
+    (severity == Severity::kError     ? errors
+     : severity == Severity::kWarning ? warnings
+                                      : notes)
+        .push_back(diagnostic);
+  }
+
+  std::vector<Diagnostic> errors;
+  std::vector<Diagnostic> warnings;
+  std::vector<Diagnostic> notes;
 };
 
 }  // namespace pbtool

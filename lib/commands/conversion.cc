@@ -1,42 +1,45 @@
-#include "commands/conversion.h"
+// decode, encode and convert.
 
-#include <algorithm>
 #include <filesystem>
 
 #include "base/format.h"
-#include "commands/report_output.h"
-#include "pipeline/destination.h"
+#include "base/threads.h"
+#include "commands/commands.h"
+#include "commands/output_name.h"
+#include "explore/type_hint.h"
+#include "input/diagnose.h"
+#include "input/probe.h"
+#include "output/csv.h"
+#include "output/raw_transcoder.h"
+#include "output/report_output.h"
 #include "pipeline/record_loop.h"
-#include "pipeline/type_hint.h"
-#include "query/csv.h"
+#include "schema/load.h"
 
 namespace pbtool {
 namespace {
 
-const Format& output_format(const ConvertSettings& settings) {
-  if (!settings.to.empty()) return format_named(settings.to);
-  if (const Format* named = format_by_extension(settings.output)) return *named;
-  if (settings.count) return kTextFormat;
-  const bool binary = !settings.out_framing.empty() || known_file(settings.output).framing != nullptr;
-  if (binary) return kBinaryFormat;
-  fail(settings.output.empty() ? "no output format is given"
-                               : format("the name {} does not tell the format", settings.output),
-       "give --to, or -o with a name that ends in .binpb, .txtpb or .json");
-}
-
 void check_settings(const ConvertSettings& settings, const Format& to) {
   if (!settings.out_framing.empty() && !to.is_binary)
     fail("--out-framing is for binary output", "add --to binary");
-  if (&to == &kCsvFormat && settings.select.empty()) fail("CSV needs columns", "give a --select for each");
+  if (to.is_table && settings.select.empty()) fail("CSV needs columns", "give a --select for each");
   if (settings.input.raw && !settings.input.type.empty()) fail("--raw uses no schema, so it takes no --type");
   for (const std::string& path : settings.files) {
     if (settings.count) refuse_to_replace(path, settings.output);
   }
   if (settings.input.follow && settings.files.size() > 1)
     fail("--follow takes one file, since it never ends");
-  if (settings.input.follow && settings.count && settings.limit == ConvertSettings::kNoLimit) {
+  if (settings.input.follow && settings.count && settings.records.limit == RecordSelection::kNoLimit)
     fail("--follow never ends, so --count would never be printed");
-  }
+}
+
+// Whether a header or a file's name may have a say in what --type means.
+bool may_name_type(const ConvertSettings& settings) {
+  const InputOptions& input = settings.input;
+  return std::any_of(settings.files.begin(), settings.files.end(), [&](const std::string& path) {
+    const Format* from = input.from.empty() ? format_by_extension(path) : &format_named(input.from);
+    return (from != nullptr ? from->has_comment_header : !input.assume_binary) ||
+           !known_file(path).type.empty();
+  });
 }
 
 // 0 unless all are plain files.
@@ -50,170 +53,172 @@ uint64_t total_size(const std::vector<std::string>& paths) {
   return total;
 }
 
-// Holds back an unframed binary message until it is certain that no second one makes it an error.
-class HeldMessage final : public Sink {
- public:
-  void write(std::string_view bytes) override { bytes_.append(bytes); }
-  std::string_view bytes() const { return bytes_.view(); }
+bool picks_records(const RecordSelection& records) {
+  return !records.where.empty() || records.skip != 0 || records.limit != RecordSelection::kNoLimit;
+}
 
- private:
-  Buffer bytes_;
-};
+// Whether damage is to be printed, as --raw does with whole records.
+bool shows_damage(const ConvertSettings& settings, const Format& to) {
+  return settings.input.raw && settings.select.empty() && settings.records.where.empty() && !settings.count &&
+         !settings.format.protoc_style && !to.is_binary;
+}
 
 class Conversion {
  public:
   Conversion(const ConvertSettings& settings, const Format& to, Reporter& reporter)
       : settings_(settings),
         to_(to),
-        ledger_(settings, reporter),
-        destination_(settings, to, reporter.progress()) {}
+        options_(settings.input, settings.schemas),
+        state_(settings.records, reporter),
+        writer_(settings.output, settings.count ? kJsonFormat : to, compression_for_output(settings.output),
+                settings.count ? "never" : settings.color, &reporter.progress) {
+    options_.keeps_every_byte =
+        shows_damage(settings, to) && to.has_comment_header && !picks_records(settings.records);
+  }
 
-  bool run() {
+  Outcome run() {
     const auto schema = std::make_shared<Schema>();
-    load_schemas(*schema, settings_.input.schemas, warnings_);
-    ledger_.warn_all(warnings_, "");
+    load_schemas(*schema, settings_.schemas, warnings_);
+    state_.warn_all(warnings_);
     // Better said once and at once than for each input, after waiting for it.
-    if (!settings_.input.type.empty() && !may_name_type()) schema->message(settings_.input.type);
-    if (settings_.input.follow && destination_.is_atomic() && settings_.limit == ConvertSettings::kNoLimit) {
+    if (!options_.type.empty() && !may_name_type(settings_)) schema->message(options_.type);
+    if (options_.follow && writer_.file().is_atomic() && settings_.records.limit == RecordSelection::kNoLimit)
       fail("--follow never ends, and -o appears only at the end", "redirect the output with > instead");
-    }
-
-    ledger_.progress().bytes_to_read = total_size(settings_.files);
+    state_.reporter().progress.bytes_to_read = total_size(settings_.files);
     for (const std::string& path : settings_.files) {
-      if (!ledger_.is_full() || &path == settings_.files.data()) convert_file(path, schema);
+      if (state_.left_to_admit() != 0 || &path == settings_.files.data()) convert_file(path, schema);
     }
-    return finish();
+    return fine_if(finish());
   }
 
  private:
-  // Whether a header or a file's name may have a say in what --type means.
-  bool may_name_type() const {
-    const InputSettings& input = settings_.input;
-    return std::any_of(settings_.files.begin(), settings_.files.end(), [&](const std::string& path) {
-      const Format* from = input.from.empty() ? format_by_extension(path) : &format_named(input.from);
-      return from == &kTextFormat || (from == nullptr && !input.assume_binary) ||
-             !known_file(path).type.empty();
-    });
-  }
-
-  // The framing that the name given to -o stands for, as x.tfrecord does but x.tfrecord.json does not.
-  const Framing* framing_by_name() const {
-    return format_by_extension(settings_.output) == nullptr ? known_file(settings_.output).framing : nullptr;
-  }
-
-  void note_misleading_name(const Format& written) {
-    const Framing* framing = framing_by_name();
-    const Format* named = framing != nullptr ? &kBinaryFormat : format_by_extension(settings_.output);
-    if (named == nullptr || settings_.count) return;
-    const auto note = [this](std::string_view is, std::string_view said, const std::string& option) {
-      ledger_.note({.cause = format("this is written as {}, although its name says {}", is, said),
-                    .remedy = option.empty() ? "" : format("for that, give {}", option),
-                    .input = settings_.output});
-    };
-    if (&written != &to_ && named->is_binary) return;  // JSON is how such an object is stored
-    if (named != &written)
-      return note(written.description, named->description,
-                  named == &to_ ? "" : format("--to {}", named->name));
-    const bool was_asked_for = !settings_.out_framing.empty() || !settings_.input.framing.empty();
-    if (framing == nullptr && !was_asked_for) framing = &kNoFraming;
-    if (written.is_binary && framing != nullptr && framing != out_framing_) {
-      note(out_framing_->description, framing->description, format("--out-framing {}", framing->name));
-    }
-  }
-
   void convert_file(const std::string& path, const std::shared_ptr<const Schema>& schema) {
-    std::optional<OpenedInput> opened;
-    std::optional<Job> job;
+    std::optional<ProbedInput> input;
+    QueryCache queries({settings_.records.where, settings_.select, settings_.as, settings_.expand,
+                        settings_.select.size() > 1 && !to_.is_table && !settings_.count});
+    std::unique_ptr<RecordConsumer> consumer;
     try {
-      opened.emplace(open_input(InputSource::open(path, ledger_.progress(), settings_.input.follow),
-                                settings_.input, to_, schema, warnings_));
-      schemas_.push_back(opened->schema);
-      job.emplace(plan(*opened));
-    } catch (const Error& error) {
-      ledger_.warn_all(warnings_, input_name(path));
-      return ledger_.error(error.diagnostic(), input_name(path));
+      input.emplace(probe(InputFile::open(path, state_.reporter().progress, options_.follow), options_,
+                          schema, warnings_));
+      require_convertible(*input);
+      consumer = make_consumer(*input, queries);
+    } catch (Error& error) {
+      for (Warning& warning : warnings_.pending()) warning.diagnostic.name_input(input_name(path));
+      state_.warn_all(warnings_);
+      error.diagnostic().name_input(input_name(path));
+      return state_.error(error.diagnostic());
     }
-    ledger_.warn_all(warnings_, opened->name);
-    write_csv_header();
-    if (job->is_stream() && !to_.separator.empty() && !settings_.count) destination_.expect_stream();
-    job->print.pretty = job->print.pretty || (destination_.is_terminal() && !to_.is_binary);
-    const bool several = settings_.files.size() > 1 || job->is_stream() || !settings_.where.empty();
-    const bool hold = to_.is_binary && !job->out_framing.holds_many && several && !destination_.is_atomic();
-    const bool needs_hint = !opened->has_type() && !settings_.input.raw && !to_.is_binary && !settings_.count;
-    const std::string hint = needs_hint ? type_hint(*opened, settings_.input.limits) : "";
-    convert_records(*job, opened->input, hold ? static_cast<Sink&>(held_) : destination_, ledger_);
-    if (needs_hint && !ledger_.has_failed())
-      ledger_.note({.cause = "no type is given, so fields are shown by number",
-                    .remedy = hint,
-                    .input = opened->name});
+    state_.warn_all(warnings_);
+
+    if (to_.is_table && !settings_.count && !writer_.has_output())
+      writer_.write(csv_header(settings_.select));
+    if (input->is_stream()) writer_.expect_stream();
+    const bool may_be_several =
+        settings_.files.size() > 1 || input->is_stream() || !settings_.records.where.empty();
+    if (holds_one_message() && may_be_several && !writer_.file().is_atomic()) writer_.hold();
+    const bool needs_hint = !input->type.is_known() && !options_.raw && !to_.is_binary && !settings_.count &&
+                            !state_.reporter().is_quiet;
+    const std::string hint = needs_hint ? type_hint(*input, options_.limits) : "";
+    RecordLoop(*input, options_, queries, *consumer, state_).run();
+    if (needs_hint && !state_.has_failed())
+      note(
+          state_.reporter(),
+          {.cause = "no type is given, so fields are shown by number", .remedy = hint, .input = input->name});
   }
 
-  Job plan(OpenedInput& opened) {
-    require_convertible(opened, settings_, to_);
+  void require_convertible(ProbedInput& input) const {
+    const bool lacks_type = !input.type.is_known() && !options_.raw;
+    // This is what a store's client prints for a key that does not exist, and what a failed export leaves.
+    if (input.bytes.peek(1).empty() && lacks_type && !input.is_stream())
+      fail("the input is empty, and no type is given");
+    if (lacks_type && !to_.holds_unknown_fields && !settings_.count) {
+      const std::string_view start = input.bytes.window();
+      const bool is_odd = input.format->is_binary && input.framing == &kNoFraming && !is_well_formed(start);
+      const std::string found =
+          is_odd
+              ? explain_failure({*input.type.schema, *input.type.message, options_.limits}, start, kNoFraming)
+              : "";
+      fail(format("{} needs field names, and no type is given", to_.description),
+           found.empty() ? type_hint(input, options_.limits) + "; --raw goes by field number" : found);
+    }
+    require_readable_without_type(input, options_);
+    if (const Ecosystem* own = input.type.ecosystem;
+        to_.is_binary && own != nullptr && own->prepare_binary_output != nullptr)
+      own->prepare_binary_output(input.type, *input.framing);
+  }
+
+  std::unique_ptr<RecordConsumer> make_consumer(ProbedInput& input, QueryCache& queries) {
     const bool is_first = out_framing_ == nullptr;
-    if (is_first) out_framing_ = &choose_out_framing(opened);
-    Job job = plan_job(opened, settings_, to_, *out_framing_);
-    if (is_first) note_misleading_name(job.to);
-    return job;
+    if (is_first) out_framing_ = &output_framing(settings_, to_, input);
+    PrintPlan plan = {to_, *out_framing_, settings_.format};
+    plan.format.pretty = plan.format.pretty || (writer_.file().is_terminal() && !to_.is_binary);
+    if (settings_.schema_id != ConvertSettings::kNoSchemaId)
+      plan.attributes[kSchemaIdAttribute] = std::to_string(settings_.schema_id);
+    plan.threads = input.is_stream() ? 1 : thread_count(options_.threads);
+    plan.keeps_bytes = !settings_.out_framing.empty() && !options_.ignore_unknown;
+
+    // No bytes at all are an empty message in text format, but no records wherever a stream is meant.
+    const bool is_empty_message = input.format->has_comment_header && !input.is_stream() &&
+                                  !out_framing_->holds_many && input.bytes.peek(1).empty();
+    RecordPrinter printer(input, plan,
+                          is_empty_message || (holds_one_message() && !picks_records(settings_.records)),
+                          writer_, written_);
+    const Query& query = queries.for_type(input.type);
+    const RecordForm form = printer.form_for(input.type, query);
+    require_promised_type(settings_, form, query);
+    if (is_first) note_misleading_name(settings_, to_, form, state_.reporter());
+
+    if (settings_.count) {
+      RecordConsumer::Needs needs = printer.needs();
+      needs.payloads = !settings_.records.where.empty() || !input.format->is_binary || !input.is_stream();
+      return std::make_unique<RecordCounter>(needs);
+    }
+    if (shows_damage(settings_, to_) ||
+        (input.format == &kRawTextFormat && to_.is_binary && settings_.select.empty()))
+      return std::make_unique<RawTranscoder>(printer, options_);
+    return std::make_unique<RecordPrinter>(printer);
   }
 
-  const Framing& choose_out_framing(const OpenedInput& opened) const {
-    if (!settings_.out_framing.empty()) return framing_named(settings_.out_framing);
-    const bool is_declared = !settings_.input.framing.empty() && !opened.format->is_binary;
-    return !is_declared && to_.is_binary && framing_by_name() != nullptr ? *framing_by_name()
-                                                                         : *opened.framing;
-  }
-
-  void write_csv_header() {
-    if (&to_ == &kCsvFormat && !settings_.count && !destination_.has_output())
-      destination_.write(csv_header(settings_.select));
+  // Whether nothing in the output would part a second message from the first.
+  bool holds_one_message() const {
+    return to_.is_binary && !settings_.count && out_framing_ != nullptr && !out_framing_->holds_many;
   }
 
   bool finish() {
-    const bool wants_one =
-        to_.is_binary && !settings_.count && out_framing_ != nullptr && !out_framing_->holds_many;
-    if (wants_one && ledger_.admitted() == 0 && !ledger_.has_failed()) {
+    const bool has_failed = state_.has_failed();
+    if (holds_one_message() && state_.admitted() == 0 && !has_failed)
       fail("no record is left, and unframed that would pass for an empty message");
-    }
-    const bool failed = ledger_.has_failed();
-    if (failed && destination_.is_atomic()) {
+    if (has_failed && writer_.file().is_atomic()) {
       // What --keep-going salvages is worth a new file, but never worth an old one.
-      if (!settings_.keep_going || !destination_.has_output()) return false;
-      if (std::filesystem::exists(settings_.output)) {
-        ledger_.note(left_as_it_was(settings_.output));
+      if (!settings_.records.keep_going || !writer_.has_output()) return false;
+      if (writer_.file().replaces_file()) {
+        note(state_.reporter(), left_as_it_was(settings_.output));
         return false;
       }
     }
-    if (settings_.count && (!failed || ledger_.admitted() != 0))
-      destination_.write(format("{}\n", ledger_.admitted()));
-    destination_.write(held_.bytes());
-    if (!failed || destination_.has_output()) destination_.finish();
-    return !failed;
+    if (settings_.count && (!has_failed || state_.admitted() != 0))
+      writer_.write(format("{}\n", state_.admitted()));
+    if (!has_failed || writer_.has_output()) writer_.finish();
+    return !has_failed;
   }
 
   const ConvertSettings& settings_;
   const Format& to_;
-  Ledger ledger_;
-  Destination destination_;
-  HeldMessage held_;
+  ReadOptions options_;
+  RunState state_;
+  RecordWriter writer_;
   Warnings warnings_;
   const Framing* out_framing_ = nullptr;  // the first input settles it for all
-  std::vector<std::shared_ptr<const Schema>>
-      schemas_;  // kept, since warnings are told apart by their types' addresses
+  uint64_t written_ = 0;
 };
 
 }  // namespace
 
-bool run_conversion(ConvertSettings settings, Reporter& reporter) {
+Outcome convert_files(ConvertSettings settings, Reporter& reporter) {
   const Format& to = output_format(settings);
   check_settings(settings, to);
-  if (settings.select == std::vector<std::string>{"."} && &to != &kCsvFormat) settings.select.clear();
-  const bool is_whole_raw = settings.input.raw && settings.select.empty() && settings.where.empty() &&
-                            !settings.count && !settings.print.protoc_style;
-  settings.input.keeps_every_byte = is_whole_raw && &to == &kTextFormat && settings.skip == 0 &&
-                                    settings.limit == ConvertSettings::kNoLimit;
-  settings.shows_damage = is_whole_raw && !to.is_binary;
-  settings.keep_going = settings.keep_going || settings.shows_damage;
+  if (settings.select == std::vector<std::string>{"."} && !to.is_table) settings.select.clear();
+  settings.records.keep_going = settings.records.keep_going || shows_damage(settings, to);
   return Conversion(settings, to, reporter).run();
 }
 

@@ -1,204 +1,172 @@
 // inspect and stats.
+
 #include "base/format.h"
-#include "commands/exploration.h"
-#include "commands/report_output.h"
-#include "explore/hex_dump.h"
+#include "commands/commands.h"
+#include "explore/dissecting.h"
 #include "explore/size_report.h"
-#include "framing/k8s.h"
+#include "explore/type_hint.h"
+#include "input/diagnose.h"
+#include "input/probe.h"
 #include "message/findings.h"
-#include "pipeline/diagnose.h"
-#include "pipeline/message_stream.h"
-#include "pipeline/opener.h"
-#include "pipeline/type_hint.h"
+#include "output/report_output.h"
+#include "pipeline/message_queue.h"
 
 namespace pbtool {
 namespace {
 
 // Text has no wire bytes of its own, so it is encoded first.
-void encode_in_place(OpenedInput& opened, const InputSettings& settings, Reporter& reporter) {
-  require_readable_without_type(opened, settings);
+ProbedInput encoded(ProbedInput& text, const ReadOptions& options, Reporter& reporter) {
+  require_readable_without_type(text, options);
+  std::deque<QueuedMessage> messages(1);
+  MessageQueue queue(text, options);
+  while (queue.next(messages.back())) messages.emplace_back();
+  messages.pop_back();
+  queue.report_to(reporter);
+  if (text.type.is_json_only)
+    throw Error(
+        {.cause = "this object is stored as JSON, so it has no binary encoding to show", .input = text.name});
+  note(reporter, {.cause = format("this is {}, so its binary encoding is shown", text.format->description),
+                  .input = text.name});
 
-  std::vector<std::string> messages;
-  MessageStream stream(opened, settings);
-  for (Record record; stream.next(record);) messages.emplace_back(record.payload);
-  reporter.warn_all(stream.take_warnings());
-  if (opened.identity && opened.identity->is_json_only)
-    throw Error({.cause = "this object is stored as JSON, so it has no binary encoding to show",
-                 .input = opened.name});
-  opened.framing = messages.size() > 1 ? &kVarintFraming : &kNoFraming;
+  InputDescription binary = text;
+  binary.format = &kBinaryFormat;
+  binary.framing = messages.size() > 1 ? &kVarintFraming : &kNoFraming;
+  binary.type = {text.type.schema, text.type.message};
   Buffer bytes;
-  for (const std::string& message : messages) opened.framing->append(bytes, message, {});
-  reporter.note({.cause = format("this is {}, so its binary encoding is shown", opened.format->description),
-                 .input = opened.name});
-  opened.input = Input::of(std::string(bytes.view()));
-  opened.file = opened.input.window();
+  for (const QueuedMessage& message : messages) binary.framing->append(bytes, message.bytes(), {});
+  return {std::move(binary), Input::of(std::string(bytes.view()))};
 }
 
-// An envelope that is damaged or of an unknown kind is just what these commands are for, so it is shown by
-// number. Returns false if the error is about something else.
-bool reopen_by_number(OpenedInput& opened, const Error& error, const InputSettings& settings) {
-  Input& input = opened.input;
-  const auto from_start = [&input] { return input.at(0, input.offset() + input.window().size()); };
-  if (error.fault() == Fault::kLimit || (!settings.type.empty() && error.fault() != Fault::kMalformed) ||
-      opened.format == nullptr || !opened.format->is_binary || find_sign(from_start()) != Sign::kInValue ||
-      input.read_until_fault(settings.limits))
-    return false;
-  opened.input = Input::of(std::string(from_start()));
-  opened.file = opened.input.window();
-  opened.framing = &kNoFraming;
-  opened.type = &MessageType::schemaless();
-  opened.identity.reset();
-  return true;
+// A wrapping that is damaged or names an unknown type is just what these commands are for, so it is shown by
+// number.
+bool can_go_by_number(const InputDescription& input, Input& bytes, const Error& error,
+                      const ReadOptions& options) {
+  return error.fault() != Fault::kLimit && (options.type.empty() || error.fault() == Fault::kMalformed) &&
+         input.format->is_binary &&
+         ask_ecosystems(&Ecosystem::find_signature, bytes.window()) == Signature::kInValue;
 }
 
-// As etcd holds a custom resource.
-bool is_stored_json(const OpenedInput& opened, const std::string& path, const InputSettings& settings) {
-  return opened.identity && opened.identity->is_json_only && settings.from.empty() &&
-         format_by_extension(path) == nullptr;
-}
-
-void dissect(Dissector& walk, OpenedInput& opened, const std::string& label, Dissector::Stretch stretch) {
-  if (opened.identity && opened.identity->is_json_only) return walk.walk_json(opened.input);
-  walk.walk(opened.input, *opened.framing, label, stretch);
-}
-OpenedInput open_binary(const std::string& path, const InputSettings& settings,
-                        const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
-  OpenedInput opened = {.name = input_name(path),
-                        .input = InputSource::open(path, reporter.progress()).input,
-                        .schema = schema};
+ProbedInput probe_as_binary(const std::string& path, const ReadOptions& options,
+                            const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
+  InputFile file = InputFile::open(path, reporter.progress);
   Warnings warnings;
+  InputDescription description = probe_labels(file, options, schema, warnings);
+  const bool is_named_binary = description.format != nullptr && description.format->is_binary;
   try {
-    Opener opener(path, settings, opened, warnings);
-    opener.begin();
-    opener.finish(kBinaryFormat);
-    if (opened.framing == &kEnvelopeFraming && is_envelope(opened.input.window()))
-      read_envelope(opened.input.read_all(settings.limits));
-  } catch (Error& error) {
-    error.diagnostic().name_input(opened.name);
-    if (!reopen_by_number(opened, error, settings)) throw;
-    reporter.note({.cause = format("{}, so fields are shown by number", error.what()), .input = opened.name});
+    description = probe_content(description, file.bytes, options, warnings);
+  } catch (const Error& error) {
+    if (!is_named_binary || !can_go_by_number(description, file.bytes, error, options)) throw;
+    description.type = {schema};
+    note(reporter,
+         {.cause = format("{}, so fields are shown by number", error.what()), .input = description.name});
   }
-  reporter.warn_all(warnings.take());
-  if (!opened.format->is_binary && !is_stored_json(opened, path, settings))
-    encode_in_place(opened, settings, reporter);
-  if (opened.compression != nullptr)
-    reporter.note({.cause = format("this is {} data; offsets and sizes are those of what it holds",
-                                   opened.compression->name),
-                   .input = opened.name});
-  return opened;
+  warn_all(reporter, warnings);
+  // JSON that a store holds in the place of a message is shown as the bytes that it is.
+  if (is_named_binary && description.type.is_json_only) description.format = &kBinaryFormat;
+  ProbedInput input(std::move(description), std::move(file.bytes));
+  if (!input.format->is_binary) input = ProbedInput(encoded(input, options, reporter));
+  if (input.compression != nullptr)
+    note(reporter, {.cause = format("this is {} data; offsets and sizes are those of what it holds",
+                                    input.compression->name),
+                    .input = input.name});
+  if (!input.is_stream()) naming_input(input.name, [&] { input.bytes.read_all(options.limits); });
+  return input;
 }
 
-// All of a lone message, but only the start of a stream, which is walked as it arrives.
-std::string_view bytes_to_explain(OpenedInput& opened, const Limits& limits) {
-  return opened.is_stream() ? opened.sample() : opened.input.read_all(limits);
+// Returns whether the input was sound. The faults are reported after all that could be shown.
+bool dissect(ProbedInput& input, const ReadOptions& options, const RecordSelection& selection,
+             DissectingConsumer& consumer, Reporter& reporter) {
+  const std::string_view sample = input.is_stream() ? input.sample() : input.bytes.window();
+  RunState state(selection, reporter);
+  QueryCache queries({.where = selection.where});
+  RecordLoop(input, options, queries, consumer, state).run();
+
+  const Findings& findings = consumer.findings;
+  for (const Diagnostic& fault : findings.faults) state.error(fault);
+  if (findings.tally.is_mostly_unknown())
+    state.warn({{}, wrong_type_warning(*input.type.message, findings.tally)});
+  if (findings.fault_count > findings.faults.size())
+    note(reporter,
+         {.cause = format("there are {} faults in all", findings.fault_count), .input = input.name});
+  const std::string reason = findings.fault_count == 0
+                                 ? ""
+                                 : explain_failure({*input.type.schema, *input.type.message, options.limits},
+                                                   sample, *input.framing);
+  if (!reason.empty()) note(reporter, {.cause = reason, .input = input.name});
+  return !state.has_failed();
 }
 
-// Returns whether there were none.
-bool report_faults(Dissector& walk, const OpenedInput& opened, std::string_view bytes, const Limits& limits,
-                   Reporter& reporter) {
-  for (Warning& warning : walk.warnings().take()) {
-    warning.diagnostic.input = opened.name;
-    reporter.warn(warning.diagnostic);
-  }
-  for (Diagnostic fault : walk.faults()) {
-    fault.input = opened.name;
-    reporter.report(Severity::kError, fault);
-  }
-  if (walk.tally().is_mostly_unknown()) {
-    Diagnostic warning = wrong_type_warning(*opened.type, walk.tally());
-    warning.input = opened.name;
-    reporter.warn(warning);
-  }
-  if (walk.fault_count() == 0) return true;
-  if (walk.fault_count() > walk.faults().size())
-    reporter.note({.cause = format("there are {} faults in all", walk.fault_count()), .input = opened.name});
-  const std::string reason = explain_failure({*opened.schema, *opened.type, limits}, bytes, *opened.framing);
-  if (!reason.empty()) reporter.note({.cause = reason, .input = opened.name});
-  return false;
-}
-
-std::string header_label(const OpenedInput& opened) {
-  const bool has_kind = opened.identity && opened.framing == &kEnvelopeFraming;
-  return has_kind ? format("{} {}, ", opened.identity->label.api_version, opened.identity->label.kind) : "";
+std::string size_report(const Sizes& sizes, const ExploreSettings& settings, size_t shown,
+                        const std::string& subject, const ReportOutput& output) {
+  const std::vector<SizeRow> rows = sizes.rows();
+  if (report_format(settings.to, settings.output) == "json")
+    return settings.largest ? largest_as_json(sizes.largest()) : sizes_as_json(rows);
+  const bool color = output.has_color(settings.color);
+  uint64_t total = 0;
+  for (const SizeRow& row : rows) total += row.bytes;
+  std::string text = format("{}{}\n", size_text(total), subject);
+  if (!settings.largest && total != 0) text += '\n' + size_table(rows, shown, output.width(), color);
+  if (!sizes.largest().empty()) text += '\n' + largest_table(sizes.largest(), color);
+  return text;
 }
 
 }  // namespace
 
-bool run_inspect(const ExploreSettings& settings, Reporter& reporter) {
-  if (settings.files.size() > 1) fail("inspect takes one file");
-  const Limits& limits = settings.input.limits;
-  OpenedInput opened = open_binary(settings.files.front(), settings.input,
-                                   load_schema(settings.input.schemas, reporter), reporter);
-  const std::string_view sample = bytes_to_explain(opened, limits);
+Outcome inspect_file(const ExploreSettings& settings, Reporter& reporter) {
+  if (settings.files.size() != 1) fail("inspect takes one file");
+  const ReadOptions options(settings.input, settings.schemas);
+  ProbedInput input =
+      probe_as_binary(settings.files.front(), options, load_schema(settings.schemas, reporter), reporter);
   ReportOutput output(settings.output, reporter);
-  HexDump dump(
-      opened.input, output,
-      {settings.output_format() == "json", output.has_color(settings.color), !settings.full, output.width()});
-  Dissector walk(*opened.schema, *opened.type, limits, dump);
-  dissect(walk, opened, header_label(opened), {settings.skip, settings.limit});
-  dump.write_rest();
-  opened.input.require_intact();
-  if (sample.empty() && opened.input.offset() == 0 && opened.input.is_complete())
-    reporter.note({.cause = "the input is empty", .input = opened.name});
-  const bool is_sound = report_faults(walk, opened, sample, limits, reporter);
+  DumpStyle style = {report_format(settings.to, settings.output) == "json", output.has_color(settings.color),
+                     !settings.full, output.width()};
+  if (input.bytes.is_complete())
+    style.offset_digits = std::to_string(input.bytes.offset() + input.bytes.window().size()).size();
+  if (!input.bytes.peek_until_fault(1) && input.bytes.window().empty() && input.prefix.empty())
+    note(reporter, {.cause = "the input is empty", .input = input.name});
+  const bool is_sound =
+      dissect(input, options, settings.records, *make_dump_consumer(output, style), reporter);
   output.finish(is_sound);
-  return is_sound;
+  return fine_if(is_sound);
 }
 
-bool run_stats(const ExploreSettings& settings, Reporter& reporter) {
+Outcome sum_up_sizes(const ExploreSettings& settings, Reporter& reporter) {
   const size_t shown = settings.top != 0 ? settings.top : 20;
-  const std::shared_ptr<const Schema> schema = load_schema(settings.input.schemas, reporter);
+  const ReadOptions options(settings.input, settings.schemas);
+  const std::shared_ptr<const Schema> schema = load_schema(settings.schemas, reporter);
   ReportOutput output(settings.output, reporter);
   Sizes sizes(settings.largest ? shown : (shown + 1) / 2);
-  std::string type;
-  std::string first;  // the name of the first input that could be opened
+  std::optional<InputDescription> first;
   bool is_sound = true;
-  bool is_stream = false;
+  bool has_records = settings.files.size() > 1;
   for (const std::string& path : settings.files) {
-    std::optional<OpenedInput> attempt;
+    std::optional<ProbedInput> input;
     try {
-      attempt.emplace(open_binary(path, settings.input, schema, reporter));
+      input.emplace(probe_as_binary(path, options, schema, reporter));
     } catch (const Error& error) {
       reporter.report(Severity::kError, error.diagnostic());
       is_sound = false;
       continue;
     }
-    OpenedInput& opened = *attempt;
-    const std::string own_type =
-        opened.identity && opened.identity->is_json_only ? "JSON" : opened.type->full_name;
-    const bool is_first = first.empty();
-    if (is_first) first = opened.name;
-    if (!is_first && own_type != type)
-      fail(format("{} holds another type than {}", opened.name, first), "give files of one type together");
-    type = own_type;
-    is_stream = is_stream || opened.is_stream();
-    if (!opened.has_type() && !settings.input.raw && is_first)
-      reporter.note({.cause = "no type is given, so fields are shown by number",
-                     .remedy = type_hint(opened, settings.input.limits),
-                     .input = opened.name});
-    const std::string_view sample = bytes_to_explain(opened, settings.input.limits);
-    if (settings.files.size() > 1) sizes.start_file(opened.name);
-    Dissector walk(*opened.schema, *opened.type, settings.input.limits, sizes);
-    dissect(walk, opened, "", {});
-    opened.input.require_intact();
-    is_sound = report_faults(walk, opened, sample, settings.input.limits, reporter) && is_sound;
+    if (first && input->type.name() != first->type.name())
+      fail(format("{} holds another type than {}", input->name, first->name),
+           "give files of one type together");
+    if (!first && !input->type.is_known() && !options.raw && !reporter.is_quiet)
+      note(reporter, {.cause = "no type is given, so fields are shown by number",
+                      .remedy = type_hint(*input, options.limits),
+                      .input = input->name});
+    if (!first) first = *input;
+    has_records = has_records || input->is_stream();
+    if (settings.files.size() > 1) sizes.start_file(input->name);
+    is_sound =
+        dissect(*input, options, settings.records, *make_size_consumer(output, sizes), reporter) && is_sound;
   }
-  if (first.empty()) return false;
-  const std::vector<SizeRow> rows = sizes.rows();
-  const bool color = output.has_color(settings.color);
-  if (settings.output_format() == "json") {
-    output.write(settings.largest ? largest_as_json(sizes.largest()) : sizes_as_json(rows));
-  } else {
-    uint64_t total = 0;
-    for (const SizeRow& row : rows) total += row.bytes;
-    const std::string records =
-        is_stream || settings.files.size() > 1 ? " in " + count_of(sizes.records(), "record") : "";
-    output.write(format("{}{}{}\n", size_text(total), records, type.empty() ? "" : " of " + type));
-    if (!settings.largest && total != 0) output.write('\n' + size_table(rows, shown, output.width(), color));
-    if (!sizes.largest().empty()) output.write('\n' + largest_table(sizes.largest(), color));
-  }
+  if (!first) return Outcome::kTrouble;
+  const std::string subject = (has_records ? " in " + count_of(sizes.records(), "record") : "") +
+                              (first->type.is_known() ? " of " + first->type.name() : "");
+  output.write(size_report(sizes, settings, shown, subject, output));
   output.finish(is_sound);
-  return is_sound;
+  return fine_if(is_sound);
 }
 
 }  // namespace pbtool

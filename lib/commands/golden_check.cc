@@ -1,12 +1,13 @@
-#include "commands/golden_check.h"
 
 #include <filesystem>
 
 #include "base/format.h"
+#include "commands/commands.h"
 #include "commands/golden_file.h"
-#include "commands/report_output.h"
+#include "diff/goldens.h"
 #include "diff/verdicts.h"
 #include "io/output.h"
+#include "output/report_output.h"
 
 namespace pbtool {
 namespace {
@@ -21,13 +22,12 @@ class Check {
  public:
   Check(const CheckSettings& settings, Reporter& reporter)
       : settings_(settings),
-        diff_(settings.diff),
         reporter_(reporter),
-        schema_(load_schema(diff_.input.schemas, reporter)),
-        output_(diff_.output, reporter),
-        style_{output_.has_color(diff_.color), output_.width() - 2} {}
+        schema_(load_schema(settings_.schemas, reporter)),
+        output_(settings_.output, reporter),
+        style_{output_.has_color(settings_.color), output_.width() - 2} {}
 
-  CheckResult run() {
+  Outcome run() {
     for (FilePair& files : find_pairs()) {
       Verdict& verdict = verdicts_.emplace_back(Verdict{std::move(files)});
       std::string shown;
@@ -46,14 +46,14 @@ class Check {
 
  private:
   std::vector<FilePair> find_pairs() const {
-    const std::string& golden = diff_.sides[kLeft].path;
-    const std::string& actual = diff_.sides[kRight].path;
+    const std::string& golden = settings_.sides[kLeft].path;
+    const std::string& actual = settings_.sides[kRight].path;
     if (golden == "-" && (settings_.update || actual == "-"))
       fail("the golden cannot be standard input here");
     if (!settings_.update && std::filesystem::is_directory(actual) && !std::filesystem::exists(golden))
       fail(format("there is no folder {}", golden), "--update makes it, with a golden for each actual file");
     // A report may lie in either folder, but not in the place of a file that is to be compared.
-    for (const std::string& report : {settings_.junit, diff_.output}) {
+    for (const std::string& report : {settings_.junit, settings_.output}) {
       if (!std::filesystem::is_regular_file(report)) continue;
       for (const FilePair& pair : pair_files(golden, actual, {settings_.config})) {
         if (!pair.has_golden || pair.actual.empty()) continue;
@@ -61,7 +61,7 @@ class Check {
       }
     }
     std::vector<FilePair> pairs =
-        pair_files(golden, actual, {settings_.junit, settings_.config, diff_.output});
+        pair_files(golden, actual, {settings_.junit, settings_.config, settings_.output});
     const bool has_actual =
         std::any_of(pairs.begin(), pairs.end(), [](const FilePair& pair) { return !pair.actual.empty(); });
     if (pairs.empty()) fail(format("there is nothing to compare: {} and {} hold no files", golden, actual));
@@ -85,11 +85,11 @@ class Check {
   }
 
   // A pipe is kept in memory, since an update reads it a second time.
-  InputSource source_of(const std::string& path) {
+  InputFile source_of(const std::string& path) {
     if (!settings_.update || std::filesystem::is_regular_file(path))
-      return InputSource::open(path, reporter_.progress());
+      return InputFile::open(path, reporter_.progress);
     auto [kept, is_new] = piped_.try_emplace(path);
-    if (is_new) kept->second = Input::open(path).read_all(diff_.input.limits);
+    if (is_new) kept->second = Input::open(path).read_all(settings_.input.limits);
     return {path, Input(kept->second, nullptr)};
   }
 
@@ -103,7 +103,8 @@ class Check {
       verdict.summary = files.has_golden ? "this golden has no actual file" : "this file has no golden";
       return {};
     }
-    Comparison comparison(diff_, {source_of(files.golden), source_of(files.actual)}, schema_, reporter_);
+    Comparison comparison = Comparison::of_files(
+        settings_, {source_of(files.golden), source_of(files.actual)}, schema_, reporter_);
     keep_common_misfits(comparison.rules().misfits());
     DifferenceCount count;
     std::string shown;
@@ -134,17 +135,14 @@ class Check {
 
   void update(Verdict& verdict) {
     FilePair& files = verdict.files;
-    Unheard repeated;
     if (verdict.kind == Verdict::kDiffers) {
-      Comparison comparison(diff_, {source_of(files.golden), source_of(files.actual)}, schema_, repeated);
-      rewrite_golden(files.golden, comparison.input(kLeft), comparison.input(kRight),
-                     comparison.settings(kRight), comparison.rules());
+      CollectingReporter shown_before;
+      Comparison comparison = Comparison::of_files(
+          settings_, {source_of(files.golden), source_of(files.actual)}, schema_, shown_before);
+      rewrite_golden(comparison);
       verdict.kind = Verdict::kUpdated;
     } else if (verdict.kind == Verdict::kExtra) {
-      files.golden = add_golden(
-          files.golden, source_of(files.actual), diff_.input_of(kRight, files.actual), schema_,
-          std::count(diff_.compare.ignore.begin(), diff_.compare.ignore.end(), kStatusAttribute) != 0,
-          reporter_);
+      files.golden = add_golden(files.golden, source_of(files.actual), settings_, schema_, reporter_);
       verdict = {files, Verdict::kAdded};
     } else if (verdict.kind == Verdict::kMissing) {
       verdict.summary += "; it is kept";
@@ -171,28 +169,22 @@ class Check {
     }
   }
 
-  CheckResult finish() {
+  Outcome finish() {
     const auto any = [this](auto test) { return std::any_of(verdicts_.begin(), verdicts_.end(), test); };
     const bool differs = !settings_.update && any([](const Verdict& each) { return each.is_failure(); });
     write(output_, verdict_count(verdicts_) + '\n');
-    if (differs && !diff_.compare.partial && any([](const Verdict& each) {
+    if (differs && !settings_.compare.partial && any([](const Verdict& each) {
           return each.kind == Verdict::kDiffers || each.kind == Verdict::kExtra;
         }))
       write(output_, "If the actual files are right, --update makes the goldens match them.\n");
     const bool has_trouble = any([](const Verdict& each) { return each.kind == Verdict::kTrouble; });
     output_.finish(!has_trouble);
     if (!settings_.junit.empty()) write_report(settings_.junit, junit_report(verdicts_), reporter_);
-    if (has_trouble) return CheckResult::kTrouble;
-    return differs ? CheckResult::kDifferent : CheckResult::kSame;
+    if (has_trouble) return Outcome::kTrouble;
+    return differs ? Outcome::kDifferent : Outcome::kFine;
   }
 
-  // For the second opening of files whose warnings were given at the first.
-  struct Unheard final : Reporter {
-    void report(Severity /*severity*/, const Diagnostic& /*diagnostic*/) override {}
-  };
-
   const CheckSettings& settings_;
-  const DiffSettings& diff_;
   Reporter& reporter_;
   std::shared_ptr<const Schema> schema_;
   ReportOutput output_;
@@ -204,8 +196,8 @@ class Check {
 
 }  // namespace
 
-CheckResult run_check(const CheckSettings& settings, Reporter& reporter) {
-  if (settings.update && settings.diff.compare.partial)
+Outcome check_goldens(const CheckSettings& settings, Reporter& reporter) {
+  if (settings.update && settings.compare.partial)
     fail("--update would replace partial goldens with whole messages",
          "edit them by hand, or leave out --partial");
   return Check(settings, reporter).run();

@@ -8,9 +8,8 @@
 #include "base/source_text.h"
 #include "base/utf8.h"
 #include "format/text/splitter.h"
-#include "framing/confluent.h"
-#include "io/layered_output.h"
-#include "pipeline/message_stream.h"
+#include "output/record_writer.h"
+#include "pipeline/message_queue.h"
 #include "schema/names.h"
 
 namespace pbtool {
@@ -22,8 +21,8 @@ struct GoldenForm {
   const Format* format;
   const Framing* framing = &kNoFraming;
   const Compression* compression = nullptr;
-  FrameLabel label = {};
-  PrintOptions print = {};
+  RecordType type = {};  // with the shape and the attributes that are to be written
+  bool is_pretty = false;
   std::string header = {};
   bool has_crlf = false;
   bool may_drop_status = true;
@@ -52,16 +51,17 @@ class NewFolders {
 };
 
 // What lets a text file be read with no --type and, if the schema is .proto source, no --schema.
-std::string type_header(const OpenedInput& input, const fs::path& golden) {
-  if (input.identity && !input.identity->text_header.empty()) return input.identity->text_header;
-  if (!input.has_type())
-    return input.declared_type.empty() ? "" : format("# proto-message: {}\n", input.declared_type);
-  const std::string& origin = input.schema->names().find_type(input.type->full_name)->file->origin;
+std::string type_header(const InputDescription& input, const fs::path& golden) {
+  const RecordType& type = input.type;
+  if (!type.text_header.empty()) return type.text_header;
+  if (!type.is_known())
+    return input.declared_type().empty() ? "" : format("# proto-message: {}\n", input.declared_type());
+  const std::string& origin = type.schema->names().find_type(type.message->full_name)->file->origin;
   const std::string file =
       origin.ends_with(".proto")
           ? format("# proto-file: {}\n", fs::proximate(origin, fs::absolute(golden).parent_path()).string())
           : "";
-  return format("{}# proto-message: {}\n", file, input.type->full_name);
+  return format("{}# proto-message: {}\n", file, type.message->full_name);
 }
 
 std::string leading_comments(std::string_view text) {
@@ -80,132 +80,133 @@ std::string leading_comments(std::string_view text) {
 std::string with_header(std::string_view comments, std::string header) {
   for (const std::string_view line : split(comments.substr(0, comments.rfind('\n')), '\n')) {
     const TextHeader own = read_text_header(line);
-    if (own.message.empty() && own.files.size() == own.imports.size() && !own.others.contains("k8s-envelope"))
+    const auto is_for = [&](const Ecosystem* ecosystem) {
+      return !ecosystem->header_key.empty() && own.others.contains(ecosystem->header_key);
+    };
+    if (own.message.empty() && own.files.size() == own.imports.size() &&
+        std::none_of(all_ecosystems().begin(), all_ecosystems().end(), is_for))
       header += format("{}\n", line);
   }
   return header;
 }
 
-bool has_confluent_header(const OpenedInput& input) {
-  return input.format->is_binary && input.framing == &kConfluentFraming;
+RecordForm record_form(const GoldenForm& golden, const std::string& actual) {
+  const auto is_given = [&](std::string_view name) { return golden.type.attributes.contains(name); };
+  const Framing& framing = *golden.framing;
+  if (golden.format->is_binary && framing.read_header != nullptr &&
+      !std::all_of(framing.attributes.begin(), framing.attributes.end(), is_given))
+    fail(format("it is {}, and {} has no such header", framing.description, actual),
+         "write it with pbtool encode and its --schema-id, or keep it as text format");
+  return {golden.type, *golden.format, framing, {.pretty = golden.is_pretty}};
 }
 
-// The header of the actual record if it has one. Otherwise the golden's, if that can still be right.
-FrameLabel confluent_label_for(OpenedInput* golden, OpenedInput& actual, const Limits& limits) {
-  if (has_confluent_header(actual)) return read_confluent_header(actual.input.read_all(limits)).label;
-  if (golden == nullptr || golden->type->full_name != actual.type->full_name)
-    fail(format("it needs a Confluent header, and {} has none", actual.name),
-         "write it with pbtool encode and --schema-id, or keep it as text format");
-  return read_confluent_header(golden->input.read_all(limits)).label;
-}
-// The warnings of reading `actual` go to the reporter, if there is one.
-void write_golden(const std::string& path, const GoldenForm& form, OpenedInput& actual,
-                  const InputSettings& settings, Reporter* reporter) {
-  const Format& to = *form.format;
-  LayeredOutput sink(path, form.compression, to.armor);
+// The warnings of reading `actual` go to the reporter.
+void write_golden(const std::string& path, const GoldenForm& golden, ProbedInput& actual,
+                  const ReadOptions& options, Reporter& reporter) {
+  const RecordForm form = record_form(golden, actual.name);
+  const Format& to = *golden.format;
+  RecordWriter writer(path, to, golden.compression);
+  if (golden.has_crlf) writer.end_lines_with_crlf();
+  if (actual.is_stream()) writer.expect_stream();
+  writer.write_header(golden.header);
 
   Warnings losses;
-  Reader reader(*actual.schema, settings.limits, settings.unknown_fields(to.holds_unknown_fields), losses);
+  Reader reader(*actual.type.schema, options.limits, options.unknown_fields(to.holds_unknown_fields), losses);
   Buffer out;
-  Buffer wire;
-  const std::unique_ptr<Printer> printer = to.printer(reader, to.is_binary ? wire : out, form.print);
-  MessageStream stream(actual, settings);
-  const auto write = [&](std::string_view bytes) {
-    form.has_crlf ? sink.write(replaced(bytes, {{"\n", "\r\n"}})) : sink.write(bytes);
-  };
-  write(form.header);
+  RecordEncoder encoder(form, reader, out);
+  MessageQueue queue(actual, options);
   uint64_t count = 0;
-  bool is_empty = true;
-  for (Record record; stream.next(record); ++count) {
-    out.clear();
-    wire.clear();
-    if (count != 0) out.append(to.separator);
-    printer->print(*actual.type, reader.start(record.payload));
-    if (to.is_binary) form.framing->append(out, wire.view(), form.label);
+  for (QueuedMessage message; queue.next(message); ++count, out.clear()) {
+    encoder.add_message(*message.type->message, reader.start(message.bytes()));
     for (const Warning& loss : losses.take()) {
       if (to.holds_unknown_fields || loss.subject.topic == Subject::kMissingField) continue;
       fail(format("it is left as it was, since {} cannot hold all of {}: {}", to.description, actual.name,
                   loss.diagnostic.cause),
            "keep this golden as text format, or give --ignore-unknown");
     }
-    is_empty = is_empty && out.empty();
-    write(out.view());
+    writer.write(out.view());
+    queue.release_before(message);
   }
-  if (to.is_binary && !form.framing->holds_many && count != 1 && !stream.is_blank())
+  if (to.is_binary && !form.framing->holds_many && count != 1 && !queue.is_blank())
     fail(format("it is left as it was, since it holds one message and {} has {}", actual.name,
                 count_of(count, "record")));
-  if (const Attributes attributes = stream.attributes();
-      attributes.contains(kStatusAttribute) && !form.may_drop_status)
+  if (const Attributes attributes = queue.attributes();
+      attributes.contains(kStatusAttribute) && !golden.may_drop_status)
     fail(format("it is left as it was, since the call in {} failed with grpc-status {}", actual.name,
                 attributes.at(kStatusAttribute)),
          format("to keep its messages all the same, give --ignore {}", kStatusAttribute));
-  if (count == 1 && is_empty && actual.is_stream() && &to == &kTextFormat) write(kLoneEmptyRecord);
-  if (reporter != nullptr) reporter->warn_all(stream.take_warnings());
-  sink.finish();
+  queue.report_to(reporter);
+  writer.finish();
+}
+
+// The actual type, in the golden's shape. What only the golden's wrapping says is kept if it can still be
+// right.
+RecordType written_type(const RecordType& golden, RecordType actual) {
+  if (golden.ecosystem == nullptr || actual.ecosystem == nullptr) {
+    actual.ecosystem = golden.ecosystem;
+    actual.shape = golden.shape;
+  }
+  if (golden.message->full_name == actual.message->full_name)
+    actual.attributes.insert(golden.attributes.begin(), golden.attributes.end());
+  return actual;
 }
 
 }  // namespace
 
-void rewrite_golden(const std::string& path, OpenedInput& golden, OpenedInput& actual,
-                    const InputSettings& actual_settings, const Rules& rules) {
-  GoldenForm form = {golden.format, golden.framing, golden.compression};
-  form.may_drop_status = rules.ignores_attribute(kStatusAttribute);
-  if (golden.identity) {
-    const Identity& identity = actual.identity ? *actual.identity : *golden.identity;
-    form.label = identity.label;
-    form.print.shape = identity.shape.get();
-  }
-  const std::string old =
-      with_line_feeds(golden.format->is_binary ? "" : golden.input.read_all(actual_settings.limits));
-  if (has_confluent_header(golden)) form.label = confluent_label_for(&golden, actual, actual_settings.limits);
+void rewrite_golden(Comparison& comparison) {
+  ProbedInput& golden = comparison.input(kLeft);
+  ProbedInput& actual = comparison.input(kRight);
+  GoldenForm form = {golden.format, golden.framing, golden.compression,
+                     written_type(golden.type, actual.type)};
+  form.may_drop_status = comparison.rules().ignores_attribute(kStatusAttribute);
+  const std::string old = with_line_feeds(
+      golden.format->is_binary ? "" : golden.bytes.read_all(comparison.options(kLeft).limits));
   const std::string_view first_line = trim(trim(old).substr(0, trim(old).find('\n')));
-  form.print.pretty = first_line.size() < trim(old).size() && !first_line.ends_with('}');
+  form.is_pretty = first_line.size() < trim(old).size() && !first_line.ends_with('}');
   if (!golden.format->separator.empty()) form.header = leading_comments(old);
-  const std::string declared = actual.has_type() ? actual.type->full_name : actual.declared_type;
+  const std::string declared =
+      actual.type.is_known() ? actual.type.message->full_name : actual.declared_type();
   const bool has_stale_type =
-      golden.type->full_name != actual.type->full_name ||
-      (!golden.declared_type.empty() && !declared.empty() && !has_suffix(declared, golden.declared_type));
-  const bool has_stale_label =
-      golden.identity && actual.identity && golden.identity->text_header != actual.identity->text_header;
-  if (golden.format == &kTextFormat && (has_stale_type || has_stale_label))
-    form.header = with_header(form.header, type_header(actual, path));
+      golden.type.message->full_name != actual.type.message->full_name ||
+      (!golden.declared_type().empty() && !declared.empty() && !has_suffix(declared, golden.declared_type()));
+  const bool has_stale_label = golden.type.ecosystem != nullptr && actual.type.ecosystem != nullptr &&
+                               golden.type.text_header != actual.type.text_header;
+  if (golden.format->has_comment_header && (has_stale_type || has_stale_label))
+    form.header = with_header(form.header, type_header(actual, golden.path));
   if (old.starts_with(kByteOrderMark)) form.header.insert(0, kByteOrderMark);
   form.has_crlf = old.substr(0, old.find('\n')).ends_with('\r');
-  write_golden(path, form, actual, actual_settings, nullptr);
+  CollectingReporter shown_before;
+  write_golden(golden.path, form, actual, comparison.options(kRight), shown_before);
 }
 
-std::string add_golden(std::string path, InputSource source, const InputSettings& actual_settings,
-                       const std::shared_ptr<const Schema>& schema, bool ignores_status, Reporter& reporter) {
-  Warnings opening;
-  OpenedInput actual = open_input(std::move(source), actual_settings, kTextFormat, schema, opening);
-  require_readable_without_type(actual, actual_settings);
+std::string add_golden(std::string path, InputFile file, const DiffSettings& settings,
+                       const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
+  const ReadOptions options = side_options(settings, kRight, file.path);
+  Warnings warnings;
+  ProbedInput actual = probe(std::move(file), options, schema, warnings);
+  require_readable_without_type(actual, options);
   // Text format would hold JSON as one long string.
-  if (actual.identity && actual.identity->is_json_only && path.ends_with(".txtpb"))
-    path = fs::path(path).replace_extension(".json");
+  if (actual.type.is_json_only && path.ends_with(".txtpb")) path = fs::path(path).replace_extension(".json");
   const Format* named = format_by_extension(path);
   const bool has_same_ending =
       fs::path(path).extension() == fs::path(actual.name).extension() && fs::path(path).has_extension();
   GoldenForm form = {named != nullptr  ? named
                      : has_same_ending ? actual.format
                                        : &kTextFormat,
-                     actual.framing, compression_for_output(path)};
-  form.may_drop_status = ignores_status;
-  if (form.format->is_binary && form.framing == &kConfluentFraming)
-    form.label = confluent_label_for(nullptr, actual, actual_settings.limits);
-  form.print.pretty = !actual.is_stream() && !path.ends_with(".jsonl") && !path.ends_with(".ndjson");
-  if (actual.identity) {
-    form.label = actual.identity->label;
-    form.print.shape = actual.identity->shape.get();
-  }
-  if (form.format == &kTextFormat) form.header = type_header(actual, path);
+                     actual.framing, compression_for_output(path), actual.type};
+  form.may_drop_status =
+      std::count(settings.compare.ignore.begin(), settings.compare.ignore.end(), kStatusAttribute) != 0;
+  form.is_pretty = !actual.is_stream() && !path.ends_with(".jsonl") && !path.ends_with(".ndjson");
+  if (form.format->has_comment_header) form.header = type_header(actual, path);
   if (!form.header.empty()) form.header += '\n';
-  reporter.warn_all(opening.take());
+
+  warn_all(reporter, warnings);
   const NewFolders folders(fs::path(path).parent_path());
-  write_golden(path, form, actual, actual_settings, &reporter);
-  if (!actual.has_type() && !actual_settings.raw)
-    reporter.note({.cause = "no type is given, so its fields go by number",
-                   .remedy = "name the message with --type",
-                   .input = path});
+  write_golden(path, form, actual, options, reporter);
+  if (!actual.type.is_known() && !options.raw)
+    note(reporter, {.cause = "no type is given, so its fields go by number",
+                    .remedy = "name the message with --type",
+                    .input = path});
   return path;
 }
 

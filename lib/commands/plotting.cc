@@ -5,14 +5,15 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "commands/exploration.h"
-#include "commands/report_output.h"
+#include "commands/commands.h"
 #include "explore/collector.h"
 #include "explore/drawing.h"
+#include "explore/type_hint.h"
+#include "input/probe.h"
 #include "io/folder.h"
-#include "pipeline/expansion.h"
-#include "pipeline/message_stream.h"
-#include "pipeline/type_hint.h"
+#include "output/report_output.h"
+#include "pipeline/message_queue.h"
+#include "query/expansion.h"
 
 namespace pbtool {
 namespace {
@@ -24,11 +25,9 @@ struct RunFile {
   fs::path run;
 };
 
-// As in TensorBoard, the event files of one folder are one run.
+// The event files of one folder are one run.
 std::vector<RunFile> find_runs(const std::vector<std::string>& paths) {
-  const auto holds_events = [](const fs::path& path) {
-    return known_file(path.string()).type == "tensorflow.Event";
-  };
+  const auto holds_events = [](const fs::path& path) { return known_file(path.string()).is_run_log; };
   std::vector<RunFile> files;
   for (const std::string& path : paths) {
     std::vector<fs::path> found = {path};
@@ -65,35 +64,39 @@ std::vector<RunFile> find_runs(const std::vector<std::string>& paths) {
   return files;
 }
 
-void collect(Collector& collector, OpenedInput& opened, const ExploreSettings& settings, Reporter& reporter) {
-  const Limits& limits = settings.input.limits;
-  if (!opened.has_type() && settings.select.empty()) fail("no type is given", type_hint(opened, limits));
-  const Expansion expansion(spell_out_values, settings.as, *opened.type, *opened.schema);
-  Nesting nesting = expansion.nesting();
-  std::vector<Selector> selectors;
-  selectors.reserve(settings.select.size());
+// The order of the records matters to a chart, so only their decoding and their conditions are shared among
+// threads. Returns whether the input was sound.
+bool collect(Collector& collector, ProbedInput& input, const ReadOptions& options,
+             const ExploreSettings& settings, Reporter& reporter) {
+  const MessageType& type = *input.type.message;
+  const Schema& schema = *input.type.schema;
+  if (!input.type.is_known() && settings.select.empty())
+    fail("no type is given", type_hint(input, options.limits));
+  Expansion expansion(spell_out_values, settings.as, type, schema);
+  std::vector<CompiledPath> paths;
+  paths.reserve(settings.select.size());
   for (const std::string& path : settings.select)
-    selectors.emplace_back(parse_path(path), *opened.type, *opened.schema, nesting);
-  const bool expands = ask_for_expansion(settings.select, *opened.type, *opened.schema, settings.as);
+    paths.emplace_back(parse_path(path), type, schema, expansion.embedded_types());
+  const bool expands = ask_for_expansion(settings.select, type, schema, settings.as);
+
   Warnings unread;
-  Reader reader(*opened.schema, limits, UnknownFields::kKeep, unread);
-  reader.use(&nesting);
+  Reader reader(schema, options.limits, UnknownFields::kKeep, unread);
   Tree tree(reader);
   Buffer expanded;
-  MessageStream stream(opened, settings.input);
-  for (Record record; stream.next(record); ++reporter.progress().records) {
-    reporter.warn_all(stream.take_warnings());
-    Value message = expansion.start(reader, nesting, record.payload);
-    if (expands) message = expansion.unpack(reader, nesting, message, expanded);
-    if (selectors.empty()) collector.add_known(tree, Item::root(*opened.type, record.payload));
-    for (const Selector& selector : selectors)
-      collector.add_selected(reader, *opened.type, message, selector);
-    opened.input.release_before(record.offset);
+  MessageQueue queue(input, options, settings.records, settings.as);
+  for (QueuedMessage next; queue.next(next); ++reporter.progress.records) {
+    queue.report_to(reporter);
+    const Value message =
+        expands ? expansion.unpack(reader, next.bytes(), expanded) : expansion.start(reader, next.bytes());
+    if (paths.empty()) collector.add_known(tree, Item::root(type, next.bytes()));
+    for (const CompiledPath& path : paths) collector.add_selected(reader, type, message, path);
+    queue.release_before(next);
   }
-  reporter.warn_all(stream.take_warnings());
+  queue.report_to(reporter);
+  return !queue.has_failed();
 }
 
-// A chart leaves them out, as TensorBoard does. A table is the data itself, so it keeps them.
+// A chart leaves them out. A table is the data itself, so it keeps them.
 void settle_superseded_steps(std::vector<Panel>& panels, bool are_kept, Reporter& reporter) {
   const auto is_superseded = [](const Point& point) { return point.is_superseded; };
   uint64_t count = 0;
@@ -109,8 +112,8 @@ void settle_superseded_steps(std::vector<Panel>& panels, bool are_kept, Reporter
   if (count == 0) return;
   const std::string cause = format("a restart from an earlier step superseded {}", count_of(count, "value"));
   are_kept
-      ? reporter.warn({.cause = cause + ", so their steps occur more than once"})
-      : reporter.note({.cause = cause + ", which the chart leaves out", .remedy = "--to csv has them all"});
+      ? warn(reporter, {.cause = cause + ", so their steps occur more than once"})
+      : note(reporter, {.cause = cause + ", which the chart leaves out", .remedy = "--to csv has them all"});
 }
 [[noreturn]] void fail_empty(const ExploreSettings& settings, const Collector& collector) {
   if (const std::vector<std::string> titles = collector.titles(); !titles.empty())
@@ -121,24 +124,25 @@ void settle_superseded_steps(std::vector<Panel>& panels, bool are_kept, Reporter
 
 }  // namespace
 
-bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
-  const std::string to = settings.output_format();
+Outcome plot_files(const ExploreSettings& settings, Reporter& reporter) {
+  const std::string to = report_format(settings.to, settings.output);
   if (to == "json") fail("plot has no JSON output", "give --to csv or --to svg");
   const std::string extension = lower_case(fs::path(settings.output).extension().string());
   if (extension == ".png" || extension == ".jpg" || extension == ".pdf")
     fail(format("plot cannot write {} files", extension), "the picture it makes is .svg");
-  const std::shared_ptr<const Schema> schema = load_schema(settings.input.schemas, reporter);
+  const std::shared_ptr<const Schema> schema = load_schema(settings.schemas, reporter);
   Collector collector(settings.tag);
+  const ReadOptions options(settings.input, settings.schemas);
   std::vector<Diagnostic> errors;
+  bool is_sound = true;
   for (const RunFile& file : find_runs(settings.files)) {
     refuse_to_replace(file.path, settings.output);
     collector.start_run(file.run);
     try {
       Warnings warnings;
-      OpenedInput opened = open_input(InputSource::open(file.path, reporter.progress()), settings.input,
-                                      kTextFormat, schema, warnings);
-      reporter.warn_all(warnings.take());
-      collect(collector, opened, settings, reporter);
+      ProbedInput input = probe(InputFile::open(file.path, reporter.progress), options, schema, warnings);
+      warn_all(reporter, warnings);
+      is_sound = collect(collector, input, options, settings, reporter) && is_sound;
     } catch (Error& error) {
       error.diagnostic().name_input(input_name(file.path));
       errors.push_back(error.diagnostic());
@@ -154,8 +158,8 @@ bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
       const auto left_out = std::count_if(series.points.begin(), series.points.end(),
                                           [](const Point& point) { return !std::isfinite(point.y); });
       if (left_out != 0)
-        reporter.warn({.cause = format("NaN and infinity are in no bucket: {}", count_of(left_out, "value")),
-                       .path = panel.title});
+        warn(reporter, {.cause = format("NaN and infinity are in no bucket: {}", count_of(left_out, "value")),
+                        .path = panel.title});
     }
     count_into_buckets(panel);
   }
@@ -169,8 +173,8 @@ bool run_plot(const ExploreSettings& settings, Reporter& reporter) {
     output.write(to == "csv" && output.is_terminal() ? printable(text) : text);
   }
   for (const Diagnostic& error : errors) reporter.report(Severity::kError, error);
-  if (!panels.empty()) output.finish(errors.empty());
-  return errors.empty();
+  if (!panels.empty()) output.finish(is_sound && errors.empty());
+  return fine_if(is_sound && errors.empty());
 }
 
 }  // namespace pbtool

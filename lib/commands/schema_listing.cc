@@ -1,4 +1,3 @@
-#include "commands/schema_listing.h"
 
 #include <fnmatch.h>
 
@@ -7,8 +6,11 @@
 
 #include "base/format.h"
 #include "base/quote.h"
+#include "commands/commands.h"
 #include "format/proto/source.h"
+#include "input/probe.h"
 #include "io/layered_output.h"
+#include "output/report_output.h"
 #include "schema/export.h"
 
 namespace pbtool {
@@ -57,43 +59,53 @@ void write_set(const std::string& set, const std::string& path) {
   output.finish();
 }
 
+// With no -s, the names that are .proto files at hand are loaded.
+std::shared_ptr<const Schema> schema_for(const SchemaSettings& settings, Reporter& reporter) {
+  SchemaSources sources = settings.schemas;
+  for (const std::string& name : settings.names) {
+    std::error_code ignored;
+    if (settings.schemas.paths.empty() && name.ends_with(".proto") && fs::is_regular_file(name, ignored))
+      sources.paths.push_back(name);
+  }
+  return load_schema(sources, reporter);
+}
+
 }  // namespace
 
-void add_named_files(SchemaSources& sources, const std::vector<std::string>& names) {
-  if (!sources.paths.empty()) return;
-  std::copy_if(names.begin(), names.end(), std::back_inserter(sources.paths), [](const std::string& name) {
-    std::error_code ignored;
-    return name.ends_with(".proto") && fs::is_regular_file(name, ignored);
-  });
-}
-
-std::string list_types(const Schema& schema, const std::string& pattern) {
-  const bool is_glob = pattern.find_first_of("*?[") != std::string::npos;
-  const std::string glob = lower_case(is_glob ? pattern : format("*{}*", pattern));
+Outcome list_types(const SchemaSettings& settings, Reporter& reporter) {
+  const std::shared_ptr<const Schema> schema = schema_for(settings, reporter);
+  const bool is_glob = settings.pattern.find_first_of("*?[") != std::string::npos;
+  const std::string glob = lower_case(is_glob ? settings.pattern : format("*{}*", settings.pattern));
   std::string listing;
-  for (const std::string& name : schema.names().message_names(!schema.names().loaded().files().empty())) {
+  for (const std::string& name : schema->names().message_names(!schema->names().loaded().files().empty())) {
     if (fnmatch(glob.c_str(), lower_case(name).c_str(), 0) == 0) listing += printable(name) + '\n';
   }
-  return listing;
+  if (listing.empty()) note(reporter, {.cause = "no type matches"});
+  write_report(settings.output, listing, reporter);
+  return Outcome::kFine;
 }
 
-std::string show_source(const Schema& schema, const std::vector<std::string>& names) {
+Outcome show_source(const SchemaSettings& settings, Reporter& reporter) {
+  const std::shared_ptr<const Schema> schema = schema_for(settings, reporter);
   std::vector<std::string> sources;
-  for (const std::string& name : names) {
-    const SchemaFile* file = file_named(schema.names(), name);
-    sources.push_back(file != nullptr ? file_source(schema, *file)
-                                      : type_source(schema, schema.names().choose(name, true)));
+  for (const std::string& name : settings.names) {
+    const SchemaFile* file = file_named(schema->names(), name);
+    sources.push_back(file != nullptr ? file_source(*schema, *file)
+                                      : type_source(*schema, schema->names().choose(name, true)));
   }
-  return join(sources, "\n");
+  write_report(settings.output, join(sources, "\n"), reporter);
+  return Outcome::kFine;
 }
 
-void export_schemas(const Schema& schema, const std::vector<std::string>& names, const std::string& set_path,
-                    const std::string& proto_dir, Reporter& reporter) {
+Outcome export_schemas(const SchemaSettings& settings, Reporter& reporter) {
+  const std::shared_ptr<const Schema> schema = schema_for(settings, reporter);
   Warnings warnings;
-  const std::vector<const SchemaFile*> files = files_to_export(schema.names(), names, warnings);
-  reporter.warn_all(warnings.take());
-  if (!proto_dir.empty()) write_sources(schema, files, proto_dir);
-  if (!set_path.empty() || proto_dir.empty()) write_set(descriptor_set_of(schema.names(), files), set_path);
+  const std::vector<const SchemaFile*> files = files_to_export(schema->names(), settings.names, warnings);
+  warn_all(reporter, warnings);
+  if (!settings.proto_dir.empty()) write_sources(*schema, files, settings.proto_dir);
+  if (!settings.output.empty() || settings.proto_dir.empty())
+    write_set(descriptor_set_of(schema->names(), files), settings.output);
+  return Outcome::kFine;
 }
 
 }  // namespace pbtool

@@ -29,19 +29,19 @@ Comparer::Comparer(const Schema& schema, const Limits& limits, UnknownFields unk
     : reader_(schema, limits, unknown, unread_),
       tree_(reader_),
       rules_(rules),
-      patterns_(rules.patterns()),
+      paths_(rules.paths()),
       report_(std::move(report)),
       lets_extras_pass_(rules.is_partial()) {
-  reader_.use(&rules.nesting());
+  reader_.use(&rules.embedded_types());
 }
 
 void Comparer::compare_messages(const Item& left, const Item& right) {
-  if (!rules_.is_ignored(patterns_.root())) compare_items(left, right, patterns_.root());
+  if (!rules_.is_ignored(paths_.root())) compare_items(left, right, paths_.root());
 }
 
 // Aligning a list probes elements that are then compared again. Down nested lists that would double the work
 // at each level, so a probe that took many others is remembered.
-bool Comparer::is_equal(const Item& left, const Item& right, const Place& place) {
+bool Comparer::is_equal(const Item& left, const Item& right, const PathState& place) {
   constexpr uint64_t kCostly = 16;
   const auto key = [&] {
     const std::hash<std::string_view> hash;
@@ -68,7 +68,7 @@ void Comparer::report(Difference difference) {
   report_(difference);
 }
 
-void Comparer::compare_items(const Item& left, const Item& right, const Place& place) {
+void Comparer::compare_items(const Item& left, const Item& right, const PathState& place) {
   if (is_identical(left, right)) return;
   const Item inner_left = rules_.look_inside(tree_, left, place);
   const Item inner_right = rules_.look_inside(tree_, right, place);
@@ -89,7 +89,7 @@ bool Comparer::scalars_are_equal(const Item& left, const Item& right) {
          rules_.scrubbed(left.bytes(), scratch_[kLeft]) == rules_.scrubbed(right.bytes(), scratch_[kRight]);
 }
 
-void Comparer::compare_branches(const Item& left, const Item& right, const Place& place) {
+void Comparer::compare_branches(const Item& left, const Item& right, const PathState& place) {
   const bool unpack = rules_.unpacks(tree_, left, place);
   const Tree::Opened left_level(tree_, left, unpack, left_is_as_given_);
   const Tree::Opened right_level(tree_, right, unpack);
@@ -109,9 +109,9 @@ void Comparer::compare_branches(const Item& left, const Item& right, const Place
 
 // Besides times and the like: a Value that is no object or array on both sides, and an Any that has changed
 // its type.
-bool Comparer::is_one_value(const Item& item, const Level& left, const Level& right) {
+bool Comparer::is_one_value(const Item& item, const TreeLevel& left, const TreeLevel& right) {
   if (item.message == nullptr) return false;
-  const auto first = [](const Level& level) {
+  const auto first = [](const TreeLevel& level) {
     return level.branches.empty() ? Branch() : level.branches.front();
   };
   switch (item.message->well_known) {
@@ -119,11 +119,11 @@ bool Comparer::is_one_value(const Item& item, const Level& left, const Level& ri
     case WellKnown::kValue:
       return first(left).field != first(right).field || first(left).field == nullptr ||
              first(left).field->message == nullptr;
-    default: return tree_.meaning_of(*item.message).is_one_value;
+    default: return tree_.traits_of(*item.message).is_one_value;
   }
 }
 
-void Comparer::compare_levels(const Level& left, const Level& right, const Place& place) {
+void Comparer::compare_levels(const TreeLevel& left, const TreeLevel& right, const PathState& place) {
   auto l = left.branches.begin();
   auto r = right.branches.begin();
   while ((l != left.branches.end() || r != right.branches.end()) && !is_settled()) {
@@ -136,14 +136,14 @@ void Comparer::compare_levels(const Level& left, const Level& right, const Place
   }
 }
 
-void Comparer::compare_branch(const BranchPair& pair, const Place& outer) {
+void Comparer::compare_branch(const BranchPair& pair, const PathState& outer) {
   const Branch& branch = pair.left;
   if (branch.shape != Shape::kNumbers && branch.shape != Shape::kMap) {
     const std::span<const Item> left = pair.left_level.items_of(pair.left);
     const std::span<const Item> right = pair.right_level.items_of(pair.right);
     if (std::equal(left.begin(), left.end(), right.begin(), right.end(), is_identical)) return;
   }
-  const Place place = patterns_.enter_field(outer, branch);
+  const PathState place = paths_.enter_field(outer, branch);
   if (rules_.is_ignored(place)) return;
   const Trail trail(*this, true, [&](std::string& path) {
     if (branch.packed != nullptr) return append_packed_type(path, *branch.packed);
@@ -163,7 +163,7 @@ void Comparer::compare_branch(const BranchPair& pair, const Place& outer) {
   compare_optional(left.empty() ? absent : left.data(), right.empty() ? absent : right.data(), place);
 }
 
-void Comparer::compare_optional(const Item* left, const Item* right, const Place& place) {
+void Comparer::compare_optional(const Item* left, const Item* right, const PathState& place) {
   if (left != nullptr && right != nullptr) return compare_items(*left, *right, place);
   report({left != nullptr ? Difference::kRemoved : Difference::kAdded, left, right});
 }

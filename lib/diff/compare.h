@@ -41,7 +41,7 @@ class Comparer {
   const std::optional<std::string>& capped_path() const { return capped_path_; }
 
   // For lists, which need to ask about their elements.
-  bool is_equal(const Item& left, const Item& right, const Place& place);
+  bool is_equal(const Item& left, const Item& right, const PathState& place);
   Tree& tree() { return tree_; }
   const Rules& rules() const { return rules_; }
 
@@ -49,18 +49,18 @@ class Comparer {
   class Trail;
   struct BranchPair;
 
-  void compare_items(const Item& left, const Item& right, const Place& place);
-  void compare_branches(const Item& left, const Item& right, const Place& place);
-  bool is_one_value(const Item& item, const Level& left, const Level& right);
-  void compare_levels(const Level& left, const Level& right, const Place& place);
-  void compare_branch(const BranchPair& pair, const Place& place);
-  void compare_optional(const Item* left, const Item* right, const Place& place);
-  void compare_maps(const BranchPair& pair, const Place& place);
-  void compare_lists(std::span<const Item> left, std::span<const Item> right, const Place& place,
+  void compare_items(const Item& left, const Item& right, const PathState& place);
+  void compare_branches(const Item& left, const Item& right, const PathState& place);
+  bool is_one_value(const Item& item, const TreeLevel& left, const TreeLevel& right);
+  void compare_levels(const TreeLevel& left, const TreeLevel& right, const PathState& place);
+  void compare_branch(const BranchPair& pair, const PathState& place);
+  void compare_optional(const Item* left, const Item* right, const PathState& place);
+  void compare_maps(const BranchPair& pair, const PathState& place);
+  void compare_lists(std::span<const Item> left, std::span<const Item> right, const PathState& place,
                      bool is_unknown);
   void compare_pairing(ListPair& lists, const Pairing& pairing);
   void compare_numbers(const Field& field, std::span<const uint64_t> left, std::span<const uint64_t> right,
-                       const Place& place);
+                       const PathState& place);
   bool scalars_are_equal(const Item& left, const Item& right);
   void report(Difference difference);
   bool is_settled() const { return is_probing_ && has_difference_; }
@@ -69,7 +69,7 @@ class Comparer {
   Reader reader_;
   Tree tree_;
   const Rules& rules_;
-  const Patterns& patterns_;
+  const PathSet& paths_;
   Report report_;
   std::string path_;
   std::string family_;
@@ -83,7 +83,7 @@ class Comparer {
   bool is_probing_ = false;
   bool has_difference_ = false;
   uint64_t probes_ = 0;
-  std::set<std::tuple<size_t, size_t, const MessageType*, uint32_t, bool, Place>>
+  std::set<std::tuple<size_t, size_t, const MessageType*, uint32_t, bool, PathState>>
       unequal_;  // costly probes that failed
   std::string scratch_[2];
 };

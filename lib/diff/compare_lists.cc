@@ -51,7 +51,7 @@ std::vector<Pairing> merged_by_key(Domain domain, std::span<const Value> left, s
 }  // namespace
 
 std::array<size_t, 2> Comparer::compare_records(const Window& left, const Window& right) {
-  ListPair lists(*this, left.records, right.records, patterns_.root(), ListPair::Naming::kByIndex);
+  ListPair lists(*this, left.records, right.records, paths_.root(), ListPair::Naming::kByIndex);
   const Alignment alignment = lists.align();
   if (alignment.is_capped && !capped_path_) capped_path_ = ".";
   const std::array<const Window*, 2> windows = {&left, &right};
@@ -80,14 +80,14 @@ std::array<size_t, 2> Comparer::compare_records(const Window& left, const Window
   return done;
 }
 
-void Comparer::compare_maps(const BranchPair& pair, const Place& place) {
+void Comparer::compare_maps(const BranchPair& pair, const PathState& place) {
   const Field& key_field = pair.left.key_field();
   const std::array keys = {pair.left_level.keys_of(pair.left), pair.right_level.keys_of(pair.right)};
   const std::array values = {pair.left_level.items_of(pair.left), pair.right_level.items_of(pair.right)};
   std::vector<Pairing> pairings;
   if (rules_.scrubs() && key_field.domain == Domain::kString) {
-    Place any_entry = patterns_.enter_entry(place, tree_, pair.left, nullptr, nullptr);
-    if (patterns_.picks_elements(any_entry)) any_entry.clear();  // those paths are for lists further down
+    PathState any_entry = paths_.enter_entry(place, tree_, pair.left, nullptr, nullptr);
+    if (paths_.picks_elements(any_entry)) any_entry.clear();  // those paths are for lists further down
     ListPair lists(*this, values[kLeft], values[kRight], any_entry, ListPair::Naming::kByIndex);
     pairings = ScrubbedKeys(rules_, keys[kLeft], keys[kRight]).align(lists);
   } else {
@@ -98,12 +98,11 @@ void Comparer::compare_maps(const BranchPair& pair, const Place& place) {
     const Item* right = pairing.right != Pairing::kNone ? &values[kRight][pairing.right] : nullptr;
     if (is_settled()) return;
     if (left == nullptr ? rules_.is_partial() : right != nullptr && is_identical(*left, *right)) continue;
-    Place inner;
+    PathState inner;
     if (left != nullptr)
-      inner = patterns_.enter_entry(place, tree_, pair.left, &keys[kLeft][pairing.left], left);
+      inner = paths_.enter_entry(place, tree_, pair.left, &keys[kLeft][pairing.left], left);
     if (right != nullptr)
-      inner =
-          joined(inner, patterns_.enter_entry(place, tree_, pair.left, &keys[kRight][pairing.right], right));
+      inner = joined(inner, paths_.enter_entry(place, tree_, pair.left, &keys[kRight][pairing.right], right));
     if (rules_.is_ignored(inner)) continue;
     const Value& key = left != nullptr ? keys[kLeft][pairing.left] : keys[kRight][pairing.right];
     const Trail trail(*this, true, [&](std::string& path) {
@@ -114,13 +113,13 @@ void Comparer::compare_maps(const BranchPair& pair, const Place& place) {
   }
 }
 
-void Comparer::compare_lists(std::span<const Item> left, std::span<const Item> right, const Place& place,
+void Comparer::compare_lists(std::span<const Item> left, std::span<const Item> right, const PathState& place,
                              bool is_unknown) {
   const bool is_plain =
-      !patterns_.picks_elements(place) && !rules_.is_unordered(place) && rules_.key_at(place).empty();
+      !paths_.picks_elements(place) && !rules_.is_unordered(place) && rules_.key_at(place).empty();
   if (is_probing_ && is_plain && !rules_.is_partial()) {
     has_difference_ = left.size() != right.size();
-    const Place inner = patterns_.enter_element(place, tree_, std::nullopt, nullptr);
+    const PathState inner = paths_.enter_element(place, tree_, std::nullopt, nullptr);
     for (size_t index = 0; index < left.size() && !has_difference_; ++index)
       compare_items(left[index], right[index], inner);
     return;
@@ -148,7 +147,7 @@ void Comparer::compare_lists(std::span<const Item> left, std::span<const Item> r
 void Comparer::compare_pairing(ListPair& lists, const Pairing& pairing) {
   const Item* left = pairing.left != Pairing::kNone ? &lists.item(kLeft, pairing.left) : nullptr;
   const Item* right = pairing.right != Pairing::kNone ? &lists.item(kRight, pairing.right) : nullptr;
-  const Place place = lists.place_of(pairing);
+  const PathState place = lists.place_of(pairing);
   if (rules_.is_ignored(place) || (left == nullptr && lists.allows_extras())) return;
   if (pairing.has_moved) {
     report({.op = Difference::kMoved,
@@ -160,7 +159,7 @@ void Comparer::compare_pairing(ListPair& lists, const Pairing& pairing) {
 }
 
 void Comparer::compare_numbers(const Field& field, std::span<const uint64_t> left,
-                               std::span<const uint64_t> right, const Place& place) {
+                               std::span<const uint64_t> right, const PathState& place) {
   if (std::equal(left.begin(), left.end(), right.begin(), right.end())) return;
   const auto item_of = [&field](uint64_t bits) { return Item{&field, "", bits}; };
   if (rules_.is_unordered(place)) {
@@ -169,9 +168,9 @@ void Comparer::compare_numbers(const Field& field, std::span<const uint64_t> lef
     std::transform(right.begin(), right.end(), std::back_inserter(items[kRight]), item_of);
     return compare_lists(items[kLeft], items[kRight], place, false);
   }
-  const bool picks = patterns_.picks_elements(place);
+  const bool picks = paths_.picks_elements(place);
   const auto is_ignored = [&](size_t index) {
-    return picks && rules_.is_ignored(patterns_.enter_element(place, tree_, index, nullptr));
+    return picks && rules_.is_ignored(paths_.enter_element(place, tree_, index, nullptr));
   };
   if (const std::optional<size_t> index = find_one_extra(rules_, field, left, right)) {
     const bool is_added = right.size() > left.size();

@@ -13,18 +13,18 @@ uint64_t combined(uint64_t first, uint64_t second) { return mix(mix(first + 1) +
 class Hasher {
  public:
   Hasher(Tree& tree, const Rules& rules, std::vector<uint64_t>* features)
-      : tree_(tree), rules_(rules), patterns_(rules.patterns()), features_(features) {}
+      : tree_(tree), rules_(rules), paths_(rules.paths()), features_(features) {}
 
   double magnitude() const { return magnitude_; }
 
   // `route` stands for the path so far.
-  uint64_t of_item(const Item& outer, const Place& place, uint64_t route) {
+  uint64_t of_item(const Item& outer, const PathState& place, uint64_t route) {
     const Item item = rules_.look_inside(tree_, outer, place);
     if (!item.has_branches()) return noted(route, of_scalar(*item.field, item.value()));
     const Tree::Opened level(tree_, item, rules_.unpacks(tree_, item, place));
     uint64_t sum = 0;
     for (const Branch& branch : level->branches) {
-      const Place inner = patterns_.enter_field(place, branch);
+      const PathState inner = paths_.enter_field(place, branch);
       if (rules_.is_ignored(inner)) continue;
       const uint64_t hash = of_branch(*level, branch, inner, combined(route, branch.rank()));
       if (hash != 0 || (branch.shape == Shape::kOne && !branch.is_implicit))
@@ -34,7 +34,7 @@ class Hasher {
   }
 
  private:
-  uint64_t of_branch(const Level& level, const Branch& branch, const Place& place, uint64_t route) {
+  uint64_t of_branch(const TreeLevel& level, const Branch& branch, const PathState& place, uint64_t route) {
     if (branch.shape == Shape::kOne) return of_item(level.items[branch.begin], place, route);
     const bool is_ordered =
         branch.shape != Shape::kMap && !rules_.is_unordered(place) && rules_.key_at(place).empty();
@@ -49,8 +49,8 @@ class Hasher {
     for (size_t at = branch.begin; at < branch.end; ++at) {
       const Item& item = level.items[at];
       const bool is_entry = branch.shape == Shape::kMap;
-      const Place inner = is_entry ? patterns_.enter_entry(place, tree_, branch, &level.keys[at], &item)
-                                   : patterns_.enter_element(place, tree_, std::nullopt, &item);
+      const PathState inner = is_entry ? paths_.enter_entry(place, tree_, branch, &level.keys[at], &item)
+                                       : paths_.enter_element(place, tree_, std::nullopt, &item);
       if (rules_.is_ignored(inner)) continue;
       const uint64_t key = is_entry ? of_scalar(branch.key_field(), level.keys[at]) : 0;
       add(combined(key, of_item(item, inner, combined(route, key))));
@@ -77,7 +77,7 @@ class Hasher {
 
   Tree& tree_;
   const Rules& rules_;
-  const Patterns& patterns_;
+  const PathSet& paths_;
   std::vector<uint64_t>* features_;
   std::string scratch_;
   double magnitude_ = 0;
@@ -85,13 +85,13 @@ class Hasher {
 
 }  // namespace
 
-Fingerprint fingerprint_of(Tree& tree, const Rules& rules, const Item& item, const Place& place) {
+Fingerprint fingerprint_of(Tree& tree, const Rules& rules, const Item& item, const PathState& place) {
   Hasher hasher(tree, rules, nullptr);
   const uint64_t hash = hasher.of_item(item, place, 0);
   return {hash, std::isfinite(hasher.magnitude()) ? hasher.magnitude() : 0};
 }
 
-std::vector<uint64_t> features_of(Tree& tree, const Rules& rules, const Item& item, const Place& place) {
+std::vector<uint64_t> features_of(Tree& tree, const Rules& rules, const Item& item, const PathState& place) {
   constexpr size_t kMostFeatures = 64;
   constexpr size_t kPiece = 3;
   std::vector<uint64_t> features;

@@ -11,10 +11,10 @@ namespace pbtool {
 
 // Tolerance is not transitive, so the numbers that it applies to stay out of the hash. They make up the
 // magnitude instead.
-Fingerprint fingerprint_of(Tree& tree, const Rules& rules, const Item& item, const Place& place);
+Fingerprint fingerprint_of(Tree& tree, const Rules& rules, const Item& item, const PathState& place);
 
 // A sorted sample of the hashes of the item's values, each with its path. Similar items share many.
-std::vector<uint64_t> features_of(Tree& tree, const Rules& rules, const Item& item, const Place& place);
+std::vector<uint64_t> features_of(Tree& tree, const Rules& rules, const Item& item, const PathState& place);
 
 constexpr uint64_t mix(uint64_t bits) {
   bits = (bits ^ bits >> 32) * 0x9E3779B97F4A7C15;

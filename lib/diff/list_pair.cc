@@ -9,13 +9,13 @@
 namespace pbtool {
 
 ListPair::ListPair(Comparer& comparer, std::span<const Item> left, std::span<const Item> right,
-                   const Place& place, Naming naming)
+                   const PathState& place, Naming naming)
     : comparer_(comparer),
       tree_(comparer.tree()),
       rules_(comparer.rules()),
       place_(place),
-      picks_elements_(rules_.patterns().picks_elements(place)),
-      common_place_(rules_.patterns().enter_element(place, tree_, std::nullopt, nullptr)),
+      picks_elements_(rules_.paths().picks_elements(place)),
+      common_place_(rules_.paths().enter_element(place, tree_, std::nullopt, nullptr)),
       items_{left, right},
       sizes_{left.size(), right.size()} {
   for (const Side side : {kLeft, kRight}) {
@@ -36,11 +36,11 @@ std::string_view ListPair::find_naming() const {
   if (sizes_[kLeft] + sizes_[kRight] == 0) return {};
   const Item& first = item(sizes_[kLeft] != 0 ? kLeft : kRight, 0);
   const std::string_view naming = first.is_json()            ? "name"
-                                  : first.message != nullptr ? tree_.meaning_of(*first.message).naming
+                                  : first.message != nullptr ? tree_.traits_of(*first.message).naming
                                                              : "";
-  Place place = common_place_;
+  PathState place = common_place_;
   for (const std::string_view name : split(naming, '.')) {
-    place = rules_.patterns().enter_field(place, name);
+    place = rules_.paths().enter_field(place, name);
     if (rules_.is_ignored(place)) return {};
   }
   return naming;
@@ -75,7 +75,7 @@ Alignment ListPair::align() {
 bool ListPair::are_equal_in_order() {
   if (sizes_[kLeft] != sizes_[kRight]) return false;
   for (uint32_t index = 0; index < sizes_[kLeft]; ++index) {
-    const Place place = place_of({index, index});
+    const PathState place = place_of({index, index});
     if (!rules_.is_ignored(place) && !comparer_.is_equal(item(kLeft, index), item(kRight, index), place))
       return false;
   }
@@ -136,18 +136,18 @@ std::string ListPair::subscript(Side side, size_t index) {
   return text;
 }
 
-Place ListPair::place_by_content(Side side, size_t index) const {
-  return picks_elements_ ? rules_.patterns().enter_element(place_, tree_, std::nullopt, &item(side, index))
+PathState ListPair::place_by_content(Side side, size_t index) const {
+  return picks_elements_ ? rules_.paths().enter_element(place_, tree_, std::nullopt, &item(side, index))
                          : common_place_;
 }
 
 // An index means what it does in a printed path: LEFT's, unless only RIGHT has the element.
-Place ListPair::place_of(const Pairing& pairing) const {
+PathState ListPair::place_of(const Pairing& pairing) const {
   if (!picks_elements_) return common_place_;
   const Side side = pairing.left != Pairing::kNone ? kLeft : kRight;
   const size_t index = side == kLeft ? pairing.left : pairing.right;
-  const Place place =
-      rules_.patterns().enter_element(place_, tree_, position(side, index), &item(side, index));
+  const PathState place =
+      rules_.paths().enter_element(place_, tree_, position(side, index), &item(side, index));
   return side == kLeft && pairing.right != Pairing::kNone
              ? joined(place, place_by_content(kRight, pairing.right))
              : place;
@@ -160,13 +160,14 @@ bool ListPair::is_identical(size_t left, size_t right) const {
 bool ListPair::is_equal(size_t left, size_t right) {
   if (is_identical(left, right)) return true;
   // An element that is ignored by its index is still no match for just any other.
-  const Place place = picks_elements_ ? joined(place_by_content(kLeft, left), place_by_content(kRight, right))
-                                      : common_place_;
+  const PathState place = picks_elements_
+                              ? joined(place_by_content(kLeft, left), place_by_content(kRight, right))
+                              : common_place_;
   return comparer_.is_equal(item(kLeft, left), item(kRight, right), place);
 }
 
 Fingerprint ListPair::fingerprint(Side side, size_t index) {
-  const Place place = place_by_content(side, index);
+  const PathState place = place_by_content(side, index);
   if (rules_.is_partial() && rules_.look_inside(tree_, item(side, index), place).has_branches()) return {};
   return fingerprint_of(tree_, rules_, item(side, index), place);
 }

@@ -15,8 +15,8 @@ class ListPair final : public Lists {
   enum class Naming : bool { kByIndex, kByName };
 
   // `place` is that of the lists.
-  ListPair(Comparer& comparer, std::span<const Item> left, std::span<const Item> right, const Place& place,
-           Naming naming);
+  ListPair(Comparer& comparer, std::span<const Item> left, std::span<const Item> right,
+           const PathState& place, Naming naming);
 
   Alignment align();
 
@@ -31,7 +31,7 @@ class ListPair final : public Lists {
     return positions_[side].empty() ? index : positions_[side][index];
   }
 
-  Place place_of(const Pairing& pairing) const;
+  PathState place_of(const Pairing& pairing) const;
 
   // [3] or [name="act"].
   std::string subscript(Side side, size_t index);
@@ -45,7 +45,7 @@ class ListPair final : public Lists {
  private:
   using Keys = std::array<std::vector<uint64_t>, 2>;
 
-  Place place_by_content(Side side, size_t index) const;
+  PathState place_by_content(Side side, size_t index) const;
   std::string_view find_naming() const;
   bool find_names(bool scrubbed, Keys& names) const;
   bool find_names(Side side, bool scrubbed, std::vector<uint64_t>& names) const;
@@ -55,9 +55,9 @@ class ListPair final : public Lists {
   Comparer& comparer_;
   Tree& tree_;
   const Rules& rules_;
-  const Place& place_;
+  const PathState& place_;
   bool picks_elements_;
-  Place common_place_;  // of every element, unless paths pick some
+  PathState common_place_;  // of every element, unless paths pick some
   std::array<std::span<const Item>, 2> items_;
   std::array<std::vector<uint32_t>, 2> positions_;
   std::array<size_t, 2> sizes_;

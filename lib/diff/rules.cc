@@ -7,17 +7,30 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/suggest.h"
-#include "query/selector.h"
+#include "query/compiled_path.h"
 
 namespace pbtool {
 namespace {
 
 constexpr std::string_view kOptionNames[] = {"--ignore", "--unordered", "--key", "--as"};
 
+std::vector<std::string> attribute_names() {
+  std::set<std::string> names = {std::string(kHeaderAttribute)};
+  for (const Framing* framing : all_framings()) {
+    for (const std::string_view name : framing->attributes) names.emplace(name);
+  }
+  return {names.begin(), names.end()};
+}
+
+// Past the schema, and in a document, anything may be found.
+bool is_open_ended(const Field* field) {
+  return is_stand_in(*field) || (field->message != nullptr && is_document(*field->message));
+}
+
 }  // namespace
 
-Rules::Rules(const CompareSettings& settings, const MessageType& root, const Schema& schema)
-    : nesting_(known_nesting(schema)),
+Rules::Rules(const CompareOptions& settings, const MessageType& root, const Schema& schema)
+    : embedded_types_(known_embedded_types(schema)),
       abs_tol_(settings.abs_tol),
       rel_tol_(settings.rel_tol),
       partial_(settings.partial) {
@@ -26,11 +39,11 @@ Rules::Rules(const CompareSettings& settings, const MessageType& root, const Sch
   for (const std::string& text : settings.ignore) {
     if (!text.starts_with('@')) {
       add(Rule::kIgnore, text, root, schema);
-    } else if (std::count(std::begin(kAttributes), std::end(kAttributes), text) != 0) {
+    } else if (const std::vector<std::string> names = attribute_names();
+               std::count(names.begin(), names.end(), text) != 0) {
       ignored_attributes_.insert(text);
     } else {
-      fail(format("--ignore: there is no path {}", text),
-           suggestion(text, {std::begin(kAttributes), std::end(kAttributes)}, "paths with @"));
+      fail(format("--ignore: there is no path {}", text), suggestion(text, names, "paths with @"));
     }
   }
   for (const std::string& text : settings.unordered) add(Rule::kUnordered, text, root, schema);
@@ -42,17 +55,14 @@ Rules::Rules(const CompareSettings& settings, const MessageType& root, const Sch
 }
 
 void Rules::add(Rule::Kind kind, const std::string& text, const MessageType& root, const Schema& schema) {
-  const std::string option = format("{} {}", kOptionNames[kind], text);
   Rule rule = {kind};
   std::string_view rest = text;
-  const bool takes_value = kind == Rule::kKey || kind == Rule::kAs;
-  Path path = takes_value ? take_path(rest) : parse_path(text);
-  if (takes_value && (!rest.starts_with('=') || trim(rest.substr(1)).empty())) {
-    fail(format("{} takes PATH={}, not {}", kOptionNames[kind], kind == Rule::kKey ? "FIELD" : "TYPE",
-                quote(text)));
-  }
-  if (kind == Rule::kAs) rule.type = &schema.message(trim(rest.substr(1)));
+  std::optional<TypeAssignment> assignment;
+  if (kind == Rule::kAs) rule.type = assignment.emplace(text, schema).type;
+  Path path = kind == Rule::kKey || assignment ? take_path(rest) : parse_path(text);
   if (kind == Rule::kKey) {
+    if (!rest.starts_with('=') || trim(rest.substr(1)).empty())
+      fail(format("--key takes PATH=FIELD, not {}", quote(text)));
     for (const std::string_view member : split(rest.substr(1), ',')) rule.members.emplace_back(trim(member));
   }
   // node[*] is all of node.
@@ -60,57 +70,57 @@ void Rules::add(Rule::Kind kind, const std::string& text, const MessageType& roo
       path.steps.back().subscript == Step::Subscript::kAll)
     path.steps.back().has_brackets = false;
   try {
-    fit(rule, path, root, schema);
+    // The path "." is the list of a stream's records.
+    if (path.steps.empty() && !assignment) {
+      Field records;
+      records.message = &root;
+      for (const std::string& member : rule.members) find_member(records, member);
+      paths_.add({});
+      return rules_.push_back(std::move(rule));
+    }
+    const CompiledPath compiled(path, root, schema, embedded_types_);
+    const std::vector<const Field*>& ends = compiled.ends();
+    if (assignment && (is_stand_in(*ends.front()) || std::none_of(ends.begin(), ends.end(), is_open_ended)))
+      assignment->open(compiled, embedded_types_);
+    if (kind == Rule::kUnordered || kind == Rule::kKey) require_list(rule, ends, path.text);
+    paths_.add(compiled.atoms(), kind == Rule::kIgnore ? PathSet::Carriers::kMatchOnlyByFullPath
+                                                       : PathSet::Carriers::kMatchAnywhere);
+    rules_.push_back(std::move(rule));
   } catch (Error& error) {
-    error.diagnostic().cause.insert(0, format("{}: ", kOptionNames[kind]));
-    return misfits_.push_back({option, error});
+    if (!error.diagnostic().cause.starts_with("--"))
+      error.diagnostic().cause.insert(0, format("{}: ", kOptionNames[kind]));
+    misfits_.push_back({format("{} {}", kOptionNames[kind], text), error});
   }
-  patterns_.add(path.steps, kind == Rule::kIgnore ? Patterns::Carriers::kMatchOnlyByFullPath
-                                                  : Patterns::Carriers::kMatchAnywhere);
-  rules_.push_back(std::move(rule));
 }
 
-void Rules::fit(const Rule& rule, const Path& path, const MessageType& root, const Schema& schema) {
-  Field records;  // the path "." is the list of a stream's records
-  records.message = &root;
-  std::vector<const Field*> ends = {&records};
-  if (!path.steps.empty()) ends = Selector(path, root, schema, nesting_).ends();
-  if (rule.kind == Rule::kIgnore) return;
-  const bool is_for_bytes = rule.kind == Rule::kAs;
-  std::exception_ptr misfit;
-  bool fits = false;
+// One of the fields has to be a list whose elements have the rule's members.
+void Rules::require_list(const Rule& rule, const std::vector<const Field*>& ends, const std::string& path) {
   for (const Field* field : ends) {
     try {
-      // Past the schema, and in a document, anything may be found.
-      const bool is_open = field != &records && (is_stand_in(*field) ||
-                                                 (field->message != nullptr && is_document(*field->message)));
-      if (!is_open &&
-          (is_for_bytes ? field->domain != Domain::kBytes : !field->repeated && field != &records))
-        fail(format("{} is not {}", path.text, is_for_bytes ? "a bytes field" : "a list"));
-      if (is_for_bytes) nesting_.rules.push_back({field, rule.type, false});
-      for (size_t i = 0; i < rule.members.size() && !is_open; ++i) find_member(*field, rule.members[i]);
-      fits = true;
+      if (is_open_ended(field)) return;
+      if (!field->repeated) fail(format("{} is not a list", path));
+      for (const std::string& member : rule.members) find_member(*field, member);
+      return;
     } catch (const Error&) {
-      misfit = std::current_exception();
+      if (field == ends.back()) throw;
     }
   }
-  if (!fits) std::rethrow_exception(misfit);
 }
 
-const Rules::Rule* Rules::find(const Place& place, Rule::Kind kind) const {
+const Rules::Rule* Rules::find(const PathState& place, Rule::Kind kind) const {
   const Rule* found = nullptr;
-  patterns_.for_each_end(place, [&](uint32_t number) {
+  paths_.for_each_end(place, [&](uint32_t number) {
     if (rules_[number].kind == kind) found = &rules_[number];
   });
   return found;
 }
 
-std::span<const std::string> Rules::key_at(const Place& place) const {
+std::span<const std::string> Rules::key_at(const PathState& place) const {
   const Rule* rule = find(place, Rule::kKey);
   return rule != nullptr ? std::span(rule->members) : std::span<const std::string>();
 }
 
-Item Rules::look_inside(Tree& tree, const Item& item, const Place& place) const {
+Item Rules::look_inside(Tree& tree, const Item& item, const PathState& place) const {
   if (const Rule* rule = find(place, Rule::kAs); rule != nullptr && item.has_bytes() && !item.is_json()) {
     if (item.field->domain == Domain::kBytes || is_stand_in(*item.field))
       return tree.read_as(item, *rule->type);
@@ -118,16 +128,16 @@ Item Rules::look_inside(Tree& tree, const Item& item, const Place& place) const 
   // Whoever ignores the bytes means all that is in them.
   if (!place.empty() && item.message != nullptr && is_document(*item.message)) {
     const Field& bytes = item.message->fields[0];
-    if (is_ignored(patterns_.enter_field(place, {.number = bytes.number, .field = &bytes}))) return item;
+    if (is_ignored(paths_.enter_field(place, {.number = bytes.number, .field = &bytes}))) return item;
   }
   return tree.look_inside(item);
 }
 
-bool Rules::unpacks(Tree& tree, const Item& item, const Place& place) const {
+bool Rules::unpacks(Tree& tree, const Item& item, const PathState& place) const {
   const Field* packed =
-      place.empty() || item.message == nullptr ? nullptr : tree.meaning_of(*item.message).packed_values;
+      place.empty() || item.message == nullptr ? nullptr : tree.traits_of(*item.message).packed_values;
   return packed == nullptr ||
-         !is_ignored(patterns_.enter_field(place, {.number = packed->number, .field = packed}));
+         !is_ignored(paths_.enter_field(place, {.number = packed->number, .field = packed}));
 }
 
 bool Rules::is_close(double left, double right) const {

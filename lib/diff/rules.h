@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "query/patterns.h"
+#include "pbtool/options.h"
+#include "query/expansion.h"
+#include "query/path_set.h"
 
 namespace re2 {
 class RE2;
@@ -14,22 +16,11 @@ class RE2;
 
 namespace pbtool {
 
-struct CompareSettings {
-  std::vector<std::string> ignore = {};
-  std::vector<std::string> unordered = {};
-  std::vector<std::string> keys = {};  // PATH=FIELD[,FIELD...]
-  std::vector<std::string> as = {};    // PATH=TYPE
-  std::vector<std::string> scrub = {};
-  double abs_tol = 0;
-  double rel_tol = 0;
-  bool partial = false;
-};
-
 class Rules {
  public:
   // An option whose path fits no field of `root` is left out, and noted in misfits(). Other faults are
   // thrown.
-  Rules(const CompareSettings& settings, const MessageType& root, const Schema& schema);
+  Rules(const CompareOptions& settings, const MessageType& root, const Schema& schema);
 
   struct Misfit {
     std::string option;  // as it was given
@@ -37,20 +28,20 @@ class Rules {
   };
   const std::vector<Misfit>& misfits() const { return misfits_; }
 
-  const Patterns& patterns() const { return patterns_; }
-  const Nesting& nesting() const { return nesting_; }
+  const PathSet& paths() const { return paths_; }
+  const EmbeddedTypes& embedded_types() const { return embedded_types_; }
 
-  bool is_ignored(const Place& place) const {
+  bool is_ignored(const PathState& place) const {
     return !place.empty() && find(place, Rule::kIgnore) != nullptr;
   }
-  bool is_unordered(const Place& place) const { return find(place, Rule::kUnordered) != nullptr; }
+  bool is_unordered(const PathState& place) const { return find(place, Rule::kUnordered) != nullptr; }
 
   // The members that tell the elements of the list here apart. Empty if --key names none.
-  std::span<const std::string> key_at(const Place& place) const;
+  std::span<const std::string> key_at(const PathState& place) const;
 
   // What the item holds, as far as the rules let it be seen.
-  Item look_inside(Tree& tree, const Item& item, const Place& place) const;
-  bool unpacks(Tree& tree, const Item& item, const Place& place) const;
+  Item look_inside(Tree& tree, const Item& item, const PathState& place) const;
+  bool unpacks(Tree& tree, const Item& item, const PathState& place) const;
 
   bool ignores_attribute(std::string_view path) const { return ignored_attributes_.contains(path); }
   bool is_partial() const { return partial_; }
@@ -71,14 +62,14 @@ class Rules {
   };
 
   void add(Rule::Kind kind, const std::string& text, const MessageType& root, const Schema& schema);
-  void fit(const Rule& rule, const Path& path, const MessageType& root, const Schema& schema);
-  const Rule* find(const Place& place, Rule::Kind kind) const;
+  static void require_list(const Rule& rule, const std::vector<const Field*>& ends, const std::string& path);
+  const Rule* find(const PathState& place, Rule::Kind kind) const;
 
-  Patterns patterns_;
+  PathSet paths_;
   std::vector<Rule> rules_;  // one for each pattern
   std::vector<Misfit> misfits_;
   std::set<std::string, std::less<>> ignored_attributes_;
-  Nesting nesting_;
+  EmbeddedTypes embedded_types_;
   std::vector<std::shared_ptr<const re2::RE2>> scrubs_;
   double abs_tol_;
   double rel_tol_;

@@ -7,8 +7,8 @@ namespace pbtool {
 
 // A field on both sides. Where one side lacks it, that side has an empty branch.
 struct Comparer::BranchPair {
-  const Level& left_level;
-  const Level& right_level;
+  const TreeLevel& left_level;
+  const TreeLevel& right_level;
   Branch left;
   Branch right;
 };

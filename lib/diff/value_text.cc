@@ -56,13 +56,13 @@ bool is_string(const Item& item) { return item.has_bytes() && item.message == nu
 
 ValueText::ValueText(const Schema& schema, const Limits& limits, const JsonShape* shape,
                      UnknownFields unknown)
-    : nesting_(known_nesting(schema)),
+    : embedded_types_(known_embedded_types(schema)),
       reader_(schema, limits, unknown, unread_),
       tree_(reader_),
       has_shape_(shape != nullptr),
       json_(kJsonFormat.printer(reader_, out_, {.shape = shape})),
       text_(kTextFormat.printer(reader_, out_, {})) {
-  reader_.use(&nesting_);
+  reader_.use(&embedded_types_);
 }
 
 std::string ValueText::printed(Printer& printer, const Item& item) {

@@ -34,7 +34,7 @@ class ValueText {
   std::string on_one_line(const Item& item);
 
   Warnings unread_;
-  Nesting nesting_;
+  EmbeddedTypes embedded_types_;
   Reader reader_;
   Tree tree_;
   Buffer out_;

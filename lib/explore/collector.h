@@ -1,11 +1,14 @@
-// Gathers what can be plotted from messages: TensorFlow's scalars and histograms, or any selected numbers.
+// Gathers what plot draws: selected numbers, or whatever the ecosystems know how to chart.
 #pragma once
 
 #include <map>
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "explore/chart.h"
-#include "query/selector.h"
+#include "query/compiled_path.h"
 #include "query/tree.h"
 
 namespace re2 {
@@ -13,6 +16,17 @@ class RE2;
 }
 
 namespace pbtool {
+
+// An ecosystem's part in this. It adds to the Collector that it was made for.
+class ChartReader {
+ public:
+  virtual ~ChartReader() = default;
+
+  // This is called for each message, in order.
+  virtual void read(Tree& tree, const Item& message) = 0;
+  virtual void start_run() {}
+  virtual void finish() {}
+};
 
 class Collector {
  public:
@@ -22,31 +36,28 @@ class Collector {
   // What follows belongs to this run. Several inputs may.
   void start_run(std::string name);
 
-  // Each takes a valid message. An Event gives its summaries, and any other the histograms in it.
+  // Each takes a valid message.
   void add_known(Tree& tree, const Item& message);
-  void add_selected(Reader& reader, const MessageType& type, const Value& message, const Selector& selector);
+  void add_selected(Reader& reader, const MessageType& type, const Value& message, const CompiledPath& path);
 
-  // In the order in which they first came. An event file's histograms count only if no curve does.
+  // In the order in which they first came.
   std::vector<Panel> finish();
 
   // All that were met, whether or not `tag` matches them.
   std::vector<std::string> titles() const;
 
- private:
+  // For readers: the current run's series in a panel, or nullptr if the title is not wanted.
   Series* series_for(const std::string& title, const std::string& x_label);
-  void note_restart(Tree& tree, const Item& event, int64_t step);
-  void supersede(int64_t step, const std::string* tag);
-  void add_summary(Tree& tree, const Item& value, int64_t step);
-  void add_histograms(Tree& tree, const Item& item, const std::string& path);
+  size_t title_count() const { return known_.size(); }
+  const std::string& run() const { return run_; }
+  std::vector<Panel>& panels() { return panels_; }
 
+ private:
   std::shared_ptr<const re2::RE2> tag_;
+  std::vector<std::unique_ptr<ChartReader>> readers_;
   std::string run_;
   std::vector<Panel> panels_;
   std::map<std::pair<std::string, std::string>, std::optional<size_t>> known_;  // by title and x label
-  std::map<std::string, std::string> plugins_;  // by tag, since only a tag's first summary need name its own
-  bool has_events_ = false;
-  bool marks_restarts_ = false;  // the run's files are of version 2 or later
-  int64_t latest_step_ = -1;
 };
 
 }  // namespace pbtool

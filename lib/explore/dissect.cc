@@ -38,85 +38,74 @@ size_t find_resumption(const MessageType& type, std::string_view bytes) {
 
 }  // namespace
 
-Dissector::Dissector(const Schema& schema, const MessageType& type, const Limits& limits, Visitor& visitor)
-    : type_(type),
-      limits_(limits),
-      visitor_(visitor),
-      nesting_(known_nesting(schema)),
-      reader_(schema, limits, UnknownFields::kKeep, unread_),
+void Findings::add(Diagnostic fault) {
+  constexpr size_t kMostKept = 5;
+  fault.path = abridged(std::move(fault.path));
+  if (++fault_count <= kMostKept) faults.push_back(std::move(fault));
+}
+
+void Findings::add(const Findings& later) {
+  for (const Diagnostic& fault : later.faults) add(fault);
+  fault_count += later.fault_count - later.faults.size();
+  tally.known += later.tally.known;
+  tally.unknown += later.tally.unknown;
+}
+
+Dissector::Dissector(const WorkerContext& context)
+    : context_(context),
+      limits_(context.reader.limits()),
+      embedded_types_(known_embedded_types(*context.type.schema)),
+      reader_(*context.type.schema, limits_, UnknownFields::kKeep, unread_),
       tree_(reader_) {
-  reader_.use(&nesting_);
+  reader_.use(&embedded_types_);
 }
 
-void Dissector::walk(Input& input, const Framing& framing, const std::string& label, Stretch stretch) {
-  RecordReader records(input, framing.framer(limits_), limits_, false);
-  uint64_t done = 0;
-  bool is_wanted = stretch.skip == 0;
-  std::optional<std::string> damage;
-  // Passes on what lies before `end` and belongs to no payload.
-  const auto pass_to = [&](uint64_t end, const std::string& text) {
-    if (end > done && is_wanted)
-      visitor_.other(*this, damage ? Role::kDamage : Role::kFraming, done, end - done, damage.value_or(text));
-    done = std::max(done, end);
-    damage.reset();
+void Dissector::walk(const Record& record, Visitor& visitor) {
+  visitor_ = &visitor;
+  current_ = &record;
+  record_ = record.kind == Record::kMessage && context_.input.is_stream() ? std::optional(record.origin.index)
+                                                                          : std::nullopt;
+  const uint64_t end = record.origin.offset + record.frame.size();
+  uint64_t done = record.origin.offset;
+  const auto pass_to = [&](uint64_t offset, Role role, const auto& describe) {
+    if (offset != done) visitor.other(*this, role, done, offset - done, describe);
+    done = offset;
   };
-  pass_to(input.offset(), "etcd key");
-  for (Record record; stretch.limit != 0;) {
-    record_.reset();
-    try {
-      if (!records.read(
-              record, [this] { visitor_.pause(); }, &warnings_))
-        break;
-    } catch (Error& error) {
-      if (error.fault() == Fault::kSystem) throw;
-      pass_to(input.offset(), "frame without a message");
-      damage = error.what();
-      if (!framing.holds_many) error.diagnostic().record.reset();
-      note_fault(error.diagnostic());
-      if (records.recover()) continue;
-      visitor_.pause();
-      if (const std::optional<Error> further = input.read_until_fault(limits_);
-          further && further->what() != *damage)
-        note_fault(further->diagnostic());
-      input.consume(input.window().size());
-      break;
-    }
-    pass_to(record.offset, "frame without a message");
-    is_wanted = record.index >= stretch.skip;
-    if (framing.holds_many) record_ = record.index;
-    pass_to(record.offset + record.header_size,
-            format("{} header: {}{}", framing.name, label, count_of(record.payload.size(), "byte")));
-    if (is_wanted && record.is_copied)
-      visitor_.other(*this, Role::kCompressed, done, input.offset() - done, "compressed message");
-    if (is_wanted && !record.is_copied) walk_record(record);
-    done = record.is_copied ? input.offset() : done + record.payload.size();
-    pass_to(input.offset(), format("{} trailer", framing.name));
-    if (is_wanted) visitor_.end_record(*this, record);
-    stretch.limit -= is_wanted ? 1 : 0;
-    input.release_before(done);
+  if (record.kind != Record::kMessage)
+    return pass_to(end, record.kind == Record::kDamage ? Role::kDamage : Role::kFraming,
+                   [&] { return std::string(record.payload); });
+
+  const std::string_view framing = context_.input.framing->name;
+  const std::string& title = context_.type.title;
+  pass_to(done + record.header_size, Role::kFraming, [&] {
+    return format("{} header: {}{}{}", framing, title, title.empty() ? "" : ", ",
+                  count_of(record.payload.size(), "byte"));
+  });
+  if (context_.type.is_json_only) {
+    pass_to(end, Role::kJson, [] { return "an object that is stored as JSON"; });
+  } else if (record.is_copied) {
+    pass_to(end, Role::kCompressed, [] { return "compressed message"; });
+  } else {
+    payload_offset_ = std::exchange(done, done + record.payload.size());
+    walk_payload(record.payload);
   }
-  pass_to(input.offset(), "frame without a message");
+  pass_to(end, Role::kFraming, [&] { return format("{} trailer", framing); });
+  visitor.end_record(*this, record);
 }
 
-void Dissector::walk_json(Input& input) {
-  const uint64_t start = input.offset();
-  if (start != 0) visitor_.other(*this, Role::kFraming, 0, start, "etcd key");
-  const std::string_view json = input.read_all(limits_);
-  visitor_.other(*this, Role::kJson, start, json.size(), "an object that is stored as JSON");
-  visitor_.end_record(*this, {json});
-}
-void Dissector::walk_record(const Record& record) {
-  payload_ = record.payload.data();
-  payload_offset_ = record.offset + record.header_size;
-  reader_.start(record.payload);
-  const std::string_view fields =
-      &type_ == &MessageType::schemaless() ? raw_fields_in(record.payload) : record.payload;
-  const auto start = static_cast<uint64_t>(fields.data() - payload_);
-  if (start != 0)
-    visitor_.other(*this, Role::kFraming, payload_offset_, start, "start of a Kubernetes envelope");
-  walk_message(type_, fields);
-  if (const uint64_t rest = record.payload.size() - start - fields.size(); rest != 0)
-    visitor_.other(*this, Role::kFraming, payload_offset_ + start + fields.size(), rest, "etcdctl's newline");
+void Dissector::walk_payload(std::string_view payload) {
+  payload_ = payload.data();
+  reader_.start(payload);
+  const WrappedFields wrapped =
+      context_.type.is_known() ? WrappedFields{payload} : find_wrapped_fields(payload);
+  const auto pass = [&](const char* first, const char* last, std::string_view name) {
+    if (first != last)
+      visitor_->other(*this, Role::kFraming, offset_of(first), last - first,
+                      [name] { return std::string(name); });
+  };
+  pass(payload.data(), wrapped.fields.data(), wrapped.start_name);
+  walk_message(*context_.type.message, wrapped.fields);
+  pass(wrapped.fields.data() + wrapped.fields.size(), payload.data() + payload.size(), wrapped.end_name);
 }
 
 void Dissector::walk_message(const MessageType& type, std::string_view bytes) {
@@ -130,7 +119,8 @@ void Dissector::walk_message(const MessageType& type, std::string_view bytes) {
       const Field* field = fitting_field(type, wire);
       if (field != nullptr && type.well_known == WellKnown::kAny && field->index == kAnyUrl)
         packed_url = wire.bytes();
-      if (&type != &MessageType::schemaless()) ++(field != nullptr ? tally_.known : tally_.unknown);
+      if (&type != &MessageType::schemaless())
+        ++(field != nullptr ? findings_.tally.known : findings_.tally.unknown);
       walk_field({.wire = wire, .field = field, .owner = &type}, packed_url, counts);
     }
     bytes = status == WireStatus::kEnd ? "" : walk_damage(type, cursor, status, wire, counts);
@@ -140,12 +130,12 @@ void Dissector::walk_message(const MessageType& type, std::string_view bytes) {
 const MessageType* Dissector::message_in(Part& part, std::string_view packed_url) {
   if (!part.wire.has_bytes()) return nullptr;
   if (part.field == nullptr) return stand_in(part.wire, depth_left()).message;
-  if (depth_left() == 0 && part.field->message != nullptr) part.fault = limits_.too_deep().what();
+  if (depth_left() == 0 && part.field->message != nullptr) part.fault = too_deep(limits_).what();
   if (depth_left() == 0) return nullptr;
   if (part.field->domain != Domain::kBytes) return part.field->message;
   part.is_packed_in_any = !packed_url.empty() && reader_.packed_type(packed_url) != nullptr;
   return part.is_packed_in_any ? reader_.packed_type(packed_url)
-                               : nested_type(reader_, *part.field, Value::of(part.wire.bytes()));
+                               : embedded_type(reader_, *part.field, Value::of(part.wire.bytes()));
 }
 
 void Dissector::walk_field(Part part, std::string_view packed_url, Counts& counts) {
@@ -175,18 +165,17 @@ void Dissector::walk_field(Part part, std::string_view packed_url, Counts& count
   }
   parts_.push_back(part);
   if (!part.fault.empty())
-    note_fault(
+    findings_.add(
         {.cause = part.fault, .record = record_, .offset = offset_of(part.wire.begin), .path = path()});
-  if (!part.warning.empty() && warnings_.is_new(too_wide_subject(*field)))
-    warnings_.add(
-        too_wide_subject(*field),
-        {.cause = part.warning, .record = record_, .offset = offset_of(part.wire.begin), .path = path()});
+  if (!part.warning.empty() && context_.reader.should_warn(too_wide_subject(*field)))
+    context_.reader.warn(too_wide_subject(*field),
+                         {.cause = part.warning, .offset = part.wire.begin - payload_, .path = path()});
   if (part.message == nullptr) {
-    visitor_.value(*this, part);
+    visitor_->value(*this, part);
   } else {
-    visitor_.open(*this, part);
+    visitor_->open(*this, part);
     walk_message(*part.message, part.wire.bytes());
-    visitor_.close(*this, part);
+    visitor_->close(*this, part);
   }
   parts_.pop_back();
 }
@@ -214,15 +203,9 @@ std::string_view Dissector::walk_damage(const MessageType& type, const Cursor& c
   if (field != nullptr) cause = format("{}: {}", field->name, cause);
   const size_t size =
       is_cut && (field != nullptr || type.fields.empty()) ? rest.size() : find_resumption(type, rest);
-  note_fault({.cause = cause, .record = record_, .offset = offset_of(rest.data()), .path = path()});
-  visitor_.other(*this, Role::kDamage, offset_of(rest.data()), size, cause);
+  findings_.add({.cause = cause, .record = record_, .offset = offset_of(rest.data()), .path = path()});
+  visitor_->other(*this, Role::kDamage, offset_of(rest.data()), size, [&] { return cause; });
   return rest.substr(size);
-}
-
-void Dissector::note_fault(Diagnostic fault) {
-  constexpr size_t kMostKept = 5;
-  fault.path = abridged(std::move(fault.path));
-  if (++fault_count_ <= kMostKept) faults_.push_back(std::move(fault));
 }
 
 std::string Dissector::path(bool by_name) const {
@@ -243,7 +226,7 @@ std::string Dissector::path(bool by_name) const {
     }
     std::string subscript = format("[{}]", part.index);
     const std::string_view naming =
-        by_name && part.message != nullptr ? tree_.meaning_of(*part.message).naming : "";
+        by_name && part.message != nullptr ? tree_.traits_of(*part.message).naming : "";
     try {
       if (!naming.empty()) {
         tree_.for_each_member(Item::root(*part.message, part.wire.bytes()), naming, [&](const Item& name) {

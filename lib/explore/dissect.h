@@ -1,12 +1,12 @@
-// Goes through an input as its bytes lie, frame by frame and field by field, with or without a type. Every
-// byte is passed to the visitor once, in order. Damage is passed on too, and the walk goes on after it.
+// Goes through a record as its bytes lie, from its frame's header and field by field, with or without a type.
+// Every byte is passed to the visitor once, in order. Damage is passed on too, and the walk goes on after it.
 #pragma once
 
 #include <map>
 #include <string>
 #include <vector>
 
-#include "framing/record_reader.h"
+#include "pipeline/consumer.h"
 #include "query/tree.h"
 
 namespace pbtool {
@@ -25,9 +25,20 @@ struct Part {
   bool is_packed_run() const { return field != nullptr && wire.type != field->wire_type; }
 };
 
+// What has been found wrong with some records.
+struct Findings {
+  std::vector<Diagnostic> faults;  // the first few
+  uint64_t fault_count = 0;
+  Reader::Tally tally;  // of the fields in messages that have a type
+
+  void add(Diagnostic fault);
+  void add(const Findings& later);
+};
+
 class Dissector {
  public:
   enum class Role : uint8_t { kFraming, kCompressed, kDamage, kJson };
+  using Describe = std::function<std::string()>;
 
   class Visitor {
    public:
@@ -41,41 +52,28 @@ class Dissector {
 
     // Bytes that are no field.
     virtual void other(const Dissector& walk, Role role, uint64_t offset, uint64_t size,
-                       const std::string& text) = 0;
+                       const Describe& describe) = 0;
 
     virtual void end_record(const Dissector& /*walk*/, const Record& /*record*/) {}
-
-    // No more input will come for a while.
-    virtual void pause() {}
   };
 
-  Dissector(const Schema& schema, const MessageType& type, const Limits& limits, Visitor& visitor);
+  explicit Dissector(const WorkerContext& context);
 
-  struct Stretch {
-    uint64_t skip = 0;
-    uint64_t limit = UINT64_MAX;
-  };
+  void walk(const Record& record, Visitor& visitor);
 
-  // `label` says what the framing has in each header, if that is worth saying.
-  void walk(Input& input, const Framing& framing, const std::string& label, Stretch stretch);
+  // They gather until they are taken.
+  Findings take_findings() { return std::exchange(findings_, {}); }
 
-  // For a value that is stored as JSON, which has no fields to show.
-  void walk_json(Input& input);
-
-  Warnings& warnings() { return warnings_; }
+  // Of the input, within the current record.
+  std::string_view bytes_at(uint64_t offset, uint64_t size) const {
+    return current_->frame.substr(offset - current_->origin.offset, size);
+  }
   const std::vector<Part>& parts() const { return parts_; }
   std::optional<uint64_t> record() const { return record_; }
   uint64_t offset_of(const char* at) const { return payload_offset_ + static_cast<uint64_t>(at - payload_); }
 
   // Of the last part. With `by_name`, elements that have a name go by it.
   std::string path(bool by_name = false) const;
-
-  // What was found wrong, as far as the first few.
-  const std::vector<Diagnostic>& faults() const { return faults_; }
-  uint64_t fault_count() const { return fault_count_; }
-
-  // Of the fields in messages that have a type.
-  Reader::Tally tally() const { return tally_; }
 
  private:
   // Of the elements so far, by field number. Most messages have one list or none, and never use the map.
@@ -85,30 +83,27 @@ class Dissector {
     std::map<uint32_t, size_t> others;
   };
 
-  void walk_record(const Record& record);
+  void walk_payload(std::string_view payload);
   void walk_message(const MessageType& type, std::string_view bytes);
   void walk_field(Part part, std::string_view packed_url, Counts& counts);
   std::string_view walk_damage(const MessageType& type, const Cursor& cursor, WireStatus status,
                                WireField wire, Counts& counts);
   const MessageType* message_in(Part& part, std::string_view packed_url);
-  void note_fault(Diagnostic fault);
   uint32_t depth_left() const { return limits_.max_depth - static_cast<uint32_t>(parts_.size()); }
 
-  const MessageType& type_;
+  const WorkerContext& context_;
   Limits limits_;
-  Visitor& visitor_;
+  Visitor* visitor_ = nullptr;
+  const Record* current_ = nullptr;
   Warnings unread_;
-  Warnings warnings_;
-  Nesting nesting_;
+  EmbeddedTypes embedded_types_;
   mutable Reader reader_;
   mutable Tree tree_;
   std::vector<Part> parts_;
   std::optional<uint64_t> record_;
   const char* payload_ = nullptr;
   uint64_t payload_offset_ = 0;
-  std::vector<Diagnostic> faults_;
-  uint64_t fault_count_ = 0;
-  Reader::Tally tally_;
+  Findings findings_;
 };
 
 }  // namespace pbtool

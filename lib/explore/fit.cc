@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/format.h"
-#include "dialect/dialect.h"
+#include "ecosystem/ecosystem.h"
 #include "message/unknown.h"
 #include "message/value.h"
 
@@ -100,7 +100,8 @@ Judgement judge(const Field* field, WireType type, const Profile& seen) {
 
 class Fitter {
  public:
-  Fitter(const Nesting& nesting, bool with_misfit) : nesting_(nesting), with_misfit_(with_misfit) {}
+  Fitter(const EmbeddedTypes& embedded_types, bool with_misfit)
+      : embedded_types_(embedded_types), with_misfit_(with_misfit) {}
 
   Fit run(const MessageType& type, const Profile& profile) {
     fit_.explained = add_message(type, profile, 1);
@@ -158,9 +159,9 @@ class Fitter {
   std::optional<double> add_known_bytes(const Field* field, WireType type, const Profile& seen,
                                         double weight) {
     if (field == nullptr || field->domain != Domain::kBytes || type != WireType::kLen) return std::nullopt;
-    const auto rule = std::find_if(nesting_.rules.begin(), nesting_.rules.end(),
-                                   [field](const Nesting::Rule& each) { return each.field == field; });
-    const bool holds_message = is_most(seen.likely_message, seen) && rule != nesting_.rules.end();
+    const auto rule = std::find_if(embedded_types_.rules.begin(), embedded_types_.rules.end(),
+                                   [field](const EmbeddedTypes::Rule& each) { return each.field == field; });
+    const bool holds_message = is_most(seen.likely_message, seen) && rule != embedded_types_.rules.end();
     if (!holds_message && !(is_most(seen.json, seen) && is_document(*field->owner))) return std::nullopt;
     note(&stand_in(Kind::kMessage), field->number, {kProof}, weight);
     return holds_message ? add_message(*rule->type, seen, kLikely * weight) : 1;
@@ -191,7 +192,7 @@ class Fitter {
     }
   }
 
-  const Nesting& nesting_;
+  const EmbeddedTypes& embedded_types_;
   bool with_misfit_;
   Fit fit_;
   double weight_ = 0;
@@ -212,8 +213,9 @@ std::string Fit::evidence() const {
   return join(parts, ", ") + (misfit.empty() ? "" : "; " + misfit);
 }
 
-Fit fit_of(const MessageType& type, const Profile& profile, const Nesting& nesting, bool with_misfit) {
-  return Fitter(nesting, with_misfit).run(type, profile);
+Fit fit_of(const MessageType& type, const Profile& profile, const EmbeddedTypes& embedded_types,
+           bool with_misfit) {
+  return Fitter(embedded_types, with_misfit).run(type, profile);
 }
 
 }  // namespace pbtool

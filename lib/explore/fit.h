@@ -4,7 +4,7 @@
 #include <string>
 
 #include "explore/profile.h"
-#include "message/nesting.h"
+#include "message/embedded_types.h"
 #include "schema/types.h"
 
 namespace pbtool {
@@ -23,6 +23,7 @@ struct Fit {
 };
 
 // `nesting` has the bytes fields that are known to hold messages.
-Fit fit_of(const MessageType& type, const Profile& profile, const Nesting& nesting, bool with_misfit = false);
+Fit fit_of(const MessageType& type, const Profile& profile, const EmbeddedTypes& embedded_types,
+           bool with_misfit = false);
 
 }  // namespace pbtool

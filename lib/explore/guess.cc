@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dialect/dialect.h"
+#include "ecosystem/ecosystem.h"
 #include "framing/record_reader.h"
 #include "schema/names.h"
 
@@ -33,7 +33,8 @@ std::optional<Reading> read_as(const Framing& framing, const Sample& sample, con
       if (!starts_well_formed(record.payload, is_cut && (may_be_cut || !sample.is_whole)))
         return std::nullopt;
       // The zeros in another framing's header read as empty records.
-      if (record.payload.empty() && !is_known && (record.index == 0 || ++empty > record.index / 2 + 1))
+      if (record.payload.empty() && !is_known &&
+          (record.origin.index == 0 || ++empty > record.origin.index / 2 + 1))
         return std::nullopt;
       guesses.is_cut_short = is_cut && sample.is_whole;
       reading.profile.add_message(record.payload, is_cut);
@@ -64,9 +65,9 @@ std::vector<const MessageType*> all_types(const Schema& schema) {
 void rank(Reading& reading, const std::vector<const MessageType*>& types, const Schema& schema,
           const Sample& sample, size_t wanted) {
   std::vector<Guesses::Candidate>& candidates = reading.guesses.candidates;
-  const Nesting nesting = known_nesting(schema);
+  const EmbeddedTypes embedded_types = known_embedded_types(schema);
   for (const MessageType* type : types) {
-    Fit fit = fit_of(*type, reading.profile, nesting);
+    Fit fit = fit_of(*type, reading.profile, embedded_types);
     // Whoever loads a schema, or names a file, has a reason to.
     const bool is_named = type->full_name == sample.named_type;
     if (is_named && fit.fields == 0) fit.score = 1;
@@ -84,7 +85,7 @@ void rank(Reading& reading, const std::vector<const MessageType*>& types, const 
   candidates.erase(candidates.begin() + static_cast<ptrdiff_t>(std::min(wanted, candidates.size())),
                    candidates.end());
   for (Guesses::Candidate& candidate : candidates)
-    candidate.fit.misfit = fit_of(*candidate.type, reading.profile, nesting, true).misfit;
+    candidate.fit.misfit = fit_of(*candidate.type, reading.profile, embedded_types, true).misfit;
 }
 
 }  // namespace

@@ -23,8 +23,7 @@ struct HexDump::Row {
 
 namespace {
 
-constexpr size_t kUsualOffsetDigits = 6;  // for an input whose size is not known yet
-constexpr size_t kLongestValue = 200;     // in characters, beyond which no terminal has room
+constexpr size_t kLongestValue = 200;  // in characters, beyond which no terminal has room
 
 std::string string_text(std::string_view bytes, size_t room) {
   const size_t size = character_start(bytes, std::min(bytes.size(), room));
@@ -44,29 +43,6 @@ std::string packed_text(const Field& field, std::string_view run) {
 std::string_view short_name(WireType type) { return type == WireType::kLen ? "len" : wire_type_name(type); }
 
 }  // namespace
-
-HexDump::HexDump(Input& input, Sink& out, DumpStyle style)
-    : input_(input),
-      sink_(out),
-      style_(style),
-      offset_digits_(input.is_complete() ? std::to_string(input.offset() + input.window().size()).size()
-                                         : kUsualOffsetDigits),
-      line_bytes_(style.width < 100   ? 8
-                  : style.width < 140 ? 12
-                                      : 16) {
-  input.keep_consumed();
-  out_.spill_to(&sink_);
-}
-
-void HexDump::write_rest() {
-  sink_.write(out_.view());
-  out_.clear();
-}
-
-void HexDump::pause() {
-  write_rest();
-  sink_.flush();
-}
 
 void HexDump::value(const Dissector& walk, const Part& part) {
   const WireField& wire = part.wire;
@@ -100,9 +76,9 @@ void HexDump::close(const Dissector& walk, const Part& part) {
 }
 
 void HexDump::other(const Dissector& walk, Dissector::Role role, uint64_t offset, uint64_t size,
-                    const std::string& text) {
+                    const Dissector::Describe& describe) {
   Row row = {role == Dissector::Role::kDamage ? "damage" : "framing", offset, size};
-  (role == Dissector::Role::kDamage ? row.fault : row.note) = text;
+  (role == Dissector::Role::kDamage ? row.fault : row.note) = describe();
   add(walk, row);
 }
 
@@ -138,19 +114,19 @@ void HexDump::add(const Dissector& walk, const Row& row) {
     out_.append(format("{}\n", style_.color ? colored(Color::kBold, heading) : heading));
   }
   for (uint64_t from = 0; from < row.size; from += line_bytes_) {
-    const std::string offset = faint(format("{:>{}}", row.offset + from, offset_digits_));
+    const std::string offset = faint(format("{:>{}}", row.offset + from, style_.offset_digits));
     if (style_.folds && from == kLinesBeforeFold * line_bytes_ && row.size - from > line_bytes_)
       return out_.append(format("{}  {}\n", offset, faint(format("... {} more", row.size - from))));
     const std::string line =
-        format("{}  {}{}", offset, hex_of(row, from), from == 0 ? annotation(walk, row) : "");
+        format("{}  {}{}", offset, hex_of(walk, row, from), from == 0 ? annotation(walk, row) : "");
     out_.append(std::string_view(line).substr(0, line.find_last_not_of(' ') + 1));
     out_.push('\n');
   }
 }
 
 // One line's bytes, padded: the tag, the length and the value each in a colour of their own.
-std::string HexDump::hex_of(const Row& row, uint64_t from) const {
-  const std::string_view bytes = input_.at(row.offset, row.size);
+std::string HexDump::hex_of(const Dissector& walk, const Row& row, uint64_t from) const {
+  const std::string_view bytes = walk.bytes_at(row.offset, row.size);
   std::string hex;
   const uint64_t end = std::min(row.size, from + line_bytes_);
   for (uint64_t at = from; at < end; ++at) {
@@ -170,7 +146,7 @@ std::string HexDump::annotation(const Dissector& walk, const Row& row) const {
   constexpr size_t kDeepestIndent = 12;
   const size_t depth = walk.parts().size() - (row.part != nullptr ? 1 : 0);
   std::string text(std::min(depth, kDeepestIndent) * (style_.width < 100 ? 1 : 2), ' ');
-  size_t used = offset_digits_ + 3 + 3 * line_bytes_ + text.size();
+  size_t used = style_.offset_digits + 3 + 3 * line_bytes_ + text.size();
   // Only values and notes give way to the terminal's edge.
   const auto add = [&](std::string_view lead, Color color, std::string part, bool may_be_cut) {
     if (part.empty()) return;

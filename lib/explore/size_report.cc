@@ -2,6 +2,7 @@
 
 #include "base/color.h"
 #include "base/format.h"
+#include "base/json_line.h"
 #include "base/quote.h"
 #include "explore/bar.h"
 
@@ -60,18 +61,17 @@ std::string largest_table(std::span<const LargeElement> elements, bool color) {
 std::string sizes_as_json(std::span<const SizeRow> rows) {
   std::string text;
   for (const SizeRow& row : rows)
-    text += format("{{\"path\":{},\"bytes\":{},\"count\":{},\"total\":{}}}\n", json_string(row.path),
-                   row.bytes, row.count, row.total);
+    text += json_line({{"path", row.path}, {"bytes", row.bytes}, {"count", row.count}, {"total", row.total}});
   return text;
 }
 
 std::string largest_as_json(std::span<const LargeElement> elements) {
   std::string text;
   for (const LargeElement& element : elements) {
-    text +=
-        format("{{\"path\":{},\"bytes\":{}{}{}}}\n", json_string(element.path.empty() ? "." : element.path),
-               element.bytes, element.record ? format(",\"record\":{}", *element.record) : "",
-               element.file.empty() ? "" : ",\"file\":" + json_string(element.file));
+    JsonMembers members = {{"path", element.path.empty() ? "." : element.path}, {"bytes", element.bytes}};
+    if (element.record) members.emplace_back("record", *element.record);
+    if (!element.file.empty()) members.emplace_back("file", element.file);
+    text += json_line(members);
   }
   return text;
 }

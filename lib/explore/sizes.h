@@ -30,11 +30,16 @@ class Sizes final : public Dissector::Visitor {
   // Names the file that the next elements are in.
   void start_file(std::string name) { file_ = std::move(name); }
 
+  // For a thread to sum up one batch in, with no bound on its rows. take() adds it to this one and empties
+  // it, with the same result as if this one had seen those records.
+  Sizes new_part() const { return {wanted_, SIZE_MAX, SIZE_MAX}; }
+  void take(Sizes& part);
+
   void value(const Dissector& walk, const Part& part) override;
   void open(const Dissector& walk, const Part& part) override;
   void close(const Dissector& walk, const Part& part) override;
   void other(const Dissector& walk, Dissector::Role role, uint64_t offset, uint64_t size,
-             const std::string& text) override;
+             const Dissector::Describe& describe) override;
   void end_record(const Dissector& walk, const Record& record) override;
 
   // Largest first. Their bytes add up to the input.
@@ -47,21 +52,36 @@ class Sizes final : public Dissector::Visitor {
 
  private:
   struct Total {
-    SizeRow row;
+    enum Kind : uint8_t { kField, kKey, kPacked, kOther };
+
+    SizeRow row;  // with only the last step of its path
     Total* parent = nullptr;
+    Kind kind = kField;
+    uint64_t number = 0;    // twice a field's number, and one more if it is declared
+    std::string name = {};  // of any other kind
     std::map<uint64_t, Total*> fields = {};
-    std::map<std::string, Total*, std::less<>> named = {};  // by map key, or by the type in an Any
+    std::map<std::string, Total*, std::less<>> named = {};
+    Total* merged_into = nullptr;
   };
+
   struct Open {
     Total* total;
     uint64_t largest_inside = 0;
   };
 
+  Sizes(size_t wanted, size_t most_totals, size_t most_keys);
+
   Total& total_for(const Part& part);
-  Total* add_total(Total& parent, std::string path);
+  template <typename Step>
+  Total& child(Total& parent, Total::Kind kind, uint64_t number, std::string_view name, Step step);
+  bool is_wanted(uint64_t bytes) const { return bytes > floor_; }
   void offer(const Dissector& walk, uint64_t bytes, const Total* list);
+  void keep(LargeElement element, const Total* list);
 
   size_t wanted_;
+  size_t most_totals_;  // past this, bytes count towards the message that holds them
+  size_t most_keys_;    // of one map that get a row of their own
+  uint64_t floor_ = 0;  // an element has to be larger than this to be among the largest
   std::string file_;
   std::deque<Total> totals_;
   std::vector<Open> open_;

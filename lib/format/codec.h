@@ -43,6 +43,10 @@ struct PrintOptions {
   bool omit_absent = false;  // for shapes that would print an absent field as its zero
   bool sort_keys = false;    // a wish, for shapes whose own YAML does so
   size_t threads = 1;        // to share a long list among
+
+  static PrintOptions of(const FormatOptions& given) {
+    return {given.protoc_style, given.pretty, given.proto_names, given.enum_numbers, given.emit_defaults};
+  }
 };
 
 // Appends to the Buffer that it was made with. Values come from the Reader that it was made with.

@@ -15,6 +15,7 @@
 #include "format/text/header.h"
 #include "format/text/parser.h"
 #include "format/text/printer.h"
+#include "format/text/raw.h"
 #include "format/text/splitter.h"
 #include "format/yaml/yaml.h"
 #include "io/compression.h"
@@ -47,7 +48,7 @@ const Format kHexFormat = {.name = "hex",
                            .description = "hex",
                            .extensions = "",
                            .is_binary = true,
-                           .armor = &kHexArmor,
+                           .encoding = &kHexEncoding,
                            .holds_unknown_fields = true,
                            .may_start = may_start_hex,
                            .printer = make_binary_printer};
@@ -56,7 +57,7 @@ const Format kBase64Format = {.name = "base64",
                               .description = "base64",
                               .extensions = "",
                               .is_binary = true,
-                              .armor = &kBase64Armor,
+                              .encoding = &kBase64Encoding,
                               .holds_unknown_fields = true,
                               .may_start = may_start_base64,
                               .printer = make_binary_printer};
@@ -69,16 +70,6 @@ bool may_start_yaml(std::string_view text) {
   return text.starts_with("---") || (text.starts_with('{') && text.find("\n---") != std::string_view::npos) ||
          (colon != std::string_view::npos && line.find('{') > colon);
 }
-
-const Format kYamlFormat = {.name = "yaml",
-                            .description = "YAML",
-                            .extensions = ".yaml .yml",
-                            .may_start = may_start_yaml,
-                            .parser = make_yaml_parser,
-                            .printer = make_yaml_printer,
-                            .splitter = make_yaml_splitter,
-                            .separator = kRecordSeparator,
-                            .find_comment = find_yaml_comment};
 
 constexpr std::array kFormats = {&kJsonFormat,   &kTextFormat,   &kYamlFormat, &kHexFormat,
                                  &kBase64Format, &kBinaryFormat, &kCsvFormat};
@@ -96,6 +87,7 @@ const Format kTextFormat = {.name = "text",
                             .description = "text format",
                             .extensions = ".txtpb .textproto .textpb .pbtxt",
                             .holds_unknown_fields = true,
+                            .has_comment_header = true,
                             .may_start = may_start_text,
                             .parser = make_text_parser,
                             .printer = make_text_printer,
@@ -103,6 +95,23 @@ const Format kTextFormat = {.name = "text",
                             .separator = kRecordSeparator,
                             .find_comment = find_text_comment};
 
+const Format kRawTextFormat = [] {
+  Format raw = kTextFormat;
+  raw.parser = [](const Schema&, const ParseOptions& options, Warnings&) {
+    return make_raw_parser(options.limits);
+  };
+  return raw;
+}();
+
+const Format kYamlFormat = {.name = "yaml",
+                            .description = "YAML",
+                            .extensions = ".yaml .yml",
+                            .may_start = may_start_yaml,
+                            .parser = make_yaml_parser,
+                            .printer = make_yaml_printer,
+                            .splitter = make_yaml_splitter,
+                            .separator = kRecordSeparator,
+                            .find_comment = find_yaml_comment};
 const Format kJsonFormat = {.name = "json",
                             .description = "JSON",
                             .extensions = ".json .jsonl .ndjson",
@@ -111,17 +120,15 @@ const Format kJsonFormat = {.name = "json",
                             .printer = make_json_printer,
                             .splitter = make_json_splitter};
 
-// Its cells are the JSON forms of the selected values: see query/csv.h.
-const Format kCsvFormat = {
-    .name = "csv", .description = "CSV", .extensions = ".csv", .printer = make_json_printer};
+// Its cells are the JSON forms of the selected values: see output/csv.h.
+const Format kCsvFormat = {.name = "csv",
+                           .description = "CSV",
+                           .extensions = ".csv",
+                           .is_table = true,
+                           .printer = make_json_printer};
 
 std::span<const Format* const> all_formats() { return kFormats; }
 
-std::optional<Diagnostic> empty_input_warning(const Format& row) {
-  if (row.is_binary || &row == &kTextFormat) return std::nullopt;
-  return Diagnostic{format("there is no {} in it, so it is read as no records", row.description),
-                    "an empty message is {}"};
-}
 const Format& format_named(std::string_view name) {
   for (const Format* row : kFormats) {
     if (row->name == name) return *row;

@@ -7,7 +7,7 @@
 
 #include "format/codec.h"
 #include "framing/framing.h"
-#include "io/armor.h"
+#include "io/text_encoding.h"
 
 namespace pbtool {
 
@@ -18,10 +18,12 @@ struct Format {
 
   // A binary format is wire bytes in some framing, perhaps spelled as text.
   bool is_binary = false;
-  const Armor* armor = nullptr;
+  const TextEncoding* encoding = nullptr;
 
   bool holds_unknown_fields = false;
 
+  bool has_comment_header = false;  // that may name the type; no bytes at all are then an empty message
+  bool is_table = false;            // whose columns are selected values
   // Whether text that starts like this could be in the format. The parser has the last word.
   bool (*may_start)(std::string_view text) = nullptr;
 
@@ -40,11 +42,12 @@ struct Format {
 extern const Format kBinaryFormat;
 extern const Format kTextFormat;
 extern const Format kJsonFormat;
+extern const Format kYamlFormat;
 extern const Format kCsvFormat;
 
-// For an input without a single record. An empty file is more often what a failed export has left than a
-// stream of none, but in text format it is an empty message.
-std::optional<Diagnostic> empty_input_warning(const Format& format);
+// Text format under --raw, which is in no table. Its parser does not ask that the bytes be well-formed.
+extern const Format kRawTextFormat;
+
 // In the order in which they are tried on content.
 std::span<const Format* const> all_formats();
 const Format& format_named(std::string_view name);

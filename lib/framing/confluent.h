@@ -6,7 +6,9 @@
 namespace pbtool {
 
 struct ConfluentHeader {
-  FrameLabel label;
+  uint32_t schema_id = 0;
+  std::string_view schema_guid = {};  // 16 bytes that take the place of the id
+  std::vector<uint32_t> type_indexes = {};
   size_t size = 0;
 };
 

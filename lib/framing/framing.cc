@@ -4,40 +4,13 @@
 
 #include "base/error.h"
 #include "base/format.h"
-#include "base/quote.h"
 
 namespace pbtool {
-namespace {
-
-constexpr std::array kFramings = {&kNoFraming,        &kVarintFraming,   &kU32BigFraming,
-                                  &kU32LittleFraming, &kTfRecordFraming, &kGrpcFraming,
-                                  &kConfluentFraming, &kEnvelopeFraming, &kWatchFraming};
-
-}  // namespace
-
-std::span<const Framing* const> all_framings() { return kFramings; }
-
-Attributes attributes_of(const FrameLabel& label) {
-  if (label.type_indexes.empty())
-    return {{kApiVersionAttribute, label.api_version}, {kKindAttribute, label.kind}};
-  std::string id = label.schema_guid.empty() ? std::to_string(label.schema_id) : "";
-  for (const char byte : label.schema_guid) id += format("{:02x}", static_cast<uint8_t>(byte));
-  std::string indexes;
-  for (const uint32_t index : label.type_indexes) indexes += format("[{}]", index);
-  return {{kSchemaIdAttribute, id}, {kIndexesAttribute, indexes}};
-}
-const Framing& framing_named(std::string_view name) {
-  for (const Framing* framing : kFramings) {
-    if (framing->name == name) return *framing;
-  }
-  fail(format("unknown framing {}", quote(name)));
-}
-
-const Framing* framing_by_signature(std::string_view bytes) {
-  for (const Framing* framing : kFramings) {
-    if (framing->has_signature != nullptr && framing->has_signature(bytes)) return framing;
-  }
-  return nullptr;
+std::span<const Framing* const> general_framings() {
+  static constexpr std::array kFramings = {&kNoFraming,        &kVarintFraming,   &kU32BigFraming,
+                                           &kU32LittleFraming, &kTfRecordFraming, &kGrpcFraming,
+                                           &kConfluentFraming};
+  return kFramings;
 }
 
 std::optional<Frame> sized_frame(std::string_view window, bool complete, const Limits& limits, size_t header,
@@ -50,7 +23,7 @@ std::optional<Frame> sized_frame(std::string_view window, bool complete, const L
                                                      count_of(length, "byte"), present)},
                 Fault::kCutShort);
   }
-  if (length > limits.max_size) throw limits.too_large(format("a record of {}", size_text(length)));
+  if (length > limits.max_size) throw too_large(limits, format("a record of {}", size_text(length)));
   if (!whole) return std::nullopt;
   return Frame{header + length + trailer, window.substr(0, header), window.substr(header, length)};
 }

@@ -11,6 +11,8 @@
 
 #include "base/buffer.h"
 #include "base/limits.h"
+#include "base/warnings.h"
+#include "framing/record.h"
 
 namespace pbtool {
 
@@ -23,17 +25,9 @@ struct Frame {
   std::string warning = {};
 };
 
-// What the wrapping around messages says, by the paths that diff gives it: @kind is "Pod", for example.
-using Attributes = std::map<std::string_view, std::string>;
-
-constexpr std::string_view kApiVersionAttribute = "@api_version";
-constexpr std::string_view kKindAttribute = "@kind";
+// How a gRPC call ended, if it failed.
+constexpr std::string_view kStatusAttribute = "@grpc_status";
 constexpr std::string_view kSchemaIdAttribute = "@schema_id";
-constexpr std::string_view kIndexesAttribute = "@message_indexes";
-constexpr std::string_view kStatusAttribute = "@grpc_status";  // only of a call that has failed
-constexpr std::string_view kHeaderAttribute = "@proto_message";
-constexpr std::string_view kAttributes[] = {kApiVersionAttribute, kKindAttribute,   kSchemaIdAttribute,
-                                            kIndexesAttribute,    kStatusAttribute, kHeaderAttribute};
 // Finds frames at the front of a window. It does no reading itself, so it can never block.
 class Framer {
  public:
@@ -53,7 +47,7 @@ class Framer {
     return std::nullopt;
   }
 
-  // Of the frames so far.
+  // What the frames so far have said of the whole stream.
   const Attributes& attributes() const { return attributes_; }
 
  protected:
@@ -65,25 +59,30 @@ std::unique_ptr<Framer> make_framer(const Limits& limits) {
   return std::make_unique<Kind>(limits);
 }
 
-// What a writer may need beyond the payload.
-struct FrameLabel {
-  uint32_t schema_id = 0;
-  std::string schema_guid = {};  // 16 bytes that take the place of the id
-  std::vector<uint32_t> type_indexes = {};
-  std::string api_version = {};
-  std::string kind = {};
-};
-
-Attributes attributes_of(const FrameLabel& label);
 struct Framing {
   std::string_view name;
   std::string_view description;  // completes "the input is ..."
   bool holds_many;
   std::unique_ptr<Framer> (*framer)(const Limits& limits);
-  void (*append)(Buffer& out, std::string_view payload, const FrameLabel& label);
+  void (*append)(Buffer& out, std::string_view payload, const Attributes& attributes);
 
   // For framings that identify themselves: whether these first kFramingSignature bytes are proof of it.
   bool (*has_signature)(std::string_view bytes) = nullptr;
+
+  // The names of the attributes that its frames hold.
+  std::span<const std::string_view> attributes = {};
+
+  // For a header that says what follows it: adds that to `type`. It may name the message too, if
+  // `may_choose`.
+  void (*read_header)(std::string_view frame, RecordType& type, bool may_choose,
+                      Warnings& warnings) = nullptr;
+
+  // The attributes that append() needs for messages of this type or, if `is_part`, for values out of them. It
+  // throws if the header cannot be written.
+  Attributes (*attributes_for)(const RecordType& type, bool is_part) = nullptr;
+
+  // What it wraps, if no such thing is ever empty.
+  std::string_view content = {};
 };
 
 constexpr size_t kFramingSignature = 12;
@@ -95,12 +94,9 @@ extern const Framing kU32LittleFraming;
 extern const Framing kTfRecordFraming;
 extern const Framing kGrpcFraming;
 extern const Framing kConfluentFraming;
-extern const Framing kEnvelopeFraming;
-extern const Framing kWatchFraming;
 
-std::span<const Framing* const> all_framings();
-const Framing& framing_named(std::string_view name);
-const Framing* framing_by_signature(std::string_view bytes);
+// Those that belong to no ecosystem.
+std::span<const Framing* const> general_framings();
 
 // The frame that is `header` bytes, `length` of payload and `trailer` more, under the rules of
 // Framer::next(). No length is trusted: one past the limit is refused before any of it is waited for.

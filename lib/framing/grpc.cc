@@ -78,7 +78,7 @@ class GrpcFramer final : public Framer {
   size_t bad_frame_size_ = 0;
 };
 
-void append_grpc_frame(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+void append_grpc_frame(Buffer& out, std::string_view payload, const Attributes& /*attributes*/) {
   out.push(0);
   append_big_endian(out, length_in_32_bits(payload));
   out.append_large(payload);
@@ -86,7 +86,11 @@ void append_grpc_frame(Buffer& out, std::string_view payload, const FrameLabel& 
 
 }  // namespace
 
-const Framing kGrpcFraming = {"grpc", "a gRPC body, with 5 bytes before each message", true,
-                              make_framer<GrpcFramer>, append_grpc_frame};
+const Framing kGrpcFraming = {.name = "grpc",
+                              .description = "a gRPC body, with 5 bytes before each message",
+                              .holds_many = true,
+                              .framer = make_framer<GrpcFramer>,
+                              .append = append_grpc_frame,
+                              .attributes = {&kStatusAttribute, 1}};
 
 }  // namespace pbtool

@@ -1,25 +1,23 @@
-// The streaming reader: joins an Input to a Framer and hands out records with their places.
+// The streaming reader: joins an Input to a Framer and hands out records with their origins.
 #pragma once
 
-#include <cstdint>
-#include <functional>
+#include <deque>
 #include <memory>
-#include <string_view>
+#include <string>
 
-#include "base/source_text.h"
-#include "base/warnings.h"
 #include "framing/framing.h"
 #include "io/input.h"
 
 namespace pbtool {
 
-struct Record {
-  std::string_view payload;
-  uint64_t index = 0;
-  uint64_t offset = 0;  // of the frame
-  uint32_t header_size = 0;
-  bool is_copied = false;  // out of a compressed frame, so its bytes have no offsets in the input
-  TextPlace place = {};    // of the frame, in text
+// What to do where the framing is damaged.
+enum class OnDamage : uint8_t {
+  kStop,
+  kSkip,  // go on to the next good record, if the framing can find one
+  // Likewise, but hand out the bytes up to there as a record of their own, and so every frame without a
+  // message.
+  kShowEveryByte,
+  kShowRest,  // hand out all the rest as one record
 };
 
 class RecordReader {
@@ -27,45 +25,62 @@ class RecordReader {
   enum class Status : uint8_t {
     kRecord,
     kWarning,   // see warning()
+    kDamage,    // see damage()
     kNeedMore,  // call read_more(), which may wait
     kEnd,
   };
 
-  RecordReader(Input& input, std::unique_ptr<Framer> framer, const Limits& limits, bool is_text)
-      : input_(input), framer_(std::move(framer)), limits_(limits), is_text_(is_text) {}
+  RecordReader(Input& input, std::unique_ptr<Framer> framer, const Limits& limits, bool is_text,
+               OnDamage on_damage = OnDamage::kStop)
+      : input_(input),
+        framer_(std::move(framer)),
+        limits_(limits),
+        is_text_(is_text),
+        on_damage_(on_damage) {}
 
-  // Never waits. The payload is valid until the next call, or for good if the input is stable and it is not
-  // copied. Damage is thrown, with the record's index and offset.
+  // Never waits. The record's bytes are valid until the next call, or for good if the input is stable and
+  // they are not copied.
   Status next(Record& record);
   void read_more();
 
-  // The two together, for callers that do not mind waiting. Warnings go to `warnings`, if it is given.
-  bool read(Record& record, const std::function<void()>& before_waiting = {}, Warnings* warnings = nullptr);
-
-  // After damage, goes on to the next good record. Returns false if the framing cannot find one.
-  bool recover();
+  // The two together, for callers that do not mind waiting. Damage is thrown, and warnings are passed over.
+  bool read(Record& record);
 
   const Diagnostic& warning() const { return warning_; }
-  const Attributes& attributes() const { return framer_->attributes(); }
-  // Whether the input has ended without a record.
-  bool is_at_empty_end() const { return index_ == 0 && input_.is_complete() && input_.window().empty(); }
+  const Error& damage() const { return faults_.front(); }
+
+  // The records so far, damaged ones included.
+  uint64_t count() const { return index_; }
   uint64_t bytes_lost() const { return bytes_lost_; }
+  // Whether damage has ended the reading.
+  bool has_given_up() const { return has_given_up_; }
+  const Attributes& attributes() const { return framer_->attributes(); }
 
  private:
-  bool skip_damage();
+  Status next_frame(Record& record);
+  void add_fault(Error error);
+  bool pass_damage();
   void advance(size_t size);
-  void place(Diagnostic& diagnostic) const;
+  bool shows_damage() const { return on_damage_ >= OnDamage::kShowEveryByte; }
 
   Input& input_;
   std::unique_ptr<Framer> framer_;
   Limits limits_;
   bool is_text_;
-  bool recovering_ = false;
-  bool input_failed_ = false;
+  OnDamage on_damage_;
   uint64_t index_ = 0;
   TextPlace place_;
-  uint64_t bytes_lost_ = 0;
   Diagnostic warning_;
+  bool has_warning_ = false;
+
+  std::deque<Error> faults_;
+  bool is_fault_shown_ = false;  // the first of them
+  bool is_in_damage_ = false;
+  bool has_input_failed_ = false;
+  bool has_given_up_ = false;
+  Record damaged_;
+  std::string damaged_bytes_;  // from earlier windows
+  uint64_t bytes_lost_ = 0;
 };
 
 }  // namespace pbtool

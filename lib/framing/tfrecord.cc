@@ -68,7 +68,7 @@ class TfRecordFramer final : public Framer {
   bool searching_ = false;
 };
 
-void append_tfrecord(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+void append_tfrecord(Buffer& out, std::string_view payload, const Attributes& /*attributes*/) {
   const uint64_t length = payload.size();
   append_scalar(out, WireType::kFixed64, length);
   append_scalar(out, WireType::kFixed32, checksum({reinterpret_cast<const char*>(&length), kLength}));

@@ -24,7 +24,7 @@ class U32Framer final : public Framer {
 };
 
 template <bool kBigEndian>
-void append_with_length(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+void append_with_length(Buffer& out, std::string_view payload, const Attributes& /*attributes*/) {
   append_big_endian(out, in_order<kBigEndian>(length_in_32_bits(payload)));
   out.append_large(payload);
 }

@@ -25,7 +25,7 @@ class VarintFramer final : public Framer {
   Limits limits_;
 };
 
-void append_delimited(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+void append_delimited(Buffer& out, std::string_view payload, const Attributes& /*attributes*/) {
   append_varint(out, payload.size());
   out.append_large(payload);
 }

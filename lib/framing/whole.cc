@@ -3,7 +3,7 @@
 namespace pbtool {
 namespace {
 
-void append_unframed(Buffer& out, std::string_view payload, const FrameLabel& /*label*/) {
+void append_unframed(Buffer& out, std::string_view payload, const Attributes& /*attributes*/) {
   out.append_large(payload);
 }
 

@@ -41,30 +41,27 @@ class DecompressingSource final : public Source {
   DecompressingSource(Input input, const Compression& compression)
       : input_(std::move(input)), name_(compression.name), transform_(compression.decompressor()) {}
 
-  std::optional<size_t> read(char* to, size_t room) override {
-    if (damage_) std::rethrow_exception(damage_);
+  bool read(Buffer& out) override {
     if (input_.window().empty() && !has_more_output_) {
       input_.read_more();
       if (input_.window().empty() && input_.is_complete()) {
-        if (between_members_) return std::nullopt;
+        if (between_members_) return false;
         fail(format("truncated: the {} data ends early", name_));
       }
-      if (input_.window().empty()) return 0;
+      if (input_.window().empty()) return true;
     }
-    char* end = to;
+    char* end = out.reserve(kReadSize);
     try {
-      step(end, to + room);
+      step(end, end + kReadSize);
     } catch (const Error& error) {
-      // What came before the damage is good, so the error waits for the next call.
-      damage_ = std::make_exception_ptr(
-          Error({.cause = format("the {} data is damaged: {}", name_, error.what())}));
+      out.commit(end);
+      fail(format("the {} data is damaged: {}", name_, error.what()));
     }
-    return static_cast<size_t>(end - to);
+    out.commit(end);
+    return true;
   }
 
-  bool is_ready() override {
-    return damage_ || has_more_output_ || !input_.window().empty() || input_.is_ready();
-  }
+  bool is_ready() override { return has_more_output_ || !input_.window().empty() || input_.is_ready(); }
   void cancel() override { input_.cancel(); }
 
  private:
@@ -85,7 +82,6 @@ class DecompressingSource final : public Source {
   std::unique_ptr<Transform> transform_;
   bool between_members_ = false;
   bool has_more_output_ = false;
-  std::exception_ptr damage_;
 };
 
 class CompressingSink final : public Sink {

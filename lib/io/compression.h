@@ -25,7 +25,9 @@ class Transform {
 
 struct Compression {
   std::string_view name;
-  std::string_view extensions;                 // parted by spaces
+  std::string_view extensions;  // parted by spaces
+  // How much its header says: some messages start like zlib or, rarely, like zstd, but none like gzip.
+  enum Evidence : uint8_t { kWeak, kStrong, kProof } header_evidence;
   bool (*has_header)(std::string_view bytes);  // needs kCompressionHeader bytes, or all that there are
   std::unique_ptr<Transform> (*decompressor)();
   std::unique_ptr<Transform> (*compressor)();  // nullptr if it is only read

@@ -82,7 +82,9 @@ bool has_zlib_header(std::string_view bytes) {
 
 }  // namespace
 
-const Compression kGzip = {"gzip", ".gz .gzip", has_gzip_header, Inflater<kGzipWindow>::make, Deflater::make};
-const Compression kZlib = {"zlib", ".zz .zlib", has_zlib_header, Inflater<kZlibWindow>::make, nullptr};
+const Compression kGzip = {
+    "gzip", ".gz .gzip", Compression::kProof, has_gzip_header, Inflater<kGzipWindow>::make, Deflater::make};
+const Compression kZlib = {
+    "zlib", ".zz .zlib", Compression::kWeak, has_zlib_header, Inflater<kZlibWindow>::make, nullptr};
 
 }  // namespace pbtool

@@ -15,7 +15,6 @@
 namespace pbtool {
 namespace {
 
-constexpr size_t kReadSize = size_t{256} << 10;
 constexpr int kPollMilliseconds =
     50;  // how soon a cancellation, or the growth of a followed file, is noticed
 
@@ -31,15 +30,16 @@ class FileSource final : public Source {
 
   void follow() { follow_ = true; }
 
-  std::optional<size_t> read(char* to, size_t room) override {
+  bool read(Buffer& out) override {
     if (cancelled_) throw Cancelled();
-    if (!wait(kPollMilliseconds)) return 0;
-    const ssize_t count = ::read(descriptor_, to, room);
-    if (count < 0 && (errno == EINTR || errno == EAGAIN)) return 0;
+    if (!wait(kPollMilliseconds)) return true;
+    char* room = out.reserve(kReadSize);
+    const ssize_t count = ::read(descriptor_, room, kReadSize);
+    if (count < 0 && (errno == EINTR || errno == EAGAIN)) return true;
     if (count < 0) fail_system(name_, "read");
     if (meter_ != nullptr) *meter_ += static_cast<uint64_t>(count);
-    if (count == 0 && !follow_) return std::nullopt;
-    return static_cast<size_t>(count);
+    out.commit(room + count);
+    return count != 0 || follow_;
   }
 
   bool is_ready() override { return wait(0); }
@@ -114,17 +114,20 @@ Input Input::open(const std::string& path, bool follow, Meter* meter) {
 
 void Input::read_more() {
   if (complete_) return;
-  const size_t kept = buffered() - window_.size();
-  if (window_.data() - kept != buffer_.data()) {
-    std::memmove(buffer_.data(), window_.data() - kept, buffered());
-    buffer_.truncate(buffered());
+  if (fault_) std::rethrow_exception(fault_);
+  const size_t size = window_.size();
+  if (window_.data() != buffer_.data()) {
+    std::memmove(buffer_.data(), window_.data(), size);
+    buffer_.truncate(size);
+    window_ = buffer_.view();
   }
-  char* room = buffer_.reserve(kReadSize);
-  window_ = buffer_.view().substr(kept);
-  const std::optional<size_t> count = source_->read(room, kReadSize);
-  buffer_.commit(room + count.value_or(0));
-  window_ = buffer_.view().substr(kept);
-  complete_ = !count;
+  try {
+    complete_ = !source_->read(buffer_);
+  } catch (const Error&) {
+    fault_ = std::current_exception();
+  }
+  window_ = buffer_.view();
+  if (fault_ && window_.size() == size) std::rethrow_exception(fault_);
 }
 
 std::string_view Input::peek(size_t size) {
@@ -135,14 +138,14 @@ std::string_view Input::peek(size_t size) {
 std::string_view Input::read_all(const Limits& limits) {
   while (!complete_) {
     read_more();
-    if (window_.size() > limits.max_size) throw limits.too_large("the input");
+    if (window_.size() > limits.max_size) throw too_large(limits, "the input");
   }
   return window_;
 }
 
-std::optional<Error> Input::read_until_fault(const Limits& limits) {
+std::optional<Error> Input::peek_until_fault(size_t size) {
   try {
-    read_all(limits);
+    peek(size);
     return std::nullopt;
   } catch (const Error& error) {
     if (error.fault() == Fault::kSystem) throw;
@@ -152,12 +155,11 @@ std::optional<Error> Input::read_until_fault(const Limits& limits) {
 
 void Input::release_before(uint64_t offset) {
   constexpr uint64_t kStep = uint64_t{2} << 20;  // a multiple of any page size
-  if ((mapping_ == nullptr && !keeps_consumed_) || offset <= released_) return;
+  if (mapping_ == nullptr || offset <= released_) return;
   if (meter_ != nullptr) *meter_ += offset - released_;
   const uint64_t from = std::exchange(released_, offset) / kStep * kStep;
   const uint64_t to = offset / kStep * kStep;
-  if (mapping_ != nullptr && to != from)
-    madvise(const_cast<char*>(mapping_) + from, to - from, MADV_DONTNEED);
+  if (to != from) madvise(const_cast<char*>(mapping_) + from, to - from, MADV_DONTNEED);
 }
 
 void Input::require_intact() const {

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -19,8 +20,9 @@ class Source {
  public:
   virtual ~Source() = default;
 
-  // Waits at most once for more bytes. Returns how many it stored, perhaps none, or nothing at the end.
-  virtual std::optional<size_t> read(char* to, size_t room) = 0;
+  // Waits at most once for more bytes, and appends those that have come, if any. Returns false at the end. If
+  // it throws, what it has appended is good.
+  virtual bool read(Buffer& out) = 0;
 
   // Whether read() would return without waiting.
   virtual bool is_ready() = 0;
@@ -29,6 +31,8 @@ class Source {
   virtual void cancel() = 0;
 };
 
+// About how much a Source appends at a time.
+constexpr size_t kReadSize = size_t{256} << 10;
 struct Cancelled {};
 
 // Counts the bytes that have been read, for another thread to show.
@@ -56,17 +60,17 @@ class Input {
   // Whether bytes stay valid after they are consumed. Otherwise read_more() invalidates all earlier views.
   bool is_stable() const { return source_ == nullptr; }
 
-  bool is_ready() const { return complete_ || source_->is_ready(); }
+  bool is_ready() const { return complete_ || fault_ || source_->is_ready(); }
+  // A fault in the source is thrown only once the bytes before it have been handed out.
   void read_more();
 
   // The window, once it holds `size` bytes or all that is left.
   std::string_view peek(size_t size);
 
+  // Likewise, but damage only ends the wait. It is returned, and the next read_more() throws it.
+  std::optional<Error> peek_until_fault(size_t size);
   // The window, once it is complete.
   std::string_view read_all(const Limits& limits);
-
-  // Likewise, but damage or a limit is returned, and the window has what came before it.
-  std::optional<Error> read_until_fault(const Limits& limits);
 
   void consume(size_t size) {
     window_.remove_prefix(size);
@@ -75,17 +79,6 @@ class Input {
 
   // Of the window's first byte.
   uint64_t offset() const { return offset_; }
-
-  // From now on, consumed bytes stay at hand until they are released.
-  void keep_consumed() { keeps_consumed_ = true; }
-
-  // Bytes in the window, or consumed and kept. What was consumed since the last read_more() is always kept.
-  std::string_view at(uint64_t offset, size_t size) const {
-    return {window_.data() + static_cast<ptrdiff_t>(offset - offset_), size};
-  }
-
-  // The window, and what is kept before it.
-  size_t buffered() const { return window_.size() + (keeps_consumed_ ? offset_ - released_ : 0); }
 
   // Lets the system take back the memory before this offset. The bytes of a mapped file stay readable.
   void release_before(uint64_t offset);
@@ -109,7 +102,7 @@ class Input {
   uint64_t offset_ = 0;
   uint64_t released_ = 0;
   bool complete_ = false;
-  bool keeps_consumed_ = false;
+  std::exception_ptr fault_;
 };
 
 // How messages name an input.

@@ -5,20 +5,21 @@
 #include <vector>
 
 #include "base/error.h"
-#include "io/armor.h"
 #include "io/compression.h"
 #include "io/output.h"
+#include "io/text_encoding.h"
 
 namespace pbtool {
 
 class LayeredOutput final : public Sink {
  public:
   // Either layer may be nullptr.
-  LayeredOutput(const std::string& path, const Compression* compression, const Armor* armor = nullptr)
+  LayeredOutput(const std::string& path, const Compression* compression,
+                const TextEncoding* encoding = nullptr)
       : file_(path) {
     if (compression != nullptr && file_.is_terminal()) fail("compressed data is not written to a terminal");
     if (compression != nullptr) stack(compressing_sink(top(), *compression));
-    if (armor != nullptr) stack(armor->encoder(top()));
+    if (encoding != nullptr) stack(encoding->encoder(top()));
   }
 
   const Output& file() const { return file_; }

@@ -71,6 +71,7 @@ bool has_header(std::string_view bytes) {
 
 }  // namespace
 
-const Compression kZstd = {"zstd", ".zst .zstd", has_header, Decompressor::make, Compressor::make};
+const Compression kZstd = {"zstd",     ".zst .zstd",       Compression::kStrong,
+                           has_header, Decompressor::make, Compressor::make};
 
 }  // namespace pbtool

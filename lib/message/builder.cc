@@ -16,39 +16,39 @@ MessageBuilder::MessageBuilder(const Schema& schema, Limits limits, RepeatedKeys
 
 void MessageBuilder::start(const MessageType& type) {
   out_.clear();
-  frames_.clear();
+  open_.clear();
   marks_.clear();
   has_unchecked_bytes_ = false;
   push(type, 0);
 }
 
 std::string_view MessageBuilder::finish() {
-  complete(frames_.back());
-  if (has_unchecked_bytes_) rewrite(frames_.back(), Reach::kDeep);
+  complete(open_.back());
+  if (has_unchecked_bytes_) rewrite(open_.back(), Reach::kDeep);
   return out_.view();
 }
 
 void MessageBuilder::push(const MessageType& type, size_t tag_at) {
-  Frame& frame = frames_.push();
-  frame.type = &type;
-  frame.tag_at = tag_at;
-  frame.start = out_.size();
-  frame.room = 1;
-  frame.marks = marks_.size();
-  frame.field = frame.packed = frame.keyed = nullptr;
-  frame.last_number = 0;
-  frame.disordered = frame.spoiled = frame.holds_message = false;
+  OpenMessage& message = open_.push();
+  message.type = &type;
+  message.tag_at = tag_at;
+  message.start = out_.size();
+  message.room = 1;
+  message.marks = marks_.size();
+  message.field = message.packed = message.keyed = nullptr;
+  message.last_number = 0;
+  message.disordered = message.spoiled = message.holds_message = false;
   for (size_t bits = 0; bits < type.member_count(); bits += 64) marks_.push() = 0;
 }
 
 void MessageBuilder::pop() {
-  marks_.truncate(frames_.back().marks);
-  frames_.pop();
+  marks_.truncate(open_.back().marks);
+  open_.pop();
 }
 
 void MessageBuilder::open(const MessageType& type) {
-  if (depth_left() == 0) throw limits().too_deep();
-  Frame& parent = frames_.back();
+  if (depth_left() == 0) throw too_deep(limits());
+  OpenMessage& parent = open_.back();
   parent.holds_message = true;
   const size_t tag_at = out_.size();
   if (parent.type->is_message_set) {
@@ -65,93 +65,95 @@ void MessageBuilder::open(const MessageType& type) {
 // each.
 void MessageBuilder::widen_lengths() {
   const size_t size = out_.size();
-  const auto wanted = [&](const Frame& frame) {
-    const bool has_length = (&frame - 1)->field->wire_type == WireType::kLen;
-    return has_length ? std::max(varint_size(size - frame.start), frame.room) - frame.room : 0;
+  const auto wanted = [&](const OpenMessage& message) {
+    const bool has_length = (&message - 1)->field->wire_type == WireType::kLen;
+    return has_length ? std::max(varint_size(size - message.start), message.room) - message.room : 0;
   };
-  if (wanted(frames_.back()) == 0) return;
+  if (wanted(open_.back()) == 0) return;
   size_t shift = 0;
-  for (size_t depth = 1; depth < frames_.size(); ++depth) shift += wanted(frames_[depth]);
+  for (size_t depth = 1; depth < open_.size(); ++depth) shift += wanted(open_[depth]);
   out_.commit(out_.reserve(shift) + shift);
   size_t end = size;
-  for (Frame* frame = &frames_.back(); shift != 0; --frame) {
-    const size_t extra = wanted(*frame);
-    std::memmove(out_.data() + frame->start + shift, out_.data() + frame->start, end - frame->start);
-    end = frame->start;
-    for (size_t* offset : {&frame->start, &frame->packed_tag_at, &frame->packed_start, &frame->key_at})
+  for (OpenMessage* message = &open_.back(); shift != 0; --message) {
+    const size_t extra = wanted(*message);
+    std::memmove(out_.data() + message->start + shift, out_.data() + message->start, end - message->start);
+    end = message->start;
+    for (size_t* offset :
+         {&message->start, &message->packed_tag_at, &message->packed_start, &message->key_at})
       *offset += shift;
-    frame->room += extra;
+    message->room += extra;
     shift -= extra;
-    frame->tag_at += shift;
+    message->tag_at += shift;
   }
 }
 
 void MessageBuilder::close() {
   constexpr size_t kLargePayload = size_t{16} << 10;
-  Frame& frame = frames_.back();
-  complete(frame);
-  if (out_.size() - frame.start >= kLargePayload) [[unlikely]] {
+  OpenMessage& message = open_.back();
+  complete(message);
+  if (out_.size() - message.start >= kLargePayload) [[unlikely]] {
     widen_lengths();
   }
-  const size_t start = frame.start;
-  Frame& parent = *(&frame - 1);
+  const size_t start = message.start;
+  OpenMessage& parent = *(&message - 1);
   const Field& field = *parent.field;
   const size_t size = out_.size() - start;
-  if (frame.spoiled || (field.implicit && size == 0)) {
-    out_.truncate(frame.tag_at);
+  if (message.spoiled || (field.implicit && size == 0)) {
+    out_.truncate(message.tag_at);
     return pop();
   }
   pop();
-  close_field(out_, field.number, field.wire_type, start, frame.room);
+  close_field(out_, field.number, field.wire_type, start, message.room);
   if (field.is_map) note_entry(parent, out_.view().substr(out_.size() - size));
   if (parent.type->is_message_set) append_tag(out_, kItemNumber, WireType::kEndGroup);
 }
 
 void MessageBuilder::add_wire_fields(std::string_view fields) {
-  Frame& frame = frames_.back();
-  if (frame.type->is_map_entry) fail("a map entry holds only `key` and `value`");
-  if (frame.packed != nullptr) close_packed(frame);
+  OpenMessage& message = open_.back();
+  if (message.type->is_map_entry) fail("a map entry holds only `key` and `value`");
+  if (message.packed != nullptr) close_packed(message);
   out_.append(fields);
   has_unchecked_bytes_ = true;
 }
 
-void MessageBuilder::complete(Frame& frame) {
-  if (frame.packed != nullptr) close_packed(frame);
-  frame.field = nullptr;
-  if (frame.type->has_required) {
-    for (const Field& field : frame.type->fields) {
-      if (!field.required || is_marked(frame, field.index)) continue;
-      frame.field = &field;
+void MessageBuilder::complete(OpenMessage& message) {
+  if (message.packed != nullptr) close_packed(message);
+  message.field = nullptr;
+  if (message.type->has_required) {
+    for (const Field& field : message.type->fields) {
+      if (!field.required || is_marked(message, field.index)) continue;
+      message.field = &field;
       warn(missing_subject(field), missing_cause(field));
-      frame.field = nullptr;
+      message.field = nullptr;
     }
   }
-  if (frame.type->well_known == WellKnown::kAny && !frame.holds_message && is_marked(frame, kAnyValue)) {
+  if (message.type->well_known == WellKnown::kAny && !message.holds_message &&
+      is_marked(message, kAnyValue)) {
     has_unchecked_bytes_ = true;
   }
-  if (frame.disordered) rewrite(frame, Reach::kOneLevel);
+  if (message.disordered) rewrite(message, Reach::kOneLevel);
   for (const MessageCheck& check : checks_) {
-    if (frame.type->full_name == check.type) run_check(frame, check);
+    if (message.type->full_name == check.type) run_check(message, check);
   }
 }
 
-void MessageBuilder::run_check(const Frame& frame, const MessageCheck& check) {
+void MessageBuilder::run_check(const OpenMessage& message, const MessageCheck& check) {
   const Reader::Quiet quiet(reader_);
-  check.check(reader_, MessageView(reader_, *frame.type, reader_.start(out_.view().substr(frame.start))));
+  check.check(reader_, MessageView(reader_, *message.type, reader_.start(out_.view().substr(message.start))));
 }
 
-void MessageBuilder::open_packed(Frame& frame) {
-  frame.packed = frame.field;
-  frame.packed_tag_at = out_.size();
-  frame.packed_start = open_field(out_, frame.field->number, WireType::kLen);
+void MessageBuilder::open_packed(OpenMessage& message) {
+  message.packed = message.field;
+  message.packed_tag_at = out_.size();
+  message.packed_start = open_field(out_, message.field->number, WireType::kLen);
 }
 
-void MessageBuilder::close_packed(Frame& frame) {
-  close_field(out_, frame.packed->number, WireType::kLen, frame.packed_start);
-  frame.packed = nullptr;
+void MessageBuilder::close_packed(OpenMessage& message) {
+  close_field(out_, message.packed->number, WireType::kLen, message.packed_start);
+  message.packed = nullptr;
 }
 
-void MessageBuilder::note_entry(Frame& parent, std::string_view entry) {
+void MessageBuilder::note_entry(OpenMessage& parent, std::string_view entry) {
   const Field& map = *parent.field;
   Value key;
   Value value;
@@ -168,12 +170,12 @@ void MessageBuilder::note_entry(Frame& parent, std::string_view entry) {
   parent.key_bits = key.bits;
 }
 
-void MessageBuilder::rewrite(const Frame& frame, Reach reach) {
+void MessageBuilder::rewrite(const OpenMessage& message, Reach reach) {
   scratch_.clear();
   const uint64_t dropped = reader_.dropped();
   try {
     const Reader::Quiet quiet(reader_);
-    const MessageView view(reader_, *frame.type, reader_.start(out_.view().substr(frame.start)));
+    const MessageView view(reader_, *message.type, reader_.start(out_.view().substr(message.start)));
     report_repeated_keys(view);
     write_canonical(scratch_, reader_, view, reach);
   } catch (Error& error) {
@@ -183,8 +185,8 @@ void MessageBuilder::rewrite(const Frame& frame, Reach reach) {
   }
   // Fields that were given by number may hold more than the canonical form does. Then they stay as they are.
   if (as_given_ || reader_.dropped() != dropped) return;
-  if (frame.start == 0) return out_.swap(scratch_);
-  out_.truncate(frame.start);
+  if (message.start == 0) return out_.swap(scratch_);
+  out_.truncate(message.start);
   out_.append(scratch_.view());
 }
 
@@ -208,34 +210,36 @@ void MessageBuilder::warn(const Subject& subject, std::string cause) {
 }
 
 size_t MessageBuilder::element_index(size_t depth) const {
-  const Frame& frame = frames_[depth];
-  size_t closed_end = depth + 1 < frames_.size() ? frames_[depth + 1].tag_at : out_.size();
+  const OpenMessage& message = open_[depth];
+  size_t closed_end = depth + 1 < open_.size() ? open_[depth + 1].tag_at : out_.size();
   size_t index = 0;
-  if (frame.packed != nullptr) {
-    closed_end = frame.packed_tag_at;
-    for_each_packed(*frame.packed, out_.view().substr(frame.packed_start),
+  if (message.packed != nullptr) {
+    closed_end = message.packed_tag_at;
+    for_each_packed(*message.packed, out_.view().substr(message.packed_start),
                     [&index](const Value&) { ++index; });
   }
-  return index + count_elements(*frame.field, out_.view().substr(frame.start, closed_end - frame.start));
+  return index +
+         count_elements(*message.field, out_.view().substr(message.start, closed_end - message.start));
 }
 
 std::string MessageBuilder::path() const {
   std::string path;
-  for (size_t depth = 0; depth < frames_.size(); ++depth) {
-    const Frame& frame = frames_[depth];
-    const Frame* inner = depth + 1 < frames_.size() ? &frames_[depth + 1] : nullptr;
-    if (frame.field == nullptr || frame.type->is_map_entry) continue;
-    if (inner != nullptr && frame.type->well_known == WellKnown::kAny) {
+  for (size_t depth = 0; depth < open_.size(); ++depth) {
+    const OpenMessage& message = open_[depth];
+    const OpenMessage* inner = depth + 1 < open_.size() ? &open_[depth + 1] : nullptr;
+    if (message.field == nullptr || message.type->is_map_entry) continue;
+    if (inner != nullptr && message.type->well_known == WellKnown::kAny) {
       append_packed_type(path, *inner->type);
       continue;
     }
-    append_field(path, *frame.field);
-    if (frame.field->is_map) {
-      const size_t end = depth + 2 < frames_.size() ? frames_[depth + 2].tag_at : out_.size();
+    append_field(path, *message.field);
+    if (message.field->is_map) {
+      const size_t end = depth + 2 < open_.size() ? open_[depth + 2].tag_at : out_.size();
       const bool has_key =
-          inner != nullptr && is_marked(*inner, 0) && inner->field != &frame.field->map_key();
-      if (has_key) append_entry_key(path, *frame.field, out_.view().substr(inner->start, end - inner->start));
-    } else if (frame.field->repeated) {
+          inner != nullptr && is_marked(*inner, 0) && inner->field != &message.field->map_key();
+      if (has_key)
+        append_entry_key(path, *message.field, out_.view().substr(inner->start, end - inner->start));
+    } else if (message.field->repeated) {
       append_index(path, element_index(depth));
     }
   }
@@ -247,14 +251,14 @@ void MessageBuilder::fail_given_twice() const {
 }
 
 void MessageBuilder::fail_oneof() const {
-  const Frame& frame = frames_.back();
+  const OpenMessage& message = open_.back();
   std::string_view other;
-  for (const Field& member : frame.type->fields) {
-    if (member.oneof == frame.field->oneof && &member != frame.field && is_marked(frame, member.index))
+  for (const Field& member : message.type->fields) {
+    if (member.oneof == message.field->oneof && &member != message.field && is_marked(message, member.index))
       other = member.name;
   }
   fail(format("{} is already given, and both belong to the oneof {}", other,
-              frame.type->oneofs[frame.field->oneof]),
+              message.type->oneofs[message.field->oneof]),
        "keep only one of them");
 }
 

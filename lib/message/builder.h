@@ -40,43 +40,44 @@ class MessageBuilder {
   // Says which field of the open message the next values are for. Throws if a singular field, or another
   // member of its oneof, was given before.
   void select(const Field& field) {
-    Frame& frame = frames_.back();
-    if (frame.packed != nullptr && frame.packed != &field) close_packed(frame);
-    frame.field = &field;
-    if (mark(frame, field.index) && !field.repeated) fail_given_twice();
-    if (field.oneof != Field::kNoOneof && mark(frame, frame.type->fields.size() + field.oneof)) fail_oneof();
-    if (field.number < frame.last_number) frame.disordered = true;
-    frame.last_number = field.number;
+    OpenMessage& message = open_.back();
+    if (message.packed != nullptr && message.packed != &field) close_packed(message);
+    message.field = &field;
+    if (mark(message, field.index) && !field.repeated) fail_given_twice();
+    if (field.oneof != Field::kNoOneof && mark(message, message.type->fields.size() + field.oneof))
+      fail_oneof();
+    if (field.number < message.last_number) message.disordered = true;
+    message.last_number = field.number;
   }
 
   // Says that what comes next belongs to no field yet, which keeps path() true.
-  void deselect() { frames_.back().field = nullptr; }
+  void deselect() { open_.back().field = nullptr; }
 
-  bool was_selected(const Field& field) const { return is_marked(frames_.back(), field.index); }
+  bool was_selected(const Field& field) const { return is_marked(open_.back(), field.index); }
 
   // Each adds one value to the selected field. `bits` are as in Value.
   void add_number(uint64_t bits) {
-    Frame& frame = frames_.back();
-    const Field& field = *frame.field;
+    OpenMessage& message = open_.back();
+    const Field& field = *message.field;
     if (field.packed) {
-      if (frame.packed == nullptr) open_packed(frame);
+      if (message.packed == nullptr) open_packed(message);
       append_scalar(out_, field.wire_type, to_wire(field.kind, bits));
     } else if (bits != 0 || !field.implicit || as_given_) {
       append_scalar_field(out_, field.number, field.wire_type, to_wire(field.kind, bits));
     }
   }
   void add_bytes(std::string_view bytes) {
-    const Field& field = *frames_.back().field;
+    const Field& field = *open_.back().field;
     if (!bytes.empty() || !field.implicit || as_given_) append_bytes_field(out_, field.number, bytes);
   }
 
   // Opens a message as the selected field's value: of its own type or, for a bytes field, of `type`.
-  void open() { open(*frames_.back().field->message); }
+  void open() { open(*open_.back().field->message); }
   void open(const MessageType& type);
   void close();
 
   // Gives the selected field no value after all. A map entry that so lacks its value is left out whole.
-  void skip_value() { frames_.back().spoiled = frames_.back().type->is_map_entry; }
+  void skip_value() { open_.back().spoiled = open_.back().type->is_map_entry; }
 
   // Adds well-formed fields that were given by number.
   void add_wire_fields(std::string_view fields);
@@ -85,23 +86,23 @@ class MessageBuilder {
   // another builder adds those to its selected field. That is right only while no part awaits the check at
   // finish().
   std::string_view first_elements() const {
-    const Frame& root = frames_[0];
+    const OpenMessage& root = open_[0];
     return out_.view().substr(root.packed != nullptr ? root.packed_start : 0);
   }
   bool is_checked() const { return !has_unchecked_bytes_; }
   void add_elements(std::string_view elements) {
-    if (frames_.back().field->packed && frames_.back().packed == nullptr && !elements.empty())
-      open_packed(frames_.back());
+    if (open_.back().field->packed && open_.back().packed == nullptr && !elements.empty())
+      open_packed(open_.back());
     out_.append(elements);
   }
 
   // Of the open message so far.
-  size_t open_size() const { return out_.size() - frames_.back().start; }
+  size_t open_size() const { return out_.size() - open_.back().start; }
 
   const Schema& schema() const { return reader_.schema(); }
-  const MessageType& type() const { return *frames_.back().type; }
+  const MessageType& type() const { return *open_.back().type; }
   const Limits& limits() const { return reader_.limits(); }
-  uint32_t depth_left() const { return limits().max_depth + 1 - static_cast<uint32_t>(frames_.size()); }
+  uint32_t depth_left() const { return limits().max_depth + 1 - static_cast<uint32_t>(open_.size()); }
   const MessageType* packed_type(std::string_view url) { return reader_.packed_type(url); }
 
   // Of the value that is being given.
@@ -110,7 +111,7 @@ class MessageBuilder {
   void warn(const Subject& subject, std::string cause);
 
  private:
-  struct Frame {
+  struct OpenMessage {
     const MessageType* type;
     size_t tag_at;  // where the field that holds this message starts
     size_t start;   // where its payload starts
@@ -132,26 +133,26 @@ class MessageBuilder {
     uint64_t key_bits;
   };
 
-  bool is_marked(const Frame& frame, size_t bit) const {
-    return (marks_[frame.marks + bit / 64] >> (bit % 64) & 1) != 0;
+  bool is_marked(const OpenMessage& message, size_t bit) const {
+    return (marks_[message.marks + bit / 64] >> (bit % 64) & 1) != 0;
   }
 
   // Returns whether it was marked already.
-  bool mark(const Frame& frame, size_t bit) {
-    const bool before = is_marked(frame, bit);
-    marks_[frame.marks + bit / 64] |= uint64_t{1} << (bit % 64);
+  bool mark(const OpenMessage& message, size_t bit) {
+    const bool before = is_marked(message, bit);
+    marks_[message.marks + bit / 64] |= uint64_t{1} << (bit % 64);
     return before;
   }
 
   void push(const MessageType& type, size_t tag_at);
   void pop();
   void widen_lengths();
-  void complete(Frame& frame);
-  void open_packed(Frame& frame);
-  void close_packed(Frame& frame);
-  void note_entry(Frame& parent, std::string_view entry);
-  void run_check(const Frame& frame, const MessageCheck& check);
-  void rewrite(const Frame& frame, Reach reach);
+  void complete(OpenMessage& message);
+  void open_packed(OpenMessage& message);
+  void close_packed(OpenMessage& message);
+  void note_entry(OpenMessage& parent, std::string_view entry);
+  void run_check(const OpenMessage& message, const MessageCheck& check);
+  void rewrite(const OpenMessage& message, Reach reach);
   void report_repeated_keys(const MessageView& view);
   size_t element_index(size_t depth) const;
   [[noreturn]] void fail_given_twice() const;
@@ -163,7 +164,7 @@ class MessageBuilder {
   Reader reader_;
   Buffer out_;
   Buffer scratch_;
-  Stack<Frame> frames_;
+  Stack<OpenMessage> open_;
   Stack<uint64_t> marks_;
   std::span<const MessageCheck> checks_;
   bool as_given_ = false;

@@ -8,13 +8,13 @@ namespace {
 
 class CanonicalWriter {
  public:
-  CanonicalWriter(Buffer& out, Reader& reader, Reach reach, Amendment amend = nullptr)
-      : out_(out), reader_(reader), reach_(reach), amend_(amend) {}
+  CanonicalWriter(Buffer& out, Reader& reader, Reach reach, FieldExpander expand = nullptr)
+      : out_(out), reader_(reader), reach_(reach), expand_(expand) {}
 
   void write_fields(const MessageView& view) {
     const bool open_any = view.type().well_known == WellKnown::kAny && reach_ == Reach::kDeep;
     const MessageType* packed_type = open_any ? readable_packed_type(reader_, view) : nullptr;
-    const Field* replaced = amend_ != nullptr ? amend_(out_, reader_, view) : nullptr;
+    const Field* replaced = expand_ != nullptr ? expand_(out_, reader_, view) : nullptr;
     for (const FieldView present : view) {
       const Field& field = present.field();
       if (&field == replaced) continue;
@@ -34,7 +34,7 @@ class CanonicalWriter {
   }
 
   void write_value(const Field& field, const Value& value) {
-    const MessageType* nested = amend_ != nullptr ? nested_type(reader_, field, value) : nullptr;
+    const MessageType* nested = expand_ != nullptr ? embedded_type(reader_, field, value) : nullptr;
     if (field.message != nullptr || nested != nullptr) {
       write_message(field.number, field.wire_type, nested != nullptr ? *nested : *field.message, value);
     } else if (field.wire_type == WireType::kLen) {
@@ -92,13 +92,14 @@ class CanonicalWriter {
   Buffer& out_;
   Reader& reader_;
   Reach reach_;
-  Amendment amend_;
+  FieldExpander expand_;
 };
 
 }  // namespace
 
-void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach, Amendment amend) {
-  CanonicalWriter(out, reader, reach, amend).write_fields(view);
+void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach,
+                     FieldExpander expand) {
+  CanonicalWriter(out, reader, reach, expand).write_fields(view);
 }
 
 void write_element(Buffer& out, Reader& reader, const Field& field, const Value& value) {

@@ -13,11 +13,11 @@ enum class Reach : bool {
 };
 
 // May append fields to a message that is being written. Returns the field that they replace, if any.
-using Amendment = const Field* (*)(Buffer& out, Reader& reader, const MessageView& view);
+using FieldExpander = const Field* (*)(Buffer& out, Reader& reader, const MessageView& view);
 
-// With an amendment the result is valid but not canonical, and the messages nested in bytes are amended too.
+// With an expander the result is valid but not canonical, and the messages nested in bytes are expanded too.
 void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach,
-                     Amendment amend = nullptr);
+                     FieldExpander expand = nullptr);
 
 // One element of a field, whole and with its tag, whether or not the field is packed.
 void write_element(Buffer& out, Reader& reader, const Field& field, const Value& value);

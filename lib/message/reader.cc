@@ -135,7 +135,7 @@ void Reader::fail(const Cursor& cursor, WireStatus status, const WireField& fiel
 }
 
 void Reader::fail_too_deep(Diagnostic place) const {
-  Error error = limits_.too_deep();
+  Error error = too_deep(limits_);
   error.diagnostic().offset = place.offset;
   error.diagnostic().path = abridged(std::move(place.path));
   throw Error(error);

@@ -12,7 +12,7 @@
 #include "base/limits.h"
 #include "base/stack.h"
 #include "base/warnings.h"
-#include "message/nesting.h"
+#include "message/embedded_types.h"
 #include "message/value.h"
 #include "schema/schema.h"
 
@@ -77,7 +77,7 @@ class Reader {
         limits_(parent.limits_),
         unknown_fields_(parent.unknown_fields_),
         warnings_(&warnings),
-        nesting_(parent.nesting_),
+        embedded_types_(parent.embedded_types_),
         begin_(parent.begin_),
         end_(parent.end_) {
     limits_.max_depth -= parent.depth_;
@@ -97,9 +97,9 @@ class Reader {
   uint64_t& dropped() { return dropped_; }
   uint32_t depth_left() const { return limits_.max_depth + 1 - depth_; }
 
-  // The Nesting must outlive the reader.
-  void use(const Nesting* nesting) { nesting_ = nesting; }
-  const Nesting* nesting() const { return nesting_; }
+  // The EmbeddedTypes must outlive the reader.
+  void use(const EmbeddedTypes* embedded_types) { embedded_types_ = embedded_types; }
+  const EmbeddedTypes* embedded_types() const { return embedded_types_; }
 
   // The type that an Any's URL names, or nullptr.
   const MessageType* packed_type(std::string_view url);
@@ -186,7 +186,7 @@ class Reader {
   Limits limits_;
   UnknownFields unknown_fields_;
   Warnings* warnings_;
-  const Nesting* nesting_ = nullptr;
+  const EmbeddedTypes* embedded_types_ = nullptr;
   const char* begin_ = nullptr;
   const char* end_ = nullptr;
   Tally tally_;

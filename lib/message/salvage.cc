@@ -11,7 +11,7 @@ void salvage_level(Buffer& out, Reader& reader, const MessageType& type, std::st
   const auto descend = [&](const WireField& wire, std::string_view payload) {
     const Field* field = type.find(wire.number);
     if (field == nullptr || field->message == nullptr || field->wire_type != wire.type) return false;
-    if (depth_left == 0) throw reader.limits().too_deep();
+    if (depth_left == 0) throw too_deep(reader.limits());
     const size_t start = open_field(out, wire.number, wire.type);
     salvage_level(out, reader, *field->message, payload, depth_left - 1);
     close_field(out, wire.number, wire.type, start);

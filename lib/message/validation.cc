@@ -38,10 +38,10 @@ const MessageType* readable_packed_type(Reader& reader, const MessageView& any) 
   return type != nullptr && is_valid(reader, *type, any.value_at(kAnyValue)) ? type : nullptr;
 }
 
-const MessageType* find_nested_type(Reader& reader, const Field& field, const Value& value) {
-  const Nesting& nesting = *reader.nesting();
-  const MessageType* type = nesting.type_at(value.data);
-  for (const Nesting::Rule& rule : nesting.rules) {
+const MessageType* find_embedded_type(Reader& reader, const Field& field, const Value& value) {
+  const EmbeddedTypes& embedded_types = *reader.embedded_types();
+  const MessageType* type = embedded_types.type_at(value.data);
+  for (const EmbeddedTypes::Rule& rule : embedded_types.rules) {
     if (type == nullptr && rule.is_everywhere && rule.field == &field) type = rule.type;
   }
   if (type == nullptr || is_valid(reader, *type, value)) return type;
@@ -49,9 +49,9 @@ const MessageType* find_nested_type(Reader& reader, const Field& field, const Va
   return nullptr;
 }
 
-const MessageType* nested_type(Reader& reader, const WireField& unknown) {
+const MessageType* embedded_type(Reader& reader, const WireField& unknown) {
   if (!unknown.has_bytes()) return nullptr;
-  return nested_type(reader, stand_in(Kind::kBytes), {unknown.payload, unknown.value});
+  return embedded_type(reader, stand_in(Kind::kBytes), {unknown.payload, unknown.value});
 }
 
 }  // namespace pbtool

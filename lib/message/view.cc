@@ -203,7 +203,8 @@ class Indexer {
   }
 
   void set_aside(const WireField& wire, const Reader::UnknownRun& run) {
-    const bool is_asked_for = reader_.nesting() != nullptr && reader_.nesting()->has_value_in(wire.whole());
+    const bool is_asked_for =
+        reader_.embedded_types() != nullptr && reader_.embedded_types()->has_value_in(wire.whole());
     if (reader_.unknown_fields() == UnknownFields::kIgnore && !is_asked_for) return;
     const bool kept =
         (reader_.unknown_fields() == UnknownFields::kKeep || is_asked_for) && !type_.is_map_entry;

@@ -166,16 +166,16 @@ const MessageType* readable_packed_type(Reader& reader, const MessageView& any);
 
 // The type that a bytes value is to be read as, or nullptr. One that is not valid for it stays bytes, with a
 // warning.
-const MessageType* find_nested_type(Reader& reader, const Field& field, const Value& value);
+const MessageType* find_embedded_type(Reader& reader, const Field& field, const Value& value);
 
-inline const MessageType* nested_type(Reader& reader, const Field& field, const Value& value) {
-  return reader.nesting() != nullptr && field.domain == Domain::kBytes
-             ? find_nested_type(reader, field, value)
+inline const MessageType* embedded_type(Reader& reader, const Field& field, const Value& value) {
+  return reader.embedded_types() != nullptr && field.domain == Domain::kBytes
+             ? find_embedded_type(reader, field, value)
              : nullptr;
 }
 
 // The same for the payload of an unknown field.
-const MessageType* nested_type(Reader& reader, const WireField& unknown);
+const MessageType* embedded_type(Reader& reader, const WireField& unknown);
 // A MessageSet holds each extension as a group of these fields.
 constexpr uint32_t kItemNumber = 1, kItemTypeId = 2, kItemPayload = 3;
 

@@ -1,81 +1,66 @@
 #include "pipeline/batch.h"
 
 namespace pbtool {
-namespace {
 
-// Small enough that a batch and its output stay in a core's cache.
-constexpr uint64_t kBatchBytes = uint64_t{256} << 10;
-constexpr size_t kBatchRecords = 8192;
-
-}  // namespace
-
-bool Batcher::fill(Batch& batch) {
-  if (done_) return false;
+void Batcher::fill(Batch& batch) {
   batch.records.clear();
   batch.storage.clear();
-  batch.damage.reset();
-  batch.warning.reset();
   batch.skipped = 0;
-  batch.is_idle = batch.borrows = false;
-  copied_.clear();
-  try {
-    gather(batch);
-  } catch (const Error& error) {
-    batch.damage = error;
-    done_ = !keep_going_ || !records_.recover();
-  }
+  stored_.clear();
+  batch.status = gather(batch);
+  batch.losses = source_.losses();
+  may_wait_ = batch.status == RecordSource::Status::kNeedMore;
+
   // The storage may have moved while it grew.
   const char* next = batch.storage.data();
-  for (const size_t index : copied_) {
-    std::string_view& payload = batch.records[index].payload;
-    payload = {next, payload.size()};
-    next += payload.size();
+  for (const auto& [index, payload_offset] : stored_) {
+    Record& record = batch.records[index];
+    record.frame = {next, record.frame.size()};
+    record.payload = {next + payload_offset, record.payload.size()};
+    next += record.frame.size() + (record.is_copied ? record.payload.size() : 0);
   }
-  batch.end = input_.offset();
-  batch.is_last = done_;
-  flushed_ = batch.is_idle;
-  return true;
 }
 
-void Batcher::gather(Batch& batch) {
-  const uint64_t start = input_.offset();
+RecordSource::Status Batcher::gather(Batch& batch) {
+  // These are small enough that a batch and its output stay in a core's cache.
+  constexpr uint64_t kBatchBytes = uint64_t{256} << 10;
+  constexpr size_t kBatchRecords = 8192;
+
+  using Status = RecordSource::Status;
   Record record;
-  while (true) {
-    done_ = quota_.limit == 0;
-    if (done_) return;
-    switch (records_.next(record)) {
-      case RecordReader::Status::kEnd: done_ = true; return;
-      case RecordReader::Status::kWarning: batch.warning = records_.warning(); return;
-      case RecordReader::Status::kNeedMore:
-        batch.is_idle = (!batch.records.empty() || !flushed_) && !input_.is_ready();
-        if (batch.is_idle) return;
-        records_.read_more();
-        break;
-      case RecordReader::Status::kRecord:
-        if (!add(batch, record) || input_.offset() - start >= kBatchBytes) return;
-        break;
+  for (uint64_t bytes = 0; limit_ != 0;) {
+    const Status status = source_.next(record, batch.problem);
+    if (status == Status::kRecord) {
+      bytes += std::max(record.frame.size(), record.payload.size());
+      batch.end = record.origin.offset + record.frame.size();
+      if (!add(batch, record) || bytes >= kBatchBytes || batch.records.size() == kBatchRecords)
+        return limit_ == 0 ? Status::kEnd : status;
+    } else if (status == Status::kNeedMore && ((may_wait_ && batch.records.empty()) || source_.is_ready())) {
+      source_.read_more();
+    } else {
+      return status;
     }
   }
+  return Status::kEnd;
 }
 
-// Returns whether there is room for more.
-bool Batcher::add(Batch& batch, Record record) {
-  if (quota_.skip != 0) {
-    --quota_.skip;
-    ++batch.skipped;
+// Returns whether more may follow it.
+bool Batcher::add(Batch& batch, const Record& record) {
+  if (skip_ != 0) {
+    const uint64_t count = record.kind == Record::kFraming ? 0 : 1;
+    skip_ -= count;
+    batch.skipped += count;
     return true;
   }
-  --quota_.limit;
-  const bool large = record.payload.size() >= kLargeRecord;
-  if (record.is_copied || !input_.is_stable()) {
-    batch.borrows = large;
-    if (!large) {
-      copied_.push_back(batch.records.size());
-      batch.storage.append(record.payload);
-    }
-  }
+  limit_ -= record.kind == Record::kMessage ? 1 : 0;
   batch.records.push_back(record);
-  return !large && batch.records.size() < kBatchRecords && batch.storage.size() < kBatchBytes;
+  if (is_large(record)) return false;
+  if (record.is_lasting) return true;
+  stored_.emplace_back(batch.records.size() - 1,
+                       record.is_copied ? record.frame.size() : record.payload.data() - record.frame.data());
+  batch.storage.append(record.frame);
+  if (record.is_copied) batch.storage.append(record.payload);
+  return true;
 }
 
 }  // namespace pbtool

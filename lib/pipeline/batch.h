@@ -1,56 +1,52 @@
-// Cuts an input into batches of records, the unit of work of a thread.
+// Cuts a source's records into batches, each of which is one piece of work for a thread.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "base/warnings.h"
-#include "framing/record_reader.h"
+#include "input/record_source.h"
 
 namespace pbtool {
 
+// Such a record ends its batch. It is not copied, and its output need not be held in memory.
+inline bool is_large(const Record& record) {
+  return std::max(record.payload.size(), record.frame.size()) >= size_t{4} << 20;
+}
+
 struct Batch {
   std::vector<Record> records;
-  Buffer storage;  // of payloads that the input would not keep
-
-  // What came after the records, if anything but more of them.
-  std::optional<Error> damage;
-  std::optional<Diagnostic> warning;
-
+  Buffer storage;        // for the bytes that the source would not keep
   uint64_t skipped = 0;  // records before these that were stepped over
-  uint64_t end = 0;      // the offset up to which the input has been consumed
-  bool is_last = false;  // of its input
-  bool is_idle = false;  // no more is ready, so output should not be held back
-  bool borrows = false;  // its last payload lies in the input's window: read no more until it is done with
+  uint64_t end = 0;      // the offset after the last record
+
+  // What came after the records, if anything but more of them. kNeedMore means that nothing more was ready,
+  // so output should not be held back.
+  RecordSource::Status status = RecordSource::Status::kRecord;
+  std::optional<Error> problem;
+  RecordSource::Losses losses;
+
+  // If so, nothing more may be read until the last record is done with.
+  bool borrows() const { return !records.empty() && !records.back().is_lasting && is_large(records.back()); }
 };
 
 class Batcher {
  public:
-  // A record this large is neither copied nor has its output held in memory.
-  static constexpr size_t kLargeRecord = size_t{4} << 20;
+  Batcher(RecordSource& source, uint64_t skip, uint64_t limit)
+      : source_(source), skip_(skip), limit_(limit) {}
 
-  struct Quota {
-    uint64_t skip = 0;
-    uint64_t limit = UINT64_MAX;
-  };
-
-  Batcher(Input& input, RecordReader& records, Quota quota, bool keep_going)
-      : input_(input), records_(records), quota_(quota), keep_going_(keep_going) {}
-
-  // Waits for input only while the batch is empty. Returns false once the last batch has been handed out.
-  bool fill(Batch& batch);
+  // It waits for input only if the batch before this one ended in kNeedMore.
+  void fill(Batch& batch);
 
  private:
-  void gather(Batch& batch);
-  bool add(Batch& batch, Record record);
+  RecordSource::Status gather(Batch& batch);
+  bool add(Batch& batch, const Record& record);
 
-  Input& input_;
-  RecordReader& records_;
-  Quota quota_;
-  bool keep_going_;
-  bool done_ = false;
-  bool flushed_ = true;
-  std::vector<size_t> copied_;  // indexes of the records whose payloads are in the batch's storage
+  RecordSource& source_;
+  uint64_t skip_;
+  uint64_t limit_;
+  bool may_wait_ = true;
+  std::vector<std::pair<size_t, size_t>>
+      stored_;  // the records in storage, each with its payload's offset from its frame
 };
 
 }  // namespace pbtool

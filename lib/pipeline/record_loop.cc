@@ -1,283 +1,225 @@
 #include "pipeline/record_loop.h"
 
-#include <mutex>
-#include <thread>
-
 #include "base/format.h"
-#include "framing/whole.h"
-#include "pipeline/batch.h"
-#include "pipeline/converter.h"
-#include "pipeline/turns.h"
+#include "input/diagnose.h"
+#include "message/salvage.h"
+#include "pipeline/record_decoder.h"
+#include "pipeline/stages.h"
 
 namespace pbtool {
-namespace {
 
-std::unique_ptr<Framer> framer_for(const Job& job) {
-  const ConvertSettings& settings = job.settings;
-  const OpenedInput& input = job.input;
-  if (input.format->is_binary) return input.framing->framer(settings.input.limits);
-  // Where only one message is wanted, the parser finds its end, and no pass is spent on looking for it.
-  const bool picks =
-      !settings.where.empty() || settings.skip != 0 || settings.limit != ConvertSettings::kNoLimit;
-  // No bytes at all are an empty message in text format, but no records wherever a stream is meant.
-  const bool is_empty_message = input.format == &kTextFormat && !job.is_stream() &&
-                                !job.out_framing.holds_many && input.input.is_complete() &&
-                                input.input.window().empty();
-  if ((job.holds_one_message && !picks) || is_empty_message)
-    return make_framer<WholeFramer>(settings.input.limits);
-  return input.format->splitter(settings.input.limits);
-}
+// All that one thread needs for the records of one type.
+struct RecordLoop::Lane {
+  Lane(RecordLoop& loop, const RecordType& type, const Query& query, Buffer& out)
+      : decoder(loop.input_, type, loop.options_, loop.needs_.holds_unknown_fields, query.rewrites()),
+        context{loop.input_, type, query, decoder.reader(), out},
+        worker(loop.consumer_.make_worker(context)),
+        stages(with_stages(context, [this](const DecodedRecord& decoded) {
+          if (!is_skipping) worker->take(decoded);
+          return true;
+        })) {}
 
-// What converting one record came to.
-struct Outcome {
+  RecordDecoder decoder;
+  WorkerContext context;
+  std::unique_ptr<RecordWorker> worker;
+  Stage stages;
+  bool is_skipping = false;
+};
+
+// What became of one record.
+struct RecordLoop::Result {
   size_t end = 0;  // of its output
-  bool passed = false;
+  bool has_passed = false;
   std::vector<Warning> warnings = {};
   std::unique_ptr<Error> error = nullptr;
 };
 
-class RecordLoop {
- public:
-  RecordLoop(const Job& job, Input& input, Sink& out, Ledger& ledger)
-      : job_(job),
-        input_(input),
-        out_(out),
-        ledger_(ledger),
-        records_(input, framer_for(job), job.settings.input.limits, !job.input.format->is_binary),
-        batcher_(input, records_, quota(), job.settings.keep_going && !job.settings.input.keeps_every_byte) {}
-
-  void run() {
-    work();
-    for (std::thread& helper : helpers_) helper.join();
-    if (failure_) std::rethrow_exception(failure_);
-    input_.require_intact();
-    if (const auto warning = empty_input_warning(*job_.input.format); warning && records_.is_at_empty_end())
-      ledger_.warn({{}, *warning}, job_.input.name);
-    if (job_.settings.keep_going && !job_.settings.shows_damage && damaged_ != 0 &&
-        (job_.is_stream() || !job_.input.format->is_binary))
-      report_losses();
-  }
-
- private:
-  struct Worker {
-    explicit Worker(const Job& job) : converter(job, out) {}
-
-    Buffer out;
-    Converter converter;
-    Batch batch;
-    std::vector<Outcome> outcomes;
-  };
-
-  // With conditions, only converting a record tells whether it counts. With --keep-going, it may yet fail.
-  Batcher::Quota quota() const {
-    if (!job_.settings.where.empty()) return {};
-    return {ledger_.left_to_skip(), job_.settings.keep_going ? UINT64_MAX : ledger_.left_to_admit()};
-  }
-
-  void work() {
-    try {
-      while (Worker* worker = turns_.take_worker(job_)) {
-        std::unique_lock reading(reading_);
-        if (turns_.is_stopped() || !batcher_.fill(worker->batch)) return;
-        const uint64_t ticket = tickets_++;
-        const bool borrows = worker->batch.borrows;
-        if (ticket == 1 && !worker->batch.is_last) start_helpers();
-        if (!borrows) reading.unlock();
-        convert_batch(*worker);
-        turns_.hand_in(ticket, *worker, [this](Worker& next) { deliver_batch(next); });
-        if (borrows) turns_.wait_until_delivered(ticket);
-      }
-    } catch (const Cancelled&) {
-      stop();
-    } catch (...) {
-      std::call_once(has_failed_, [this] { failure_ = std::current_exception(); });
-      stop();
-    }
-  }
-
-  void start_helpers() {
-    if (Converter::only_counts(job_)) return;
-    try {
-      while (helpers_.size() + 1 < threads_) helpers_.emplace_back([this] { work(); });
-    } catch (const std::system_error&) {
-      return;  // fewer threads give the same result
-    }
-  }
-
-  // Its output is written as it is made, so it has to wait for its turn.
-  static bool ends_with_large_record(const Batch& batch) {
-    return !batch.records.empty() && batch.records.back().payload.size() >= Batcher::kLargeRecord;
-  }
-
-  void convert_batch(Worker& worker) {
-    const std::vector<Record>& records = worker.batch.records;
-    const size_t count = records.size() - (ends_with_large_record(worker.batch) ? 1 : 0);
-    for (size_t i = 0; i < count; ++i) {
-      if (!convert(worker, records[i]) && !job_.settings.keep_going) break;
-    }
-  }
-
-  void deliver_batch(Worker& worker) {
-    ledger_.skipped(worker.batch.skipped);
-    deliver(worker);
-    if (ends_with_large_record(worker.batch) && !turns_.is_stopped()) {
-      if (!ledger_.is_skipping()) worker.out.spill_to(&out_);
-      convert(worker, worker.batch.records.back());
-      worker.out.spill_to(nullptr);
-      deliver(worker);
-    }
-    if (!turns_.is_stopped()) deliver_end(worker);
-  }
-
-  // Returns whether all went well.
-  bool convert(Worker& worker, const Record& record) {
-    Outcome& outcome = worker.outcomes.emplace_back();
-    const size_t start = worker.out.size();
-    try {
-      outcome.passed = Converter::only_counts(job_) || worker.converter.convert(record);
-    } catch (const Error& error) {
-      if (error.fault() == Fault::kSystem) throw;
-      outcome.error = std::make_unique<Error>(error);
-      if (!worker.out.has_spilled()) {
-        worker.out.truncate(start);
-        outcome.passed = salvage(worker, record, error);
-      }
-    }
-    outcome.end = worker.out.size();
-    outcome.warnings = worker.converter.take_warnings();
-    return outcome.error == nullptr;
-  }
-
-  bool salvage(Worker& worker, const Record& record, const Error& error) {
-    const bool wanted = job_.settings.shows_damage ||
-                        (job_.settings.keep_going && !job_.is_stream() && error.fault() == Fault::kMalformed);
-    if (!wanted || !job_.input.format->is_binary) return false;
-    const size_t start = worker.out.size();
-    try {
-      worker.converter.convert_salvaged(record);
-      return true;
-    } catch (const Error& further) {
-      if (further.fault() == Fault::kSystem) throw;
-      if (!worker.out.has_spilled()) worker.out.truncate(start);
-      return false;
-    }
-  }
-
-  // Writes the outcomes so far, with as few calls as their warnings and errors allow.
-  void deliver(Worker& worker) {
-    size_t written = 0;
-    size_t kept = 0;
-    const auto write_kept = [&] {
-      out_.write(worker.out.view().substr(written, kept - written));
-      written = kept;
-    };
-    for (Outcome& outcome : worker.outcomes) {
-      if (turns_.is_stopped()) break;
-      if (!outcome.warnings.empty()) write_kept();
-      for (Warning& warning : outcome.warnings) ledger_.warn(std::move(warning), job_.input.name);
-      if (outcome.passed && admit()) {
-        kept = outcome.end;
-      } else if (outcome.end != kept) {
-        write_kept();
-        written = kept = outcome.end;
-      }
-      if (outcome.error) {
-        write_kept();
-        report_damage(*outcome.error);
-      }
-      if (ledger_.is_full()) stop();
-    }
-    write_kept();
-    ledger_.progress().records += worker.outcomes.size();
-    worker.outcomes.clear();
-    worker.out.clear();
-  }
-
-  bool admit() {
-    const bool admitted = ledger_.admit();
-    if (admitted && ledger_.admitted() > 1 && job_.holds_one_message) {
-      const std::string framing = format("give {} varint, or another that holds several, or ",
-                                         job_.input.format->is_binary ? "--out-framing" : "--framing");
-      throw Error({.cause = "there are several records, and unframed they would merge into one",
-                   .remedy = (job_.to.is_binary ? framing : "") + "pick one with --skip and --limit",
-                   .input = job_.input.name});
-    }
-    return admitted;
-  }
-
-  void deliver_end(Worker& worker) {
-    Batch& batch = worker.batch;
-    if (batch.warning) ledger_.warn({{}, std::move(*batch.warning)}, job_.input.name);
-    if (batch.damage) {
-      const bool shows_rest =
-          job_.settings.input.keeps_every_byte && job_.input.format->is_binary && job_.is_stream();
-      const std::optional<Error> further = shows_rest ? deliver_rest(worker) : std::nullopt;
-      if (!job_.is_stream() && batch.damage->diagnostic().record == 0)
-        batch.damage->diagnostic().record.reset();
-      if (damaged_ == 0) worker.converter.explain(*batch.damage);
-      report_damage(*batch.damage);
-      if (further && further->diagnostic().cause != batch.damage->what()) report_damage(*further);
-      gave_up_ = batch.is_last;
-    }
-    if (batch.is_idle) out_.flush();
-    input_.release_before(batch.end);
-  }
-
-  // Returns why the rest could not be read to its end.
-  std::optional<Error> deliver_rest(Worker& worker) {
-    std::optional<Error> fault = input_.read_until_fault(job_.settings.input.limits);
-    worker.converter.convert_unframed(worker.batch.damage->diagnostic().record.value_or(0), input_.window());
-    out_.write(worker.out.view());
-    worker.out.clear();
-    return fault;
-  }
-
-  void report_damage(const Error& error) {
-    ++damaged_;
-    ledger_.error(error.diagnostic(), job_.input.name);
-    if (!job_.settings.keep_going) stop();
-  }
-
-  void report_losses() {
-    std::string cause = format("skipped {}", count_of(damaged_, "damaged record"));
-    if (records_.bytes_lost() != 0)
-      cause += format(" ({} without a good frame)", count_of(records_.bytes_lost(), "byte"));
-    if (gave_up_) cause += "; nothing after the last could be read";
-    ledger_.note({.cause = std::move(cause), .input = job_.input.name});
-  }
-
-  void stop() {
-    turns_.stop();
-    input_.cancel();
-  }
-
-  // With some to spare, a thread that is ahead goes on to another batch instead of waiting for its turn.
-  static constexpr size_t kWorkersPerThread = 3;
-
-  const Job& job_;
-  Input& input_;
-  Sink& out_;
-  Ledger& ledger_;
-  const uint64_t threads_ = job_.settings.input.threads;
-
-  std::mutex reading_;  // guards the members down to the next blank line
-  RecordReader records_;
-  Batcher batcher_;
-  uint64_t tickets_ = 0;
-  std::vector<std::thread> helpers_;
-
-  Turns<Worker> turns_{kWorkersPerThread * threads_};
-  std::once_flag has_failed_;
-  std::exception_ptr failure_;
-
-  uint64_t damaged_ = 0;  // like the ledger and the output, these belong to whoever has the turn
-  bool gave_up_ = false;
+struct RecordLoop::Slot {
+  Batch batch;
+  Buffer out;
+  std::vector<Result> results;
+  std::map<const RecordType*, std::unique_ptr<Lane>> lanes;
 };
 
-}  // namespace
+// With conditions, only looking at a record tells whether it counts. With --keep-going, it may yet fail.
+RecordLoop::RecordLoop(ProbedInput& input, const ReadOptions& options, QueryCache& queries,
+                       RecordConsumer& consumer, RunState& state)
+    : input_(input),
+      options_(options),
+      queries_(queries),
+      consumer_(consumer),
+      state_(state),
+      selection_(state.selection()),
+      needs_(consumer.needs()),
+      source_(open_records(
+          input, options.limits,
+          needs_.shown_damage.value_or(selection_.keep_going ? OnDamage::kSkip : OnDamage::kStop),
+          needs_.one_message)),
+      batcher_(*source_, selection_.where.empty() ? state.left_to_skip() : 0,
+               selection_.where.empty() && !selection_.keep_going ? state.left_to_admit()
+                                                                  : RecordSelection::kNoLimit) {
+  naming_input(input.name, [&] { queries.for_type(input.type); });
+  state.start_input(input);
+  if (!input.type.warning.empty()) state.warn({{}, {.cause = input.type.warning}});
 
-void convert_records(const Job& job, Input& input, Sink& out, Ledger& ledger) {
-  RecordLoop(job, input, out, ledger).run();
+  // With some slots to spare, a thread that is ahead goes on to another batch instead of waiting.
+  const size_t threads = needs_.payloads ? thread_count(options.threads) : 1;
+  slots_.resize(threads == 1 ? 1 : 3 * threads);
+  pool_.emplace(
+      threads, slots_.size(), [this](size_t slot) { return claim(slots_[slot]); },
+      [this](size_t /*thread*/, size_t slot) { work(slots_[slot]); });
+}
+
+RecordLoop::~RecordLoop() { input_.bytes.cancel(); }
+
+bool RecordLoop::step() {
+  if (!pool_) return false;
+  const std::optional<size_t> slot = pool_->next();
+  if (slot) merge_batch(slots_[*slot]);
+  if (!slot || is_stopped_) finish();
+  return true;
+}
+
+OrderedPool::Claim RecordLoop::claim(Slot& slot) {
+  using Claim = OrderedPool::Claim;
+  batcher_.fill(slot.batch);
+  if (slot.batch.status == RecordSource::Status::kEnd) return Claim::kLastPiece;
+  if (slot.batch.status == RecordSource::Status::kNeedMore) return Claim::kPieceBeforeWait;
+  return slot.batch.borrows() ? Claim::kPieceBeforeBarrier : Claim::kPiece;
+}
+
+// The records that this leaves wait for their turn: a large one, whose output is written as it is made, and
+// any that a worker must not see before it is known to be admitted.
+void RecordLoop::work(Slot& slot) {
+  const bool has_limit = selection_.limit != RecordSelection::kNoLimit;
+  if (needs_.gathers &&
+      (selection_.where.empty() ? selection_.keep_going && has_limit : selection_.skip != 0 || has_limit))
+    return;
+  for (const Record& record : slot.batch.records) {
+    if (is_large(record) || (!process(slot, record, false) && !selection_.keep_going)) return;
+  }
+}
+
+// Returns whether all went well.
+bool RecordLoop::process(Slot& slot, const Record& record, bool is_in_turn) {
+  Result& result = slot.results.emplace_back();
+  result.has_passed = !needs_.payloads;
+  if (result.has_passed) return true;
+  std::unique_ptr<Lane>& own = slot.lanes[record.type];
+  if (!own) own = std::make_unique<Lane>(*this, *record.type, queries_.for_type(*record.type), slot.out);
+  Lane& lane = *own;
+  lane.is_skipping = is_in_turn && state_.left_to_skip() != 0;
+  const size_t start = slot.out.size();
+  try {
+    if (record.kind == Record::kMessage) {
+      lane.decoder.decode(record, [&](std::string_view wire) {
+        result.has_passed = lane.stages({record, wire, lane.decoder.reader().start(wire), is_in_turn});
+      });
+    } else if (!lane.is_skipping && (record.kind == Record::kDamage || selection_.where.empty())) {
+      result.has_passed = lane.worker->show(record);
+    }
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kSystem) throw;
+    result.error = std::make_unique<Error>(error);
+    if (!slot.out.has_spilled()) slot.out.truncate(start);
+    result.has_passed = !slot.out.has_spilled() && input_.format->is_binary && salvage(lane, record, error);
+  }
+  result.end = slot.out.size();
+  if (!lane.decoder.warnings().pending().empty()) result.warnings = lane.decoder.warnings().take();
+  return result.error == nullptr;
+}
+
+// Unless the worker can show a damaged record as it is, --keep-going takes what is readable of a lone one.
+bool RecordLoop::salvage(Lane& lane, const Record& record, const Error& error) const {
+  Buffer& out = lane.context.out;
+  Reader& reader = lane.decoder.reader();
+  const size_t start = out.size();
+  try {
+    if (!lane.is_skipping && lane.worker->show(record)) return true;
+    if (!selection_.keep_going || input_.is_stream() || error.fault() != Fault::kMalformed) return false;
+    Buffer readable;
+    pbtool::salvage(readable, reader, *record.type->message, record.payload);
+    const bool has_passed = lane.stages({record, readable.view(), reader.start(readable.view()), false});
+    for (Warning& warning : lane.decoder.warnings().pending()) warning.diagnostic.offset.reset();
+    return has_passed;
+  } catch (const Error& further) {
+    if (further.fault() == Fault::kSystem) throw;
+    if (!out.has_spilled()) out.truncate(start);
+    return false;
+  }
+}
+
+void RecordLoop::merge_batch(Slot& slot) {
+  using Status = RecordSource::Status;
+  Batch& batch = slot.batch;
+  state_.count(batch.skipped);
+  size_t next = slot.results.size();
+  merge_results(slot, 0);
+  for (; next < batch.records.size() && !is_stopped_; ++next) {
+    if (is_large(batch.records[next])) slot.out.spill_to(consumer_.overflow());
+    process(slot, batch.records[next], true);
+    slot.out.spill_to(nullptr);
+    merge_results(slot, next);
+  }
+  losses_ = batch.losses;
+  is_stopped_ = is_stopped_ || state_.left_to_admit() == 0;
+  if (is_stopped_) return;
+  if (batch.status == Status::kWarning) state_.warn({{}, batch.problem->diagnostic()});
+  if (batch.status == Status::kDamage) take_damage(*batch.problem);
+  if (batch.status == Status::kNeedMore) consumer_.settle(true);
+  if (!needs_.holds_records) input_.bytes.release_before(batch.end);
+}
+
+// The slot's results are those of its records from `first` on.
+void RecordLoop::merge_results(Slot& slot, size_t first) {
+  size_t start = 0;
+  for (size_t i = 0; i < slot.results.size() && !is_stopped_; ++i) {
+    Result& result = slot.results[i];
+    const Record& record = slot.batch.records[first + i];
+    if (!result.warnings.empty()) consumer_.settle(false);
+    for (Warning& warning : result.warnings) state_.warn(std::move(warning));
+    if (result.has_passed && state_.left_to_skip() == 0)
+      consumer_.merge(record, slot.out.view().substr(start, result.end - start));
+    if (result.has_passed && record.kind == Record::kMessage) state_.count(1);
+    start = result.end;
+    if (result.error) report_damage(*result.error);
+    is_stopped_ = is_stopped_ || state_.left_to_admit() == 0;
+  }
+  consumer_.settle(false);
+  for (const auto& [type, lane] : slot.lanes) lane->worker->hand_over();
+  state_.reporter().progress.records += slot.results.size();
+  slot.results.clear();
+  slot.out.clear();
+}
+
+void RecordLoop::take_damage(Error& error) {
+  Diagnostic& diagnostic = error.diagnostic();
+  if (!input_.is_stream() && diagnostic.record == 0) diagnostic.record.reset();
+  if (consumer_.take_fault(diagnostic)) return;
+  if (damaged_ == 0 && error.fault() != Fault::kOther && input_.format->is_binary)
+    add_explanation(diagnostic, {*input_.type.schema, *input_.type.message, options_.limits}, input_.sample(),
+                    *input_.framing);
+  report_damage(error);
+}
+
+void RecordLoop::report_damage(const Error& error) {
+  consumer_.settle(false);
+  ++damaged_;
+  state_.error(error.diagnostic());
+  is_stopped_ = !selection_.keep_going;
+}
+
+void RecordLoop::finish() {
+  input_.bytes.cancel();
+  pool_.reset();
+  naming_input(input_.name, [&] { input_.bytes.require_intact(); });
+  if (!selection_.keep_going || needs_.shown_damage || damaged_ == 0 ||
+      (!input_.is_stream() && input_.format->is_binary))
+    return;
+  std::string cause = format("skipped {}", count_of(damaged_, "damaged record"));
+  if (losses_.bytes != 0) cause += format(" ({} without a good frame)", count_of(losses_.bytes, "byte"));
+  if (losses_.is_rest_lost) cause += "; nothing after the last could be read";
+  note(state_.reporter(), {.cause = std::move(cause), .input = input_.name});
 }
 
 }  // namespace pbtool

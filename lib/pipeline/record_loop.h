@@ -1,15 +1,66 @@
-// Converts all the records of one input, on several threads, and writes them in their order.
-//
-// The threads are alike. Each takes a batch, converts it and hands it in; whoever completes the next one in
-// order writes it. No more than three batches a thread are ever in memory.
+// The one loop over an input's records. Batches of them go through the stages and the consumer's workers on
+// several threads, and the calling thread then merges the results in their order. So nothing depends on the
+// number of threads.
 #pragma once
 
-#include "pipeline/job.h"
-#include "pipeline/ledger.h"
+#include <deque>
+#include <optional>
+
+#include "base/threads.h"
+#include "pipeline/batch.h"
+#include "pipeline/consumer.h"
+#include "pipeline/run_state.h"
 
 namespace pbtool {
 
-// Trouble with the input goes to the ledger. Trouble with the output is thrown.
-void convert_records(const Job& job, Input& input, Sink& out, Ledger& ledger);
+class RecordLoop {
+ public:
+  RecordLoop(ProbedInput& input, const ReadOptions& options, QueryCache& queries, RecordConsumer& consumer,
+             RunState& state);
+  RecordLoop(const RecordLoop&) = delete;
+  RecordLoop& operator=(const RecordLoop&) = delete;
+  ~RecordLoop();
+
+  // Merges one more batch, and returns false at the end. Trouble with the input goes to the RunState. Trouble
+  // with the output is thrown.
+  bool step();
+  void run() {
+    while (step()) {
+    }
+  }
+
+  // At the end, what the input has said of itself between its records.
+  Attributes attributes() const { return source_->attributes(); }
+
+ private:
+  struct Lane;
+  struct Slot;
+  struct Result;
+
+  OrderedPool::Claim claim(Slot& slot);
+  void work(Slot& slot);
+  bool process(Slot& slot, const Record& record, bool is_in_turn);
+  bool salvage(Lane& lane, const Record& record, const Error& error) const;
+  void merge_batch(Slot& slot);
+  void merge_results(Slot& slot, size_t first);
+  void take_damage(Error& error);
+  void report_damage(const Error& error);
+  void finish();
+
+  ProbedInput& input_;
+  const ReadOptions& options_;
+  QueryCache& queries_;
+  RecordConsumer& consumer_;
+  RunState& state_;
+  const RecordSelection& selection_;
+  const RecordConsumer::Needs needs_;
+  std::unique_ptr<RecordSource> source_;
+  Batcher batcher_;
+  std::vector<Slot> slots_;
+  std::optional<OrderedPool> pool_;
+  bool is_stopped_ = false;
+  uint64_t damaged_ = 0;
+  RecordSource::Losses losses_;
+};
 
 }  // namespace pbtool

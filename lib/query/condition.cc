@@ -30,12 +30,12 @@ void refuse_slips(std::string_view value) {
 }  // namespace
 
 Condition::Condition(std::string_view text, const MessageType& root, const Schema& schema,
-                     const Nesting& nesting)
-    : selector_(take_path(text), root, schema, nesting) {
+                     const EmbeddedTypes& embedded_types)
+    : path_(take_path(text), root, schema, embedded_types) {
   try {
     if (!trim(text).empty()) parse_comparison(trim(text));
   } catch (Error& error) {
-    error.diagnostic().cause.insert(0, format("in the condition {}{}: ", selector_.path().text, text));
+    error.diagnostic().cause.insert(0, format("in the condition {}{}: ", path_.text(), text));
     throw;
   }
 }
@@ -64,39 +64,34 @@ void Condition::parse_comparison(std::string_view rest) {
   } else {
     operand_ = Operand(parse_literal(value));
   }
-  for (const Field* field : selector_.ends()) {
+  for (const Field* field : path_.ends()) {
     try {
       if (operator_ != Operator::kMatches || field->message != nullptr) operand_.require_fit(*field);
       return;
     } catch (const Error&) {
-      if (field == selector_.ends().back()) throw;
+      if (field == path_.ends().back()) throw;
     }
   }
 }
 
 bool Condition::holds(Reader& reader, const MessageType& type, const Value& message) const {
   bool found = false;
-  selector_.find(reader, type, message, [&](const Match& match) {
-    if (match.map == nullptr) {
-      found = found || passes(match);
-      return;
-    }
-    match.map->for_each_entry([&](const Value&, const Value& value) {
-      found = found || passes({.field = &match.field->map_value(), .value = value, .anchor = match.anchor});
+  path_.find(reader, type, message, [&](const Match& match) {
+    match.for_each_value([&](const Field& field, const Value& value) {
+      found = found || (operator_ == Operator::kPresent ? match.anchor != nullptr : passes(field, value));
     });
   });
   return found;
 }
 
-bool Condition::passes(const Match& match) const {
-  if (operator_ == Operator::kPresent) return match.anchor != nullptr;
-  if (match.field->message != nullptr) return false;
+bool Condition::passes(const Field& field, const Value& value) const {
+  if (field.message != nullptr) return false;
   if (operator_ == Operator::kMatches) {
-    const std::string text = scalar_text(*match.field, match.value);
+    const std::string text = scalar_text(field, value);
     return RE2::PartialMatch(text, *pattern_) ||
            (byte_pattern_ != nullptr && !is_utf8(text) && RE2::PartialMatch(text, *byte_pattern_));
   }
-  const std::partial_ordering order = operand_.compare(*match.field, match.value);
+  const std::partial_ordering order = operand_.compare(field, value);
   switch (operator_) {
     case Operator::kEqual: return std::is_eq(order);
     case Operator::kNotEqual: return std::is_neq(order);

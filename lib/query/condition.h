@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-#include "query/selector.h"
+#include "query/compiled_path.h"
 
 namespace re2 {
 class RE2;
@@ -14,7 +14,8 @@ namespace pbtool {
 
 class Condition {
  public:
-  Condition(std::string_view text, const MessageType& root, const Schema& schema, const Nesting& nesting);
+  Condition(std::string_view text, const MessageType& root, const Schema& schema,
+            const EmbeddedTypes& embedded_types);
 
   // The path that a condition starts with.
   static std::string path_in(std::string_view text) { return take_path(text).text; }
@@ -25,9 +26,9 @@ class Condition {
   enum class Operator : uint8_t { kPresent, kEqual, kNotEqual, kAtMost, kAtLeast, kLess, kGreater, kMatches };
 
   void parse_comparison(std::string_view rest);
-  bool passes(const Match& match) const;
+  bool passes(const Field& field, const Value& value) const;
 
-  Selector selector_;
+  CompiledPath path_;
   Operator operator_ = Operator::kPresent;
   Operand operand_{{}};
   std::shared_ptr<const re2::RE2> pattern_;

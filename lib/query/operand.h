@@ -13,6 +13,8 @@ class Operand {
  public:
   explicit Operand(Literal literal);
 
+  const Literal& literal() const { return literal_; }
+
   // Throws, saying what the field holds, unless the literal can stand for one of its values.
   void require_fit(const Field& field) const;
 

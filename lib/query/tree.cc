@@ -12,7 +12,7 @@ namespace {
 
 using Shape = Branch::Shape;
 
-Value stored(Level& level, std::string_view bytes) {
+Value stored(TreeLevel& level, std::string_view bytes) {
   level.storage.emplace_back().append(bytes);
   return Value::of(level.storage.back().view());
 }
@@ -23,7 +23,7 @@ std::optional<uint64_t> uncut_bits(const Field& field, const Value& value) {
   return uncut_value(field.kind, varint_of(value));
 }
 
-Item item_of(Level& level, const Field& field, Value value, uint32_t depth) {
+Item item_of(TreeLevel& level, const Field& field, Value value, uint32_t depth) {
   if (const std::optional<uint64_t> bits = uncut_bits(field, value))
     return {&stand_in(Kind::kInt64), value.data, *bits, nullptr, depth};
   if (value.next != nullptr) value = concatenated(level.storage.emplace_back(), value);
@@ -34,7 +34,7 @@ bool is_numeric(const Field& field) {
   return field.packable() && field.domain != Domain::kBool && field.domain != Domain::kEnum;
 }
 
-void add_field(Level& level, const FieldView& present, uint32_t depth, bool is_implicit) {
+void add_field(TreeLevel& level, const FieldView& present, uint32_t depth, bool is_implicit) {
   const Field& field = present.field();
   Branch branch = {.is_implicit = is_implicit, .number = field.number, .field = &field};
   if (is_numeric(field)) {
@@ -62,7 +62,7 @@ void add_field(Level& level, const FieldView& present, uint32_t depth, bool is_i
 }
 
 // Each number is a list, in the order of the wire.
-void add_unknown(Level& level, const MessageView& view, uint32_t depth, const Limits& limits) {
+void add_unknown(TreeLevel& level, const MessageView& view, uint32_t depth, const Limits& limits) {
   std::vector<std::pair<uint32_t, Item>> found;
   view.for_each_unknown([&](std::string_view fields) {
     Cursor cursor(fields, Limits::kDeepest);
@@ -82,7 +82,7 @@ void add_unknown(Level& level, const MessageView& view, uint32_t depth, const Li
   }
 }
 
-void add_leftovers(Level& level, const FieldView& map, uint32_t depth, bool with_unknown) {
+void add_leftovers(TreeLevel& level, const FieldView& map, uint32_t depth, bool with_unknown) {
   const Field& field = map.field();
   const size_t begin = level.items.size();
   level.keys.resize(begin);
@@ -108,13 +108,13 @@ void add_leftovers(Level& level, const FieldView& map, uint32_t depth, bool with
 
 // Adds the singular fields that are on the wire although they read as the zero that means "not set": those
 // that only seem zero because they are too wide and, `with_zeros`, all the others.
-void add_unset_fields(Level& level, const Item& item, const Meaning& meaning, bool with_zeros) {
+void add_unset_fields(TreeLevel& level, const Item& item, const TypeTraits& traits, bool with_zeros) {
   std::map<const Field*, WireField> last;
   Cursor cursor(item.bytes(), Limits::kDeepest);
   for (WireField wire; cursor.read(wire);) {
     const Field* field = item.message->find(wire.number);
     if (field != nullptr && wire.type == field->wire_type &&
-        (field->implicit || meaning.is_always_written(*field)))
+        (field->implicit || traits.is_always_written(*field)))
       last[field] = wire;
   }
   for (const auto& [field, wire] : last) {
@@ -131,7 +131,7 @@ void add_unset_fields(Level& level, const Item& item, const Meaning& meaning, bo
 }
 
 // A string without escapes lies in the text, and needs no copy.
-Value kept(Level& level, std::string_view text, std::string_view string) {
+Value kept(TreeLevel& level, std::string_view text, std::string_view string) {
   const bool is_inside =
       std::less_equal()(text.data(), string.data()) && std::less()(string.data(), text.data() + text.size());
   return is_inside ? Value::of(string) : stored(level, string);
@@ -150,7 +150,7 @@ Item json_number(std::string_view text, uint32_t depth) {
   return {&stand_in(Kind::kDouble), "", bits_of(parse_real<double>(text).value_or(0)), nullptr, depth};
 }
 
-Item read_json_item(Level& level, JsonLexer& lexer, const Item& parent, const Limits& limits) {
+Item read_json_item(TreeLevel& level, JsonLexer& lexer, const Item& parent, const Limits& limits) {
   const uint32_t depth = parent.depth + 1;
   if (lexer.peek() == '"') {
     const Value text = kept(level, parent.bytes(), lexer.string(""));
@@ -194,15 +194,15 @@ const Field& Item::json_integer() {
   return field;
 }
 
-const Meaning& Tree::meaning_of(const MessageType& type) {
-  const auto known = meanings_.find(&type);
-  return known != meanings_.end() ? known->second : meanings_[&type] = find_meaning(type);
+const TypeTraits& Tree::traits_of(const MessageType& type) {
+  const auto known = traits_.find(&type);
+  return known != traits_.end() ? known->second : traits_[&type] = find_traits(type);
 }
 
-Item Tree::amended(const Item& message, Amendment amend, Buffer& storage) {
+Item Tree::expanded(const Item& message, FieldExpander expand, Buffer& storage) {
   const Reader::Aside aside(reader_, message.bytes());
   write_canonical(storage, reader_, MessageView(reader_, *message.message, message.value()), Reach::kOneLevel,
-                  amend);
+                  expand);
   return Item::root(*message.message, storage.view());
 }
 Item Tree::read_as(const Item& bytes, const MessageType& type) {
@@ -214,16 +214,17 @@ Item Tree::read_as(const Item& bytes, const MessageType& type) {
 
 Item Tree::look_inside(const Item& item) {
   if (item.message == nullptr) {
-    if (item.field->domain != Domain::kBytes || reader_.nesting() == nullptr) return item;
+    if (item.field->domain != Domain::kBytes || reader_.embedded_types() == nullptr) return item;
     const Reader::Aside aside(reader_, item.bytes());
-    return {item.field, item.data, item.bits, nested_type(reader_, *item.field, item.value()), item.depth};
+    return {item.field, item.data, item.bits, embedded_type(reader_, *item.field, item.value()), item.depth};
   }
   if (!is_document(*item.message)) return item;
   const Reader::Aside aside(reader_, item.bytes());
   const MessageView view(reader_, *item.message, item.value(), MessageView::kInPassing);
   const std::string_view content = view.value_at(0).bytes();
   if (view.has_unknown()) return item;
-  if (const std::optional<Embedded> object = find_embedded(reader_.schema(), content)) {
+  if (const std::optional<EmbeddedMessage> object =
+          ask_ecosystems(&Ecosystem::find_embedded, reader_.schema(), content)) {
     const Value bytes = Value::of(object->bytes);
     const Item inner = read_as({item.field, bytes.data, bytes.bits, nullptr, item.depth + 1}, *object->type);
     return inner.message != nullptr ? inner : item;
@@ -238,17 +239,19 @@ std::string Tree::embedded_label(const Item& outer, const Item& inner) {
     return {};
   const Reader::Aside aside(reader_, outer.bytes());
   const MessageView view(reader_, *outer.message, outer.value(), MessageView::kInPassing);
-  return find_embedded(reader_.schema(), view.value_at(0).bytes()).value_or(Embedded()).label;
+  return ask_ecosystems(&Ecosystem::find_embedded, reader_.schema(), view.value_at(0).bytes())
+      .value_or(EmbeddedMessage())
+      .label;
 }
 Tree::Opened::Opened(Tree& tree, const Item& item, bool unpack, bool with_zeros)
     : tree_(tree), level_(tree.fill(item, unpack, with_zeros)) {
   ++tree.open_levels_;
 }
 
-Level& Tree::fill(const Item& item, bool unpack, bool with_zeros) {
-  if (item.depth > limits().max_depth) throw limits().too_deep();
-  if (open_levels_ == levels_.size()) levels_.push_back(std::make_unique<Level>());
-  Level& level = *levels_[open_levels_];
+TreeLevel& Tree::fill(const Item& item, bool unpack, bool with_zeros) {
+  if (item.depth > limits().max_depth) throw too_deep(limits());
+  if (open_levels_ == levels_.size()) levels_.push_back(std::make_unique<TreeLevel>());
+  TreeLevel& level = *levels_[open_levels_];
   level.branches.clear();
   level.items.clear();
   level.keys.clear();
@@ -262,22 +265,22 @@ Level& Tree::fill(const Item& item, bool unpack, bool with_zeros) {
   Value message = item.value();
   Value added;
   const Field* replaced = nullptr;
-  if (const Amendment amend = unpack ? meaning_of(*item.message).unpack : nullptr) {
+  if (const FieldExpander expand = unpack ? traits_of(*item.message).unpack : nullptr) {
     Buffer& fields = level.storage.emplace_back();
-    replaced = amend(fields, reader_, MessageView(reader_, *item.message, message));
+    replaced = expand(fields, reader_, MessageView(reader_, *item.message, message));
     added = Value::of(fields.view());
     message.next = &added;
   }
   const uint64_t dropped = reader_.dropped();
   fill_fields(level, item, message, replaced);
   if (with_zeros || reader_.dropped() != dropped)
-    add_unset_fields(level, item, meaning_of(*item.message), with_zeros);
+    add_unset_fields(level, item, traits_of(*item.message), with_zeros);
   return level;
 }
 
-void Tree::fill_fields(Level& level, const Item& item, const Value& message, const Field* replaced) {
+void Tree::fill_fields(TreeLevel& level, const Item& item, const Value& message, const Field* replaced) {
   const MessageType& type = *item.message;
-  const Meaning& meaning = meaning_of(type);
+  const TypeTraits& traits = traits_of(type);
   const uint64_t dropped = reader_.dropped();
   const MessageView view(reader_, type, message);
   const uint32_t depth = item.depth + 1;
@@ -290,7 +293,7 @@ void Tree::fill_fields(Level& level, const Item& item, const Value& message, con
   } else {
     for (const FieldView present : view) {
       const Field& field = present.field();
-      const bool is_implicit = field.implicit || meaning.is_always_written(field);
+      const bool is_implicit = field.implicit || traits.is_always_written(field);
       if (&field == replaced || (is_implicit && present.value().bits == 0 && present.value().next == nullptr))
         continue;
       add_field(level, present, depth, is_implicit);
@@ -304,7 +307,7 @@ void Tree::fill_fields(Level& level, const Item& item, const Value& message, con
   }
 }
 
-void Tree::fill_json(Level& level, const Item& item) {
+void Tree::fill_json(TreeLevel& level, const Item& item) {
   JsonLexer lexer;
   lexer.start(item.bytes());
   if (item.data[0] == '[') {
@@ -327,39 +330,6 @@ void Tree::fill_json(Level& level, const Item& item) {
     }
   }
   level.branches.push_back({.shape = Shape::kMap, .end = level.items.size()});
-}
-
-void Tree::for_each_member(const Item& outer, std::string_view names,
-                           const std::function<void(const Item&)>& visit) {
-  const std::string_view name = names.substr(0, names.find('.'));
-  const auto arrive = [&](const Item& member) {
-    name.size() == names.size() ? visit(member)
-                                : for_each_member(member, names.substr(name.size() + 1), visit);
-  };
-  const Item item = look_inside(outer);
-  if (!item.has_branches()) return;
-  // A declared field is found without opening all the others.
-  if (const Field* field = item.is_json() ? nullptr : find_field(*item.message, name)) {
-    const Reader::Aside aside(reader_, item.bytes());
-    const MessageView view(reader_, *item.message, item.value(), MessageView::kInPassing);
-    const std::optional<FieldView> present = view.find(*field);
-    Level merged;
-    const auto arrive_at = [&](const Value& value) {
-      arrive(item_of(merged, field->is_map ? field->map_value() : *field, value, item.depth + 1));
-    };
-    if (!present) return field->implicit ? arrive_at({}) : void();
-    if (!field->is_map) return present->for_each(arrive_at);
-    return present->for_each_entry([&](const Value&, const Value& value) { arrive_at(value); });
-  }
-  const Opened level(*this, item);
-  for (const Branch& branch : level->branches) {
-    if (branch.field != nullptr) continue;
-    for (size_t at = branch.begin; at < branch.end; ++at) {
-      if (branch.shape == Shape::kMap ? level->keys[at].bytes() == name
-                                      : branch.number != 0 && branch.number == field_number_in(name))
-        arrive(level->items[at]);
-    }
-  }
 }
 
 uint32_t field_number_in(std::string_view name) {

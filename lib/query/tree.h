@@ -5,18 +5,19 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
-#include "dialect/dialect.h"
+#include "ecosystem/ecosystem.h"
 #include "message/unknown.h"
 #include "message/view.h"
 
 namespace pbtool {
 
-// Borrows from the message, or from the Level that it came out of.
+// Borrows from the message, or from the TreeLevel that it came out of.
 struct Item {
   const Field* field;  // a stand-in if none is declared
   const char* data = "";
@@ -59,7 +60,7 @@ struct Branch {
   uint64_t rank() const { return uint64_t{is_leftover ? 2U : field == nullptr ? 1U : 0U} << 32 | number; }
 };
 
-struct Level {
+struct TreeLevel {
   std::vector<Branch> branches;
   std::vector<Item> items;
   std::vector<Value> keys;  // of the maps' items, sorted within each; as long as `items` up to the last map
@@ -77,20 +78,23 @@ struct Level {
   }
 };
 
+class CompiledPath;
+
 class Tree {
  public:
   explicit Tree(Reader& reader) : reader_(reader) {}
 
+  Reader& reader() { return reader_; }
   const Limits& limits() const { return reader_.limits(); }
-  const Meaning& meaning_of(const MessageType& type);
+  const TypeTraits& traits_of(const MessageType& type);
 
   // What a document holds, or what bytes are known to hold. Anything else is returned as it is.
   Item look_inside(const Item& item);
 
   // The words that name the type of `inner`, if look_inside() found it in the document `outer`.
   std::string embedded_label(const Item& outer, const Item& inner);
-  // The message as the amendment rewrites it, in `storage`.
-  Item amended(const Item& message, Amendment amend, Buffer& storage);
+  // The message as the expander rewrites it, in `storage`.
+  Item expanded(const Item& message, FieldExpander expand, Buffer& storage);
   // Bytes as a message of this type, if they are valid for it.
   Item read_as(const Item& bytes, const MessageType& type);
 
@@ -104,12 +108,12 @@ class Tree {
     Opened& operator=(const Opened&) = delete;
     ~Opened() { --tree_.open_levels_; }
 
-    const Level& operator*() const { return level_; }
-    const Level* operator->() const { return &level_; }
+    const TreeLevel& operator*() const { return level_; }
+    const TreeLevel* operator->() const { return &level_; }
 
    private:
     Tree& tree_;
-    Level& level_;
+    TreeLevel& level_;
   };
 
   // Calls `visit` for each value at the end of a chain of names, such as metadata.name. A field without
@@ -118,13 +122,14 @@ class Tree {
                        const std::function<void(const Item&)>& visit);
 
  private:
-  Level& fill(const Item& item, bool unpack, bool with_zeros);
-  void fill_fields(Level& level, const Item& item, const Value& message, const Field* replaced);
-  void fill_json(Level& level, const Item& item);
+  TreeLevel& fill(const Item& item, bool unpack, bool with_zeros);
+  void fill_fields(TreeLevel& level, const Item& item, const Value& message, const Field* replaced);
+  void fill_json(TreeLevel& level, const Item& item);
 
   Reader& reader_;
-  std::unordered_map<const MessageType*, Meaning> meanings_;
-  std::vector<std::unique_ptr<Level>> levels_;
+  std::unordered_map<const MessageType*, TypeTraits> traits_;
+  std::map<std::string, std::shared_ptr<const CompiledPath>, std::less<>> members_;
+  std::vector<std::unique_ptr<TreeLevel>> levels_;
   size_t open_levels_ = 0;
 };
 

@@ -1,202 +1,219 @@
-// Selector::find: follows a path through a message.
-#include "query/patterns.h"
-#include "query/selector.h"
-#include "query/steps.h"
-#include "schema/well_known.h"
+// Follows a compiled path through a message: in place as far as the schema reaches, and through a Tree beyond
+// that.
+
+#include "message/unknown.h"
+#include "query/compiled_path.h"
+#include "schema/name.h"
 #include "wire/writer.h"
 
 namespace pbtool {
+namespace {
 
-class Selector::Walk {
+// Calls `use(Value)` with a message in one piece, as a Tree takes it.
+template <typename Use>
+void in_one_piece(const Value& message, Use use) {
+  if (message.next == nullptr) return use(message);
+  Buffer scratch;
+  use(concatenated(scratch, message));
+}
+
+// Calls `visit(key, element)`. In a list, the key is the index.
+template <typename Visit>
+void for_each_element(const FieldView& present, Visit visit) {
+  if (present.field().is_map) return present.for_each_entry(visit);
+  uint64_t index = 0;
+  present.for_each([&](const Value& element) { visit(Value{element.data, index++}, element); });
+}
+
+class PathWalk {
  public:
-  Walk(const Selector& selector, Reader& reader, const Visit& visit, size_t end)
-      : steps_(selector.path_.steps),
-        operands_(selector.operands_),
-        reader_(reader),
-        tree_(reader),
+  // What lies beyond the schema goes to `visit_item`, if there is one.
+  PathWalk(const PathSet& path, Tree& tree, const CompiledPath::Visit& visit,
+           const CompiledPath::VisitItem* visit_item = nullptr)
+      : path_(path),
+        atoms_(path.atoms()),
+        tree_(tree),
+        reader_(tree.reader()),
         visit_(visit),
-        end_(end) {}
+        visit_item_(visit_item) {}
 
-  void enter(const MessageType& type, const Value& message, size_t index, bool with_defaults) {
+  // `at` is the position of the next atom.
+  void enter(const MessageType& type, const Value& message, uint32_t at, bool with_defaults) {
     const MessageView view(reader_, type, message, MessageView::kInPassing);
-    const Step& step = steps_[index];
-    if (is_document(type) && find_field(type, step.name) == nullptr) enter_document(view, message, index);
-    if (field_number_in(step.name) != 0) enter_unknown(type, message, index);
-    if (!step.is_any_depth()) return take_step(view, index, with_defaults);
-    while (steps_[index + 1].is_any_depth()) ++index;
-    take_step(view, index + 1, false);
+    if (is_document(type) && atoms_[at].field_in(type) == nullptr) enter_document(view, message, at);
+    if (atoms_[at].number != 0)
+      in_one_piece(message, [&](const Value& whole) {
+        search_branches({}, Item::root(type, whole.bytes()), path_.state_at(at));
+      });
+    if (atoms_[at].kind != PathAtom::kAnyDepth) return take_step(view, at, with_defaults);
+
+    while (atoms_[at + 1].kind == PathAtom::kAnyDepth) ++at;
+    take_step(view, at + 1, false);
     if (type.well_known == WellKnown::kAny) {
       const MessageType* packed = readable_packed_type(reader_, view);
-      if (packed != nullptr) enter(*packed, view.value_at(kAnyValue), index, false);
+      if (packed != nullptr) enter(*packed, view.value_at(kAnyValue), at, false);
     }
     for (const FieldView present : view) {
       const Field& field = element_of(present.field());
       if (field.message == nullptr && field.domain != Domain::kBytes) continue;
       for_each_element(present, [&](const Value&, const Value& element) {
-        if (const MessageType* inner = type_of(field, element)) enter(*inner, element, index, false);
+        if (const MessageType* inner = type_of(field, element)) enter(*inner, element, at, false);
       });
     }
   }
 
+  // The message that holds the JSON which is being searched.
+  struct Document {
+    const MessageType* type = nullptr;
+    const char* anchor = nullptr;
+  };
+
+  void search(const Document& document, const Item& item, const PathState& state) {
+    bool has_arrived = false;
+    path_.for_each_end(state, [&](uint32_t) { has_arrived = true; });
+    if (has_arrived) visit_item(document, item);
+    if (state.size() != (has_arrived ? 1 : 0) && item.has_branches()) search_branches(document, item, state);
+  }
+
  private:
   const MessageType* type_of(const Field& field, const Value& value) {
-    return field.message != nullptr ? field.message : nested_type(reader_, field, value);
+    return field.message != nullptr ? field.message : embedded_type(reader_, field, value);
   }
 
-  // Calls `visit(key, element)`. In a list, the key is the index.
-  template <typename Visitor>
-  static void for_each_element(const FieldView& present, Visitor visit) {
-    if (present.field().is_map) return present.for_each_entry(visit);
-    uint64_t index = 0;
-    present.for_each([&](const Value& element) { visit(Value{element.data, index++}, element); });
-  }
-
-  void take_step(const MessageView& view, size_t index, bool with_defaults) {
-    const Step& step = steps_[index];
-    if (is_packed_type_step(view.type(), step)) return enter_packed(view, index, with_defaults);
-    const Field* field = find_field(view.type(), step.name);
-    if (field == nullptr || (step.has_brackets && !field->repeated)) return;
+  void take_step(const MessageView& view, uint32_t at, bool with_defaults) {
+    if (atoms_[at].is_packed_type_in(view.type())) return enter_packed(view, at, with_defaults);
+    const Field* field = atoms_[at++].field_in(view.type());
+    if (field == nullptr) return;
+    const PathAtom* subscript = field->repeated && atoms_[at].is_subscript() ? &atoms_[at++] : nullptr;
+    const bool is_last = atoms_[at].kind == PathAtom::kEnd;
     const std::optional<FieldView> present = view.find(*field);
     if (!present) {
-      if (with_defaults && field->implicit && index + 1 == end_) visit_({field, Value()});
+      if (with_defaults && field->implicit && is_last) visit_({field, Value()});
       return;
     }
-    if (field->is_map && !step.has_brackets && index + 1 == steps_.size()) {
+    if (field->is_map && subscript == nullptr && is_last)
       return visit_({.field = field, .value = {}, .map = &*present, .anchor = present->value().data});
-    }
     const Field& element_field = element_of(*field);
     for_each_element(*present, [&](const Value& key, const Value& element) {
-      if (!is_picked(*field, key, element, index)) return;
-      arrive({&element_field, element, type_of(element_field, element), nullptr, key.data}, index,
-             with_defaults);
+      if (subscript == nullptr || is_picked(*subscript, *field, key, element))
+        arrive({&element_field, element, type_of(element_field, element), nullptr, key.data}, at,
+               with_defaults);
     });
   }
 
-  void enter_packed(const MessageView& any, size_t index, bool with_defaults) {
+  bool is_picked(const PathAtom& subscript, const Field& field, const Value& key, const Value& element) {
+    if (subscript.kind != PathAtom::kMatching)
+      return subscript.picks(tree_, field.is_map ? &field.map_key() : nullptr, &key, nullptr);
+    bool is_picked = false;
+    in_one_piece(element, [&](const Value& whole) {
+      const Item item = {&element_of(field), whole.data, whole.bits, element_of(field).message};
+      is_picked = subscript.picks(tree_, nullptr, nullptr, &item);
+    });
+    return is_picked;
+  }
+
+  void enter_packed(const MessageView& any, uint32_t at, bool with_defaults) {
     const Value url = any.value_at(kAnyUrl);
     const MessageType* type = reader_.packed_type(url.bytes());
-    const std::string_view wanted = unbracketed(steps_[index].name);
-    if (type == nullptr || !has_suffix(type->full_name, wanted)) return;
+    if (type == nullptr || !has_suffix(type->full_name, atoms_[at].packed_type())) return;
     const Value payload = any.value_at(kAnyValue);
     arrive(
         {&any.type().fields[kAnyValue], payload, type, nullptr, payload.bits != 0 ? payload.data : url.data},
-        index, with_defaults);
+        at + 1, with_defaults);
   }
 
-  void arrive(const Match& match, size_t index, bool with_defaults) {
-    if (index + 1 == end_) return visit_(match);
-    if (match.message != nullptr) enter(*match.message, match.value, index + 1, with_defaults);
+  void arrive(const Match& match, uint32_t next, bool with_defaults) {
+    if (atoms_[next].kind == PathAtom::kEnd) return visit_(match);
+    if (match.message != nullptr) enter(*match.message, match.value, next, with_defaults);
   }
 
-  bool is_picked(const Field& field, const Value& key, const Value& element, size_t index) {
-    const Step& step = steps_[index];
-    const Operand& operand = operands_[index];
-    if (step.subscript == Step::Subscript::kAll) return true;
-    if (step.subscript == Step::Subscript::kLiteral) {
-      return std::is_eq(field.is_map ? operand.compare(field.map_key(), key)
-                                     : operand.compare_integer({key.bits}));
-    }
-    const Field& element_field = element_of(field);
-    bool found = false;
-    in_one_piece(element, [&](const Value& whole) {
-      found = has_member(tree_, {&element_field, whole.data, whole.bits, element_field.message}, step.member,
-                         operand);
-    });
-    return found;
-  }
-
-  // Calls `use(Value)` with a message in one piece, as a Tree takes it.
-  template <typename Use>
-  static void in_one_piece(const Value& message, Use use) {
-    Buffer scratch;
-    use(message.next == nullptr ? message : concatenated(scratch, message));
-  }
-
-  void enter_document(const MessageView& view, const Value& message, size_t index) {
+  void enter_document(const MessageView& view, const Value& message, uint32_t at) {
     in_one_piece(message, [&](const Value& whole) {
       const Item content = tree_.look_inside(Item::root(view.type(), whole.bytes()));
-      const Search search = {patterns_from(index), &view.type(), view.value_at(0).data};
-      if (content.is_json()) return find_in(search, content, search.patterns.root());
+      if (content.is_json())
+        return search({&view.type(), view.value_at(0).data}, content, path_.state_at(at));
       if (content.message == &view.type()) return;
       std::optional<Reader::Aside> aside;
       if (message.next != nullptr) aside.emplace(reader_, whole.bytes());
-      enter(*content.message, content.value(), index, !steps_[index].is_any_depth());
+      enter(*content.message, content.value(), at, atoms_[at].kind != PathAtom::kAnyDepth);
     });
   }
 
-  void enter_unknown(const MessageType& type, const Value& message, size_t index) {
-    in_one_piece(message, [&](const Value& whole) {
-      const Search search = {patterns_from(index), nullptr, nullptr, index};
-      find_in(search, Item::root(type, whole.bytes()), search.patterns.root());
-    });
-  }
-
-  // For the rest of a path, where it leaves the schema.
-  struct Search {
-    Patterns patterns;
-    const MessageType* document = nullptr;  // that holds the JSON, if it is JSON
-    const char* anchor = nullptr;           // of all the JSON
-    size_t first_step = 0;
-  };
-
-  Patterns patterns_from(size_t index) const {
-    Patterns patterns;
-    patterns.add(std::span(steps_).subspan(index, end_ - index));
-    return patterns;
-  }
-
-  // `steps_taken` counts the unknown fields on the way to the item.
-  void find_in(const Search& search, const Item& item, const Place& place, size_t steps_taken = 0) {
-    if (steps_taken != 0 && !place.empty() && search.document == nullptr && item.has_bytes()) {
-      // --as has given this unknown field a type, so the rest of the path goes by that.
-      if (const MessageType* type = nested_type(reader_, stand_in(Kind::kBytes), item.value()))
-        return arrive({&stand_in(Kind::kBytes), item.value(), type, nullptr, item.data},
-                      std::min(search.first_step + steps_taken, end_) - 1, true);
-    }
-    bool has_arrived = false;
-    search.patterns.for_each_end(place, [&](uint32_t) { has_arrived = true; });
-    if (has_arrived) visit_item(search, item);
-    if (place.size() == (has_arrived ? 1 : 0) || !item.has_branches()) return;
+  // Goes into the unknown fields of a message, or into JSON.
+  void search_branches(const Document& document, const Item& item, const PathState& state) {
     const Tree::Opened level(tree_, item, false);
     for (const Branch& branch : level->branches) {
       if (branch.field != nullptr) continue;
-      const Place inner = search.patterns.enter_field(place, branch);
-      for (size_t at = branch.begin; at < branch.end && !inner.empty(); ++at) {
-        const Item& element = level->items[at];
-        find_in(search, element,
-                branch.shape == Branch::Shape::kMap
-                    ? search.patterns.enter_entry(inner, tree_, branch, &level->keys[at], &element)
-                    : search.patterns.enter_element(inner, tree_, at - branch.begin, &element),
-                steps_taken + 1);
+      const PathState inner = path_.enter_field(state, branch);
+      for (size_t index = branch.begin; index < branch.end && !inner.empty(); ++index) {
+        const Item& element = level->items[index];
+        const PathState next = branch.shape == Branch::Shape::kMap
+                                   ? path_.enter_entry(inner, tree_, branch, &level->keys[index], &element)
+                                   : path_.enter_element(inner, tree_, index - branch.begin, &element);
+        // If --as has given an unknown field a type, the rest of the path goes by that.
+        const bool may_have_type = branch.number != 0 && !next.empty() && element.has_bytes();
+        const Field& bytes = stand_in(Kind::kBytes);
+        if (const MessageType* type =
+                may_have_type ? embedded_type(reader_, bytes, element.value()) : nullptr) {
+          arrive({&bytes, element.value(), type, nullptr, element.data}, next.front(), true);
+        } else {
+          search(document, element, next);
+        }
       }
     }
   }
 
   // JSON that is no scalar is shown as a document of its own.
-  void visit_item(const Search& search, const Item& item) {
-    Buffer document;
+  void visit_item(const Document& document, const Item& item) {
+    if (visit_item_ != nullptr) return (*visit_item_)(item);
+    Buffer wrapped;
     Match match = {item.field, item.value(), item.message, nullptr,
-                   search.document != nullptr ? search.anchor : item.data};
-    if (item.is_json()) {
-      append_bytes_field(document, search.document->fields[0].number, item.bytes());
-      match = {&stand_in(Kind::kMessage), Value::of(document.view()), search.document, nullptr,
-               search.anchor};
+                   document.type != nullptr ? document.anchor : item.data};
+    if (document.type != nullptr && item.is_json()) {
+      append_bytes_field(wrapped, document.type->fields[0].number, item.bytes());
+      match = {&stand_in(Kind::kMessage), Value::of(wrapped.view()), document.type, nullptr, document.anchor};
     }
     const Reader::Aside aside(reader_, item.has_bytes() ? match.value.bytes() : "");
     visit_(match);
   }
 
-  const std::vector<Step>& steps_;
-  const std::vector<Operand>& operands_;
+  const PathSet& path_;
+  std::span<const PathAtom> atoms_;
+  Tree& tree_;
   Reader& reader_;
-  Tree tree_;
-  const Visit& visit_;
-  size_t end_;
+  const CompiledPath::Visit& visit_;
+  const CompiledPath::VisitItem* visit_item_;
 };
 
-void Selector::find(Reader& reader, const MessageType& type, const Value& message, const Visit& visit,
-                    size_t from, size_t to) const {
-  Walk(*this, reader, visit, std::min(to, path_.steps.size())).enter(type, message, from, true);
+}  // namespace
+
+void CompiledPath::find(Reader& reader, const MessageType& type, const Value& message,
+                        const Visit& visit) const {
+  Tree tree(reader);
+  PathWalk(atoms_, tree, visit).enter(type, message, 0, true);
+}
+
+void CompiledPath::find(Tree& tree, const Item& item, const VisitItem& visit) const {
+  const Item start = tree.look_inside(item);
+  const Visit visit_match = [&](const Match& match) {
+    match.for_each_value([&](const Field& field, const Value& value) {
+      in_one_piece(value, [&](const Value& whole) {
+        visit({&field, whole.data, whole.bits, field.message, start.depth + 1});
+      });
+    });
+  };
+  PathWalk walk(atoms_, tree, visit_match, &visit);
+  if (start.message == nullptr) return walk.search({}, start, atoms_.root());
+  const Reader::Aside aside(tree.reader(), start.bytes());
+  walk.enter(*start.message, start.value(), 0, true);
+}
+
+void Tree::for_each_member(const Item& item, std::string_view names,
+                           const std::function<void(const Item&)>& visit) {
+  auto known = members_.find(names);
+  if (known == members_.end())
+    known = members_.emplace(names, std::make_shared<const CompiledPath>(names)).first;
+  known->second->find(*this, item, visit);
 }
 
 }  // namespace pbtool

@@ -4,11 +4,25 @@
 #include "schema/types.h"
 #include "wire/cursor.h"
 
+#include <algorithm>
+#include <map>
+
 namespace pbtool {
 
 namespace {
 
-constexpr std::string_view kDeferredPrefix = "k8s.io.";
+// The first part of a package's name, with its dot, that has the most bytes of descriptors.
+std::string_view largest_family(const std::vector<Descriptor>& files) {
+  std::map<std::string_view, size_t> sizes;
+  for (const Descriptor file : files) {
+    const std::string_view package = file.text(file_tag::kPackage);
+    if (const size_t dot = package.find('.'); dot != std::string_view::npos)
+      sizes[package.substr(0, dot + 1)] += file.bytes().size();
+  }
+  return std::max_element(sizes.begin(), sizes.end(),
+                          [](const auto& a, const auto& b) { return a.second < b.second; })
+      ->first;
+}
 
 }  // namespace
 
@@ -16,7 +30,9 @@ const Catalog& Catalog::bundled() {
   static const Catalog& catalog = *[] {
     auto* built = new Catalog;  // never freed: taking it apart would only slow the exit
     built->types_.reserve(1024);
-    for (const Descriptor file : Descriptor(bundled_descriptor_set()).children(set_tag::kFile)) {
+    const std::vector<Descriptor> files = Descriptor(bundled_descriptor_set()).children(set_tag::kFile);
+    built->deferred_prefix_ = largest_family(files);
+    for (const Descriptor file : files) {
       built->files_.emplace_back().descriptor = file;
       built->index_file(built->files_.back());
     }
@@ -45,7 +61,7 @@ void Catalog::index_file(SchemaFile& file) {
   file.name = file.descriptor.name();
   files_by_name_[file.name].push_back(&file);
   const bool is_bundled = file.storage.empty();
-  if (is_bundled && file.descriptor.text(file_tag::kPackage).starts_with(kDeferredPrefix))
+  if (is_bundled && file.descriptor.text(file_tag::kPackage).starts_with(deferred_prefix_))
     return deferred_.push_back(&file);
   index_types(file);
 }
@@ -73,7 +89,7 @@ void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, s
         {kind, qualified(name, descriptor.name()), descriptor, &file, features.within(kind, descriptor)});
     return declarations_.back();
   };
-  Index& types = !deferred_.empty() && name.starts_with(kDeferredPrefix) ? deferred_types_ : types_;
+  Index& types = !deferred_.empty() && name.starts_with(deferred_prefix_) ? deferred_types_ : types_;
   const bool top = site == Site::kFile;
   // In one pass, since every run that needs a bundled type waits for this.
   Cursor cursor(scope.bytes());
@@ -104,7 +120,7 @@ const SchemaFile* Catalog::find_file(std::string_view name, std::string_view ori
 }
 
 Catalog::Declarations Catalog::find_types(std::string_view full_name) const {
-  const bool is_deferred = !deferred_.empty() && full_name.starts_with(kDeferredPrefix);
+  const bool is_deferred = !deferred_.empty() && full_name.starts_with(deferred_prefix_);
   if (is_deferred) index_deferred();
   const Index& types = is_deferred ? deferred_types_ : types_;
   const auto found = types.find(full_name);

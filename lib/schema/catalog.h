@@ -69,8 +69,9 @@ class Catalog {
   Index types_;
   Index extensions_;
 
-  // Kubernetes is over half of the bundled types, so its files wait until one of them may be wanted. They
-  // have an index of their own, which lets other threads go on using the first.
+  // One family of packages is over half of the bundled types, so its files wait until one of them may be
+  // wanted. They have an index of their own, which lets other threads go on using the first.
+  std::string_view deferred_prefix_;
   std::vector<const SchemaFile*> deferred_;
   Index deferred_types_;
   mutable std::once_flag is_deferred_indexed_;

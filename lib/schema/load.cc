@@ -96,7 +96,8 @@ class Loader {
   void add_file(const std::string& path) {
     Input input = Input::open(path);
     const Compression* compression = compression_by_header(input.peek(kCompressionHeader));
-    if (compression == &kGzip || compression == &kZstd) input = decompressed(std::move(input), *compression);
+    if (compression != nullptr && compression->header_evidence != Compression::kWeak)
+      input = decompressed(std::move(input), *compression);
     const std::string_view bytes = input.read_all(Limits());
     if (has_extension(path, ".proto") && bytes.empty())
       warnings_.add({}, {.cause = "the file is empty", .input = path});

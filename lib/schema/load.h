@@ -5,18 +5,10 @@
 #include <vector>
 
 #include "base/warnings.h"
+#include "pbtool/options.h"
 #include "schema/schema.h"
 
 namespace pbtool {
-
-struct SchemaSources {
-  // .proto files, folders, descriptor sets, buf images, generated source, jars and executables.
-  // They are only ever read, never run.
-  std::vector<std::string> paths;
-
-  // If there are none, import roots are worked out from where each .proto file lies.
-  std::vector<std::string> import_roots;
-};
 
 void load_schemas(Schema& schema, const SchemaSources& sources, Warnings& warnings);
 

@@ -8,11 +8,11 @@ namespace {
 
 TEST_CASE("hex as programs print it") {
   for (const char* text : {"0A-01-61", "[0xa, 0x1, 0x61]\n", "{ 0x0A,\n 0x01, 0x61 }", "0a01-61"}) {
-    CHECK(kHexArmor.decode(text) == wire("0a 01 61"));
-    CHECK(kHexArmor.decoded(Trickle::byte_by_byte(text)).read_all({}) == wire("0a 01 61"));
+    CHECK(kHexEncoding.decode(text) == wire("0a 01 61"));
+    CHECK(kHexEncoding.decoded(Trickle::byte_by_byte(text)).read_all({}) == wire("0a 01 61"));
   }
-  CHECK(error_of([] { kHexArmor.decode("[10, 11, 97]"); }) == Has{"may be decimal"});
-  CHECK(error_of([] { kHexArmor.decode("0x0a, -0x6a"); }) == Has{"expected a hex digit"});
+  CHECK(error_of([] { kHexEncoding.decode("[10, 11, 97]"); }) == Has{"may be decimal"});
+  CHECK(error_of([] { kHexEncoding.decode("0x0a, -0x6a"); }) == Has{"expected a hex digit"});
   CHECK(Shell().out("pbtool convert $ITEM --to text", "[0xa, 0x1, 0x61]") == "name: \"a\"\n");
 }
 

@@ -213,7 +213,7 @@ TEST_CASE("long values are cut short around the difference") {
 }
 
 TEST_CASE("an option that fits no field says why") {
-  const auto error = [](const CompareSettings& settings) {
+  const auto error = [](const CompareOptions& settings) {
     Differ differ("kinds3.All");
     differ.settings = settings;
     return error_of([&] { differ.text("", ""); });
@@ -222,7 +222,7 @@ TEST_CASE("an option that fits no field says why") {
   CHECK(error({.unordered = {"child"}}) == Has{"--unordered: child is not a list"});
   CHECK(error({.keys = {"children"}}) == Has{"--key takes PATH=FIELD"});
   CHECK(error({.keys = {"children=id"}}) == Has{"kinds3.All has no field \"id\""});
-  CHECK(error({.as = {"f_string=kinds3.Item"}}) == Has{"not a bytes field"});
+  CHECK(error({.as = {"f_string=kinds3.Item"}}) == Has{"--as is for bytes fields, and f_string is string"});
   CHECK(error({.scrub = {"("}}) == Has{"invalid regular expression"});
 }
 

@@ -6,6 +6,7 @@
 #include "format/text/raw.h"
 #include "oracle/oracle.h"
 #include "support/codec.h"
+#include "support/dissect.h"
 
 namespace pbtool::test {
 namespace {
@@ -35,7 +36,7 @@ TEST_CASE("raw text is plain text, and gives back the same bytes") {
   const std::unique_ptr<Parser> parser = make_raw_parser({});
   for_each_sample(2000, [&](const std::string& bytes) {
     Buffer text;
-    print_raw(text, bytes, Limits().max_depth);
+    print_raw(text, bytes, find_wrapped_fields(bytes), Limits().max_depth);
     CHECK(is_plain_text(text.view()));
     CHECK(quote(parser->parse(MessageType::schemaless(), text.view())) == quote(bytes));
   });
@@ -58,7 +59,7 @@ struct Coverage final : Dissector::Visitor {
     take(walk.offset_of(tag), part.wire.end - tag);
   }
   void other(const Dissector& /*walk*/, Dissector::Role /*role*/, uint64_t offset, uint64_t size,
-             const std::string& /*text*/) override {
+             const Dissector::Describe& /*describe*/) override {
     take(offset, size);
   }
 
@@ -66,15 +67,36 @@ struct Coverage final : Dissector::Visitor {
   bool is_in_order = true;
 };
 
+struct CoveringWorker final : RecordWorker {
+  CoveringWorker(const WorkerContext& context, Coverage& total) : dissector(context), coverage(total) {}
+  void take(const DecodedRecord& decoded) override { show(decoded.record); }
+  bool show(const Record& record) override {
+    dissector.walk(record, coverage);
+    return true;
+  }
+
+  Dissector dissector;
+  Coverage& coverage;
+};
+
+struct CoveringConsumer final : DissectingConsumer {
+  using DissectingConsumer::DissectingConsumer;
+  std::unique_ptr<RecordWorker> make_worker(const WorkerContext& context) override {
+    return std::make_unique<CoveringWorker>(context, coverage);
+  }
+
+  Coverage coverage;
+};
+
 TEST_CASE("the dissector passes on every byte once, in any framing") {
   for_each_sample(400, [&](const std::string& bytes) {
     for (const MessageType* type :
          {&MessageType::schemaless(), &schema().message("kinds2.All"), &schema().message("kinds3.All")}) {
       for (const Framing* framing : all_framings()) {
-        Coverage coverage;
-        Input input(bytes, nullptr);
-        Dissector(schema(), *type, {}, coverage).walk(input, *framing, "", {});
-        CHECK((coverage.is_in_order && coverage.end == bytes.size()));
+        Discard out;
+        CoveringConsumer consumer(out);
+        dissect(bytes, schema(), *type, *framing, {}, consumer);
+        CHECK((consumer.coverage.is_in_order && consumer.coverage.end == bytes.size()));
       }
     }
   });

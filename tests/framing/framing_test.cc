@@ -1,5 +1,6 @@
 // Every reader of records, fed its input whole, split at every byte, and a byte at a time.
 #include "base/format.h"
+#include "ecosystem/ecosystem.h"
 #include "framing/confluent.h"
 #include "framing/crc32c.h"
 #include "framing/record_reader.h"
@@ -15,16 +16,16 @@ using MakeFramer = std::unique_ptr<Framer> (*)(const Limits&);
 // What a reader that keeps going finds, as "[payload]" for each record and "<summary>" for each fault.
 std::string transcript(Input input, MakeFramer framer, bool is_text) {
   const Limits limits = {.max_size = 1000};
-  RecordReader reader(input, framer(limits), limits, is_text);
+  RecordReader reader(input, framer(limits), limits, is_text, OnDamage::kSkip);
   std::string seen;
   for (Record record;;) {
     try {
       if (!reader.read(record)) return seen;
-      seen += is_text ? format("{}:{}[{}]", record.place.line, record.place.column, record.payload)
-                      : format("[{}]", record.payload);
+      seen += is_text
+                  ? format("{}:{}[{}]", record.origin.place.line, record.origin.place.column, record.payload)
+                  : format("[{}]", record.payload);
     } catch (const Error& error) {
       seen += format("<{}>", error.diagnostic().summary());
-      if (!reader.recover()) return seen;
     }
   }
 }
@@ -103,7 +104,7 @@ TEST_CASE("Confluent headers") {
   CHECK(records_in(wire("00 00000007 00 'rest'"), kConfluentFraming.framer) == "[rest]");
   CHECK(records_in(wire("01 '0123456789abcdef' 02 02 'rest'"), kConfluentFraming.framer) == "[rest]");
   CHECK(records_in(wire("00 000000"), kConfluentFraming.framer) == Has{"truncated"});
-  const FrameLabel label = read_confluent_header(wire("00 00000107 04 02 00")).label;
+  const ConfluentHeader label = read_confluent_header(wire("00 00000107 04 02 00"));
   CHECK(label.schema_id == 263);
   CHECK(label.type_indexes == std::vector<uint32_t>{1, 0});
 }

@@ -9,10 +9,10 @@
 #include <cstdlib>
 
 #include "base/quote.h"
-#include "dialect/kubernetes/duration.h"
-#include "dialect/kubernetes/shape.h"
 #include "diff/compare.h"
 #include "diff/report.h"
+#include "ecosystem/kubernetes/duration.h"
+#include "ecosystem/kubernetes/shape.h"
 #include "explore/hex_dump.h"
 #include "format/proto/source.h"
 #include "format/text/raw.h"
@@ -21,6 +21,7 @@
 #include "schema/names.h"
 #include "schema/recover/recover.h"
 #include "schema/source/source_set.h"
+#include "support/dissect.h"
 #include "support/trickle.h"
 
 namespace pbtool {
@@ -89,7 +90,7 @@ std::optional<std::string> parse(const Format& from, const MessageType& type, st
 
 // The report, which is empty if they mean the same.
 std::optional<std::string> differences(const MessageType& type, std::string_view left, std::string_view right,
-                                       const CompareSettings& settings = {}) {
+                                       const CompareOptions& settings = {}) {
   return attempt([&] {
     const Rules rules(settings, type, schema());
     ValueText values(schema(), kLimits, nullptr);
@@ -183,7 +184,7 @@ void fuzz_raw(std::string_view input) {
     return attempt([&] { return std::string(parser->parse(MessageType::schemaless(), text)); });
   };
   Buffer text;
-  print_raw(text, input, kLimits.max_depth);
+  print_raw(text, input, find_wrapped_fields(input), kLimits.max_depth);
   require(parse_raw(text.view()) == input, "raw text gives the bytes back", text.view());
   parse_raw(input);
   print(kJsonFormat, MessageType::schemaless(), input);
@@ -208,24 +209,19 @@ void fuzz_paths(std::string_view input) {
   differences(type, left, right, {.unordered = {path}, .keys = {"children=f_int32"}, .abs_tol = 1});
 }
 
-struct Discard final : Sink {
-  void write(std::string_view /*bytes*/) override {}
-};
-
 void fuzz_framings(std::string_view input) {
   const MessageType& type = take_type(input);
   for (const Framing* framing : all_framings()) {
-    Discard out;
-    Input bytes(input, nullptr);
-    HexDump dump(bytes, out, {});
-    Dissector(schema(), type, kLimits, dump).walk(bytes, *framing, "", {});
+    test::Discard out;
+    test::dissect(input, schema(), type, *framing, kLimits, *make_dump_consumer(out, {}));
   }
   for (const Format* row : all_formats()) {
-    if (const Armor* armor = row->armor) {
+    if (const TextEncoding* encoding = row->encoding) {
       const auto in_pieces = [&] {
-        return std::string(armor->decoded(test::Trickle::byte_by_byte(std::string(input))).read_all(kLimits));
+        return std::string(
+            encoding->decoded(test::Trickle::byte_by_byte(std::string(input))).read_all(kLimits));
       };
-      require(attempt(in_pieces) == attempt([&] { return armor->decode(input); }),
+      require(attempt(in_pieces) == attempt([&] { return encoding->decode(input); }),
               "it reads the same in pieces", input);
     }
     attempt([&] {

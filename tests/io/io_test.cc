@@ -1,6 +1,6 @@
 // Compression, its detection, hex and base64.
 #include "base/format.h"
-#include "pipeline/detect.h"
+#include "input/detect.h"
 #include "support/random.h"
 #include "support/shell.h"
 #include "support/trickle.h"
@@ -22,8 +22,9 @@ std::string compressed(const Compression& compression, std::string_view bytes) {
 }
 
 std::string detected(Input input, const Framing* framing = nullptr) {
-  const Compression* compression = detect_compression(input, framing, Limits());
-  return compression == nullptr ? "none" : std::string(compression->name);
+  InputDescription found;
+  decompress(found, input, framing, ReadOptions({}, {}));
+  return found.compression == nullptr ? "none" : std::string(found.compression->name);
 }
 
 const std::string kZlibHello = wire("78 9c cb 48 cd c9 c9 07 00 06 2c 02 15");
@@ -66,19 +67,19 @@ TEST_CASE("detection never claims what reads well as it is") {
 TEST_CASE("hex and base64 as people paste them") {
   for (const char* text :
        {"0a02FF00", "0A 02\r\nff 00\n", "0x0a, 0x2, 0xFF, 0x00", "\\x0a\\x02\\xff\\x00", "0a:02:ff:00"}) {
-    CHECK(kHexArmor.decode(text) == wire("0a 02 ff 00"));
+    CHECK(kHexEncoding.decode(text) == wire("0a 02 ff 00"));
   }
-  CHECK(error_of([] { kHexArmor.decode("0a 0"); }) == Has{"1:4: a hex digit is left over"});
-  CHECK(error_of([] { kHexArmor.decode("00000000: 0a02  .."); }) == Has{"xxd -r"});
+  CHECK(error_of([] { kHexEncoding.decode("0a 0"); }) == Has{"1:4: a hex digit is left over"});
+  CHECK(error_of([] { kHexEncoding.decode("00000000: 0a02  .."); }) == Has{"xxd -r"});
   for (const char* text : {"CgL/AA==", "CgL_AA", "Cg\r\nL/AA==\n", "Cg==Av8=AA=="}) {
-    CHECK(kBase64Armor.decode(text) == wire("0a 02 ff 00"));
+    CHECK(kBase64Encoding.decode(text) == wire("0a 02 ff 00"));
   }
-  CHECK(error_of([] { kBase64Armor.decode("CgL/\nA*"); }) == Has{"2:2: expected a base64 digit"});
+  CHECK(error_of([] { kBase64Encoding.decode("CgL/\nA*"); }) == Has{"2:2: expected a base64 digit"});
 }
 
 TEST_CASE("hex and base64 read the same wherever they are split, up to the same fault") {
-  const auto read = [](const Armor& armor, Input text) {
-    Input bytes = armor.decoded(std::move(text));
+  const auto read = [](const TextEncoding& encoding, Input text) {
+    Input bytes = encoding.decoded(std::move(text));
     try {
       return std::string(bytes.read_all(Limits()));
     } catch (const Error& error) {
@@ -86,28 +87,29 @@ TEST_CASE("hex and base64 read the same wherever they are split, up to the same 
     }
   };
   struct Case {
-    const Armor& armor;
+    const TextEncoding& encoding;
     std::string text;
     std::string result;
   };
   for (const Case& each : std::vector<Case>{
-           {kHexArmor,
+           {kHexEncoding,
             "\xEF\xBB\xBF"
             "61 62\r\n0x63,0x9:\\x64\\x65",
             "abc\tde"},
-           {kHexArmor, repeated("6162", 20) + '\n', repeated("ab", 20)},
-           {kHexArmor, "61\n62 6", "ab then 2:4: a hex digit is left over: each byte takes two"},
-           {kHexArmor, "616200x63", "ab" + wire("00") + " then 1:7: expected a hex digit, found \"x\""},
-           {kHexArmor, "61620", "ab then 1:5: a hex digit is left over: each byte takes two"},
-           {kBase64Armor, "YW\nJjZA==ZQ", "abcde"},
-           {kBase64Armor, "YWJj\nYWJj *", "abcabc then 2:6: expected a base64 digit, found \"*\""}}) {
-    CHECK(read(each.armor, Trickle::byte_by_byte(each.text)) == each.result);
+           {kHexEncoding, repeated("6162", 20) + '\n', repeated("ab", 20)},
+           {kHexEncoding, "61\n62 6", "ab then 2:4: a hex digit is left over: each byte takes two"},
+           {kHexEncoding, "616200x63", "ab" + wire("00") + " then 1:7: expected a hex digit, found \"x\""},
+           {kHexEncoding, "61620", "ab then 1:5: a hex digit is left over: each byte takes two"},
+           {kBase64Encoding, "YW\nJjZA==ZQ", "abcde"},
+           {kBase64Encoding, "YWJj\nYWJj *", "abcabc then 2:6: expected a base64 digit, found \"*\""}}) {
+    CHECK(read(each.encoding, Trickle::byte_by_byte(each.text)) == each.result);
     for (size_t at = 0; at <= each.text.size(); ++at)
-      CHECK(read(each.armor, Trickle::split_at(each.text, at)) == each.result);
+      CHECK(read(each.encoding, Trickle::split_at(each.text, at)) == each.result);
   }
-  CHECK(read(kHexArmor, Trickle::byte_by_byte("00000000: 0a02")) == Has{"1:9: this is a dump with offsets"});
-  CHECK(read(kBase64Armor, Input::of("YW" + std::string(1'000'000, ' ') + "Jj")) == "abc");
-  CHECK((read(kHexArmor, Input::of(' ' + repeated("6162", 200'000))) == repeated("ab", 200'000)));
+  CHECK(read(kHexEncoding, Trickle::byte_by_byte("00000000: 0a02")) ==
+        Has{"1:9: this is a dump with offsets"});
+  CHECK(read(kBase64Encoding, Input::of("YW" + std::string(1'000'000, ' ') + "Jj")) == "abc");
+  CHECK((read(kHexEncoding, Input::of(' ' + repeated("6162", 200'000))) == repeated("ab", 200'000)));
 }
 
 }  // namespace

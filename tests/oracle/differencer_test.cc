@@ -4,7 +4,7 @@
 
 #include "base/format.h"
 #include "oracle/oracle.h"
-#include "query/selector.h"
+#include "query/compiled_path.h"
 #include "support/differ.h"
 
 namespace pbtool::test {
@@ -191,7 +191,7 @@ TEST_CASE("one change is reported at its own path, which --ignore and --select t
       Warnings warnings;
       Reader reader(schema(), {}, UnknownFields::kKeep, warnings);
       size_t matches = 0;
-      Selector(parse_path(path), differ.codec.type, schema(), {})
+      CompiledPath(parse_path(path), differ.codec.type, schema(), {})
           .find(reader, differ.codec.type, reader.start(bytes[1]), [&](const Match&) { ++matches; });
       CHECK(matches == 1);
     }

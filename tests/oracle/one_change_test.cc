@@ -2,6 +2,7 @@
 #include <google/protobuf/util/message_differencer.h>
 
 #include "base/format.h"
+#include "ecosystem/ecosystem.h"
 #include "oracle/oracle.h"
 #include "support/shell.h"
 #include "wire/writer.h"
@@ -18,7 +19,7 @@ struct Spelling {
 
 struct Content {
   std::vector<std::string> records;
-  FrameLabel label;
+  Attributes attributes;
   std::string header = "kinds3.All";
   int status = 0;
 };
@@ -28,7 +29,7 @@ std::string spelled(const Spelling& spelling, const Content& content) {
   if (&spelling.format == &kTextFormat) out.append(format("# proto-message: {}\n", content.header));
   for (const std::string& record : content.records) {
     if (spelling.format.is_binary) {
-      spelling.framing.append(out, record, content.label);
+      spelling.framing.append(out, record, content.attributes);
       continue;
     }
     if (&record != content.records.data()) out.append(spelling.format.separator);
@@ -36,12 +37,12 @@ std::string spelled(const Spelling& spelling, const Content& content) {
   }
   if (&spelling.framing == &kGrpcFraming)
     out.append(wire(format("80 0000000d 'grpc-status:{}'", content.status)));
-  if (spelling.format.armor == nullptr) return std::string(out.view());
+  if (spelling.format.encoding == nullptr) return std::string(out.view());
   struct : Sink {
     void write(std::string_view bytes) override { text += bytes; }
     std::string text;
   } sink;
-  const std::unique_ptr<Sink> encoder = spelling.format.armor->encoder(sink);
+  const std::unique_ptr<Sink> encoder = spelling.format.encoding->encoder(sink);
   encoder->write(out.view());
   encoder->finish();
   return sink.text;
@@ -81,7 +82,7 @@ std::string with_a_bit_flipped(const std::string& bytes, Random& random) {
 std::vector<std::pair<std::string, Content>> changes_of(const Spelling& spelling, const Content& content,
                                                         Random& random) {
   std::vector<std::pair<std::string, Content>> changes;
-  const auto change = [&](const char* name) -> Content& {
+  const auto change = [&](const std::string& name) -> Content& {
     return changes.emplace_back(name, content).second;
   };
   const size_t at = random.below(content.records.size());
@@ -97,13 +98,9 @@ std::vector<std::pair<std::string, Content>> changes_of(const Spelling& spelling
   }
   if (&spelling.format == &kTextFormat) change("header").header = "kinds3.Item";
   if (&spelling.framing == &kGrpcFraming) change("status").status = 1 + static_cast<int>(random.below(9));
-  if (&spelling.framing == &kConfluentFraming) {
-    ++change("id").label.schema_id;
-    change("indexes").label.type_indexes.push_back(1);
-  }
-  if (&spelling.framing == &kEnvelopeFraming) {
-    change("version").label.api_version += "beta1";
-    change("kind").label.kind += "s";
+  // A digit more is a change to a name, a number and a list of indexes alike.
+  for (const std::string_view name : spelling.framing.attributes) {
+    if (name != kStatusAttribute) change(std::string(name.substr(1))).attributes.at(name).insert(1, "1");
   }
   return changes;
 }
@@ -120,7 +117,11 @@ TEST_CASE("diff sees any one change, in every framing and format") {
   const Shell shell;
   size_t compared = 0;
   for (const Spelling& spelling : spellings) {
-    Content content = {{}, {static_cast<uint32_t>(random.below(1000)), "", {0}, "v1", "All"}};
+    Content content = {{},
+                       {{kSchemaIdAttribute, std::to_string(1 + random.below(1000))},
+                        {"@message_indexes", "[1]"},
+                        {"@api_version", "v1"},
+                        {"@kind", "All"}}};
     while (content.records.size() < (spelling.holds_many() ? 3 : 1))
       content.records.push_back(printable_message(random));
     const auto changes = changes_of(spelling, content, random);

@@ -19,7 +19,7 @@ struct Differ {
   std::string text(std::string_view left, std::string_view right);
 
   Codec codec;
-  CompareSettings settings;
+  CompareOptions settings;
 };
 
 }  // namespace pbtool::test

@@ -23,11 +23,11 @@ class Trickle final : public Source {
     return Input(std::make_unique<Trickle>(std::move(pieces)));
   }
 
-  std::optional<size_t> read(char* to, size_t /*room*/) override {
-    if (pieces_.empty()) return std::nullopt;
-    const size_t size = pieces_.front().copy(to, std::string::npos);
+  bool read(Buffer& out) override {
+    if (pieces_.empty()) return false;
+    out.append(pieces_.front());
     pieces_.pop_front();
-    return size;
+    return true;
   }
 
   bool is_ready() override { return true; }

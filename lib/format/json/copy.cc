@@ -22,7 +22,7 @@ void copy_json(JsonLexer& lexer, JsonWriter& writer, const Limits& limits, uint3
     lexer.skip_value(limits, 0);
     return writer.out().append({start, lexer.rest().data()});
   }
-  if (depth_left == 0) throw limits.too_deep();
+  if (depth_left == 0) throw too_deep(limits);
   writer.open(c);
   if (c == '{') {
     lexer.for_each_member([&](std::string_view /*key*/) {

@@ -42,6 +42,11 @@ std::string_view not_finite_word(std::string_view text) {
 
 }  // namespace
 
+bool starts_as_json_object(std::string_view bytes) {
+  if (!bytes.starts_with('{')) return false;
+  const std::string_view members = trim(bytes.substr(1));
+  return (members.starts_with('"') || members.starts_with('}')) && !has_control_bytes(bytes);
+}
 bool is_json_number(std::string_view text) {
   const char* end = text.data() + text.size();
   return !text.empty() && scan_number(text.data(), end) == end;
@@ -120,7 +125,7 @@ void JsonLexer::append_escape() {
 void JsonLexer::skip_value(const Limits& limits, uint32_t depth_left) {
   const char c = peek();
   if (c == '{' || c == '[') {
-    if (depth_left == 0) throw limits.too_deep();
+    if (depth_left == 0) throw too_deep(limits);
     const auto inner = [&](auto... /*key*/) { skip_value(limits, depth_left - 1); };
     return c == '{' ? for_each_member(inner) : for_each_element(inner);
   }

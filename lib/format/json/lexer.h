@@ -127,6 +127,8 @@ class JsonLexer : public Scanner {
   JsonWords words_ = JsonWords::kOwn;
 };
 
+// Whether bytes start as a JSON object does. A brace alone is also the tag of group 15.
+bool starts_as_json_object(std::string_view bytes);
 // Whether all of `text` is a JSON number.
 bool is_json_number(std::string_view text);
 

@@ -70,7 +70,7 @@ class JsonPrinter final : public Printer {
       }
     }
     if (options_.emit_defaults) print_defaults(view.type(), next_index, view.type().fields.size());
-    if (reader_.nesting() != nullptr && view.has_unknown()) print_opened_unknown(view);
+    if (reader_.embedded_types() != nullptr && view.has_unknown()) print_opened_unknown(view);
   }
 
   // An unknown field is printed, under its number, only if --as has said what it holds.
@@ -79,7 +79,7 @@ class JsonPrinter final : public Printer {
     view.for_each_unknown([&](std::string_view fields) {
       Cursor cursor(fields, Limits::kDeepest);
       for (WireField wire; cursor.read(wire);) {
-        if (reader_.nesting()->has_value_in(wire.whole())) opened.push_back(wire);
+        if (reader_.embedded_types()->has_value_in(wire.whole())) opened.push_back(wire);
       }
     });
     print_numbered_json_members(json_, std::move(opened), reader_.depth_left(), nested_printer());
@@ -87,7 +87,7 @@ class JsonPrinter final : public Printer {
 
   ValueOverride nested_printer() {
     return [this](const WireField& unknown) {
-      const MessageType* type = nested_type(reader_, unknown);
+      const MessageType* type = embedded_type(reader_, unknown);
       if (type != nullptr) print_message(*type, {unknown.payload, unknown.value});
       return type != nullptr;
     };
@@ -197,7 +197,7 @@ class JsonPrinter final : public Printer {
         at = value.bits != 0 ? std::copy_n("true", 4, at) : std::copy_n("false", 5, at);
         break;
       default:
-        if (const MessageType* nested = nested_type(reader_, field, value))
+        if (const MessageType* nested = embedded_type(reader_, field, value))
           return print_message(*nested, value);
         out_.push('"');
         append_base64(out_, value.bytes());

@@ -59,7 +59,7 @@ void parse_numbered_field(TextLexer& lexer, Buffer& out, const Limits& limits, u
   for_each_value(lexer, [&] {
     if (lexer.at_string()) return append_bytes_field(out, number, lexer.string());
     if (!at_message(lexer)) return parse_number(lexer, out, number);
-    if (depth_left == 0) throw limits.too_deep();
+    if (depth_left == 0) throw too_deep(limits);
     const WireType type = lexer.peek() == '<' ? WireType::kGroup : WireType::kLen;
     const size_t start = open_field(out, number, type);
     for_each_field(lexer, [&] { parse_numbered_field(lexer, out, limits, depth_left - 1); });

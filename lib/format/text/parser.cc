@@ -222,7 +222,7 @@ class TextParser final : public BuildingParser<TextLexer> {
       } else if (!at_message(lexer_)) {
         lexer_.number("a value");
       } else {
-        if (depth_left == 0) throw builder_.limits().too_deep();
+        if (depth_left == 0) throw too_deep(builder_.limits());
         for_each_field(lexer_, [&] { skip_field(depth_left - 1); });
       }
     });

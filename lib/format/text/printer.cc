@@ -89,7 +89,7 @@ class TextPrinter final : public Printer {
 
   [[gnu::noinline]] void print_unknown(const MessageView& view) {
     view.for_each_unknown([&](std::string_view fields) {
-      if (reader_.nesting() != nullptr && reader_.nesting()->has_value_in(fields)) {
+      if (reader_.embedded_types() != nullptr && reader_.embedded_types()->has_value_in(fields)) {
         print_numbered(lines_, fields, reader_.depth_left(), Comments::kNone,
                        [this](const WireField& field) { return print_as_nested(field); });
       } else if (protoc_style_) {
@@ -101,7 +101,7 @@ class TextPrinter final : public Printer {
   }
 
   bool print_as_nested(const WireField& unknown) {
-    const MessageType* type = nested_type(reader_, unknown);
+    const MessageType* type = embedded_type(reader_, unknown);
     if (type == nullptr) return false;
     lines_.open(write_unsigned(lines_.start(kValueRoom), unknown.number));
     print_fields(*type, {unknown.payload, unknown.value});
@@ -130,7 +130,7 @@ class TextPrinter final : public Printer {
 
   void print_field(const Field& field, const Value& value) {
     const MessageType* message =
-        field.message != nullptr ? field.message : nested_type(reader_, field, value);
+        field.message != nullptr ? field.message : embedded_type(reader_, field, value);
     char* at = start_field(field);
     if (message != nullptr) {
       lines_.open(at);

@@ -5,7 +5,6 @@
 #include "format/text/numbered_parser.h"
 #include "format/text/numbered_printer.h"
 #include "format/text/syntax.h"
-#include "framing/k8s.h"
 #include "message/unknown.h"
 
 namespace pbtool {
@@ -70,22 +69,11 @@ class RawParser final : public Parser {
 
 }  // namespace
 
-std::string_view raw_fields_in(std::string_view bytes) {
-  const size_t start = envelope_start_size(bytes);
-  if (start == 0) return bytes;
-  Cursor cursor(bytes.substr(start));
-  for (WireField field; cursor.rest() != "\n" && cursor.rest() != "\r\n";) {
-    if (!cursor.read(field)) return bytes.substr(start);
-  }
-  return {bytes.data() + start, cursor.rest().data()};
-}
-
-void print_raw(Buffer& out, std::string_view bytes, uint32_t depth_left) {
+void print_raw(Buffer& out, std::string_view bytes, const WrappedFields& wrapped, uint32_t depth_left) {
   Lines lines(out);
-  const std::string_view fields = raw_fields_in(bytes);
+  const std::string_view fields = wrapped.fields;
   const auto start = static_cast<size_t>(fields.data() - bytes.data());
-  if (start != 0)
-    print_bytes_as_they_are(lines, bytes.substr(0, start), "a Kubernetes envelope: field 2 is the object");
+  if (start != 0) print_bytes_as_they_are(lines, bytes.substr(0, start), wrapped.comment);
   print_damaged(lines, fields, depth_left);
   lines.reset();
   print_in_pieces(lines, bytes.substr(start + fields.size()), "");

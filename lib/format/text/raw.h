@@ -11,8 +11,16 @@ namespace pbtool {
 // Starts a record that holds what was left of a stream when its framing broke. It is written without a frame.
 constexpr std::string_view kUnframed = "!unframed";
 
+// The fields of a message, and the words for any bytes before and after them that wrap it.
+struct WrappedFields {
+  std::string_view fields;
+  std::string_view comment = {};  // beside the first of those bytes in raw text
+  std::string_view start_name = {};
+  std::string_view end_name = {};
+};
+
 // With comments that give each value's other readings and say what is wrong with the rest.
-void print_raw(Buffer& out, std::string_view bytes, uint32_t depth_left);
+void print_raw(Buffer& out, std::string_view bytes, const WrappedFields& wrapped, uint32_t depth_left);
 
 void print_unframed(Buffer& out, std::string_view bytes);
 bool is_unframed(std::string_view text);
@@ -22,8 +30,5 @@ bool starts_as_raw_text(std::string_view start);
 
 // Unlike the parser of text format, it does not ask that the result be well-formed.
 std::unique_ptr<Parser> make_raw_parser(const Limits& limits);
-
-// The fields in an etcd value, past its key and magic and less etcdctl's newline. Otherwise all the bytes.
-std::string_view raw_fields_in(std::string_view bytes);
 
 }  // namespace pbtool

@@ -189,8 +189,8 @@ bool is_in_scope(const Replacement& replacement, const YamlToken& token) {
 
 // Scans the text with all of them made, to see where each one lies.
 void drop_out_of_scope(std::string_view text, std::vector<Replacement>& replacements) {
-  const std::string trial = with_replacements(text, replacements);
-  Libyaml scanner(text, trial);
+  const std::string probe = with_replacements(text, replacements);
+  Libyaml scanner(text, probe);
   std::optional<YamlToken> token = YamlToken();
   size_t kept = 0;
   for (const Replacement& replacement : replacements) {

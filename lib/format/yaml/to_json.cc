@@ -242,7 +242,7 @@ class YamlConverter {
 
   // A message can take two levels here: a list, and the mapping in it.
   void check_collection(size_t height, size_t offset) const {
-    if (open_.size() + height > 2 * (size_t{limits_.max_depth} + 1)) refuse(offset, limits_.too_deep());
+    if (open_.size() + height > 2 * (size_t{limits_.max_depth} + 1)) refuse(offset, too_deep(limits_));
     if (at_key())
       refuse(offset, Error({"a key is not a plain value", "if this is a template, fill it in first"}));
   }

@@ -64,7 +64,7 @@ bool is_zip(std::string_view bytes) {
          (bytes.starts_with("#!") && bytes.find(kEntry) != std::string_view::npos);
 }
 
-void scan_zip(std::string_view bytes, Descriptors& found, int nesting) {
+void scan_zip(std::string_view bytes, Descriptors& found, int embedded_types) {
   ArchiveBytes source = {bytes};
   zlib_filefunc64_def functions = functions_for(source);
   const std::unique_ptr<void, int (*)(unzFile)> archive(unzOpen2_64("", &functions), unzClose);
@@ -81,7 +81,7 @@ void scan_zip(std::string_view bytes, Descriptors& found, int nesting) {
     if (is_class_file(content)) {
       scan_class_file(content, found);
     } else if (is_zip(content)) {
-      if (nesting < kMostNesting) scan_zip(content, found, nesting + 1);
+      if (embedded_types < kMostNesting) scan_zip(content, found, embedded_types + 1);
     } else {
       scan_source(content, found);
     }

@@ -26,6 +26,6 @@ void scan_source(std::string_view source, Descriptors& found);
 bool is_class_file(std::string_view bytes);
 void scan_class_file(std::string_view bytes, Descriptors& found);
 bool is_zip(std::string_view bytes);
-void scan_zip(std::string_view bytes, Descriptors& found, int nesting = 0);
+void scan_zip(std::string_view bytes, Descriptors& found, int embedded_types = 0);
 
 }  // namespace pbtool

@@ -1,0 +1,89 @@
+#include "ecosystem/ecosystem.h"
+
+#include <fnmatch.h>
+
+#include "base/format.h"
+#include "base/quote.h"
+
+namespace pbtool {
+namespace {
+
+template <typename Row>
+std::vector<Row> gathered(std::span<const Row> Ecosystem::*list, std::span<const Row> first = {}) {
+  std::vector<Row> all(first.begin(), first.end());
+  for (const Ecosystem* ecosystem : all_ecosystems())
+    all.insert(all.end(), (ecosystem->*list).begin(), (ecosystem->*list).end());
+  return all;
+}
+
+}  // namespace
+
+std::span<const Framing* const> all_framings() {
+  static const std::vector<const Framing*> framings = gathered(&Ecosystem::framings, general_framings());
+  return framings;
+}
+
+const Framing& framing_named(std::string_view name) {
+  for (const Framing* framing : all_framings()) {
+    if (framing->name == name) return *framing;
+  }
+  fail(format("unknown framing {}", quote(name)));
+}
+
+const Framing* framing_by_signature(std::string_view bytes) {
+  for (const Framing* framing : all_framings()) {
+    if (framing->has_signature != nullptr && framing->has_signature(bytes)) return framing;
+  }
+  return nullptr;
+}
+
+KnownFile known_file(std::string_view path) {
+  const std::string name = lower_case(path.substr(path.rfind('/') + 1));
+  for (const KnownFile& known : gathered(&Ecosystem::known_files)) {
+    if (fnmatch(known.pattern, name.c_str(), 0) == 0) return known;
+  }
+  return {};
+}
+
+WrappedFields find_wrapped_fields(std::string_view bytes) {
+  return ask_ecosystems(&Ecosystem::find_wrapped_fields, bytes).value_or(WrappedFields{bytes});
+}
+
+TypeTraits find_traits(const MessageType& type) {
+  TypeTraits traits;
+  traits.is_one_value = type.well_known == WellKnown::kTimestamp || type.well_known == WellKnown::kDuration ||
+                        type.well_known == WellKnown::kFieldMask || type.well_known == WellKnown::kWrapper;
+  const Field* name = type.find_text_name("name");
+  if (name != nullptr && !name->repeated && name->domain == Domain::kString) traits.naming = "name";
+  for (const Ecosystem* ecosystem : all_ecosystems()) {
+    if (ecosystem->add_traits != nullptr) ecosystem->add_traits(type, traits);
+  }
+  return traits;
+}
+
+EmbeddedTypes known_embedded_types(const Schema& schema) {
+  EmbeddedTypes types;
+  for (const EmbeddedField& embedded : gathered(&Ecosystem::embedded_fields)) {
+    const MessageType* owner = schema.find_message(embedded.message);
+    const MessageType* held = schema.find_message(embedded.holds);
+    const Field* field = owner != nullptr ? owner->find_text_name(embedded.field) : nullptr;
+    if (field != nullptr && field->domain == Domain::kBytes && held != nullptr)
+      types.rules.push_back({field, held, true});
+  }
+  return types;
+}
+
+std::span<const MessageCheck> known_checks() {
+  static const std::vector<MessageCheck> checks = gathered(&Ecosystem::checks);
+  return checks;
+}
+
+const Field* expand_values(Buffer& out, Reader& reader, const MessageView& view) {
+  return ask_ecosystems(&Ecosystem::expand, out, reader, view);
+}
+
+const Field* spell_out_values(Buffer& out, Reader& reader, const MessageView& view) {
+  return ask_ecosystems(&Ecosystem::spell_out, out, reader, view);
+}
+
+}  // namespace pbtool

@@ -1,0 +1,165 @@
+// What is particular to one project's data: how its inputs are recognised, and what its types mean. An
+// ecosystem is a folder beside this file and one row in table.cc. All other code knows only the struct below,
+// in which every member is optional.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "format/formats.h"
+#include "format/text/header.h"
+#include "format/text/raw.h"
+#include "io/input.h"
+#include "message/builder.h"
+#include "message/canonical.h"
+
+namespace pbtool {
+
+class ChartReader;
+class Collector;
+
+// What files hold by convention.
+struct KnownFile {
+  const char* pattern = "";  // of their names, in lower case
+  std::string_view type = {};
+  const Framing* framing = nullptr;
+  std::string_view other_type = {};  // that such files often hold too
+  bool is_run_log = false;           // plot takes all such files in a folder for one run
+};
+
+// Whether the first bytes of an input promise that it names its own type, and in what.
+enum class Signature : uint8_t { kNone, kInText, kInYaml, kInValue, kInStream };
+constexpr size_t kSignatureSample = size_t{64} << 10;
+
+// A value as it comes out of a project's store.
+struct StoredValue {
+  size_t prefix_size = 0;  // of what stands before it, such as a line with its key
+  std::string_view prefix_name = {};
+  bool may_be_json = false;
+};
+
+// What is known of an input when an ecosystem is asked whether it is one of its own.
+struct InputClues {
+  const Schema& schema;
+  const Limits& limits;
+  const Format& format;
+  const Framing& framing;
+  const TextHeader& header;
+  const MessageType* type;  // if something else has named it, or --raw has said that there is none
+  bool is_forced;           // by --dialect
+  std::function<std::string_view()> first_record;  // waits for it; with its frame, and empty if there is none
+};
+
+struct Identity {
+  RecordType type;         // without its schema and its ecosystem
+  const Framing* framing;  // of the binary side
+};
+
+// A bytes field that holds a message.
+struct EmbeddedField {
+  std::string_view message;
+  std::string_view field;
+  std::string_view holds;
+};
+
+// A message inside bytes that name its type.
+struct EmbeddedMessage {
+  const MessageType* type;
+  std::string_view bytes;
+  std::string label;  // the words that name the type
+};
+
+// A document is a message whose one field holds JSON or an EmbeddedMessage. A bookkeeping one only lists the
+// names of other fields, so it is no excuse for a path that fits nothing else.
+enum class DocumentKind : uint8_t { kNone, kContent, kBookkeeping };
+
+// What a message stands for, beyond its fields.
+struct TypeTraits {
+  bool is_one_value = false;              // such as a time, which a person thinks of whole
+  std::vector<bool> always_written = {};  // by the field's index: its encoder writes a zero for "not set"
+  std::string_view naming = {};           // the members that hold its name, such as metadata.name
+
+  // In a tensor, the bytes of `packed_values` stand for one of `unpacked_fields`, and `unpack` turns them
+  // into it.
+  const Field* packed_values = nullptr;
+  std::vector<std::string_view> unpacked_fields = {};
+  FieldExpander unpack = nullptr;
+
+  bool is_unpacked_into(const Field& field) const {
+    return std::find(unpacked_fields.begin(), unpacked_fields.end(), field.name) != unpacked_fields.end();
+  }
+  bool is_always_written(const Field& field) const {
+    return field.index < always_written.size() && always_written[field.index];
+  }
+};
+
+struct Ecosystem {
+  // How its inputs are recognised.
+  std::string_view dialect = {};     // its name for --dialect, if it has a JSON shape of its own
+  std::string_view header_key = {};  // of the comment that its RecordType::text_header adds
+  std::span<const Framing* const> framings = {};
+  std::span<const KnownFile> known_files = {};
+  Signature (*find_signature)(std::string_view start) = nullptr;
+  // For binary input, whose `framing` is the declared one or nullptr. It throws for a value that cannot be
+  // read.
+  std::optional<StoredValue> (*find_stored_value)(Input& input, const Framing* framing,
+                                                  const Limits& limits) = nullptr;
+  std::optional<Identity> (*identify)(const InputClues& clues) = nullptr;
+  // Adjusts a type that identify() gave for being written in binary, or throws if it cannot be.
+  void (*prepare_binary_output)(RecordType& type, const Framing& framing) = nullptr;
+  // For --raw, which takes no wrapping off.
+  std::optional<WrappedFields> (*find_wrapped_fields)(std::string_view bytes) = nullptr;
+  // Why bytes do not parse, if it is for a habit of this ecosystem's tools.
+  std::optional<std::string> (*explain_failure)(std::string_view bytes) = nullptr;
+
+  // What its types mean.
+  std::span<const EmbeddedField> embedded_fields = {};
+  FieldExpander expand = nullptr;     // for --expand
+  FieldExpander spell_out = nullptr;  // the same for charts, with every value that a message stands for
+  // For text and JSON input. They refuse what the project's own tools would read as something else than it
+  // shows.
+  std::span<const MessageCheck> checks = {};
+  void (*add_traits)(const MessageType& type, TypeTraits& traits) = nullptr;
+  DocumentKind (*document_kind)(const MessageType& type) = nullptr;
+  std::optional<EmbeddedMessage> (*find_embedded)(const Schema& schema, std::string_view bytes) = nullptr;
+  std::unique_ptr<ChartReader> (*chart_reader)(Collector& collector) = nullptr;
+};
+
+std::span<const Ecosystem* const> all_ecosystems();
+
+// The first answer that any ecosystem's hook gives, such as ask_ecosystems(&Ecosystem::find_signature,
+// bytes).
+template <typename Result, typename... Parameters, typename... Arguments>
+Result ask_ecosystems(Result (*Ecosystem::*hook)(Parameters...), Arguments&&... arguments) {
+  for (const Ecosystem* ecosystem : all_ecosystems()) {
+    if (ecosystem->*hook == nullptr) continue;
+    if (Result result = (ecosystem->*hook)(arguments...); static_cast<bool>(result)) return result;
+  }
+  return {};
+}
+
+// The general framings, and then the ecosystems' own.
+std::span<const Framing* const> all_framings();
+const Framing& framing_named(std::string_view name);
+const Framing* framing_by_signature(std::string_view bytes);
+
+// Each of these gathers from all the ecosystems.
+KnownFile known_file(std::string_view path);  // empty if the name says nothing
+WrappedFields find_wrapped_fields(std::string_view bytes);
+TypeTraits find_traits(const MessageType& type);
+EmbeddedTypes known_embedded_types(const Schema& schema);
+std::span<const MessageCheck> known_checks();
+const Field* expand_values(Buffer& out, Reader& reader, const MessageView& view);
+const Field* spell_out_values(Buffer& out, Reader& reader, const MessageView& view);
+
+inline DocumentKind document_kind(const MessageType& type) {
+  if (type.fields.size() != 1 || type.fields[0].domain != Domain::kBytes) return DocumentKind::kNone;
+  return ask_ecosystems(&Ecosystem::document_kind, type);
+}
+
+inline bool is_document(const MessageType& type) { return document_kind(type) != DocumentKind::kNone; }
+
+}  // namespace pbtool

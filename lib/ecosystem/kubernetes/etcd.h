@@ -1,0 +1,17 @@
+// Values as etcdctl prints them: perhaps after a line with their key, and perhaps encrypted or JSON.
+#pragma once
+
+#include "ecosystem/ecosystem.h"
+
+namespace pbtool {
+
+// Whether the bytes start with a key line, an envelope or an encrypted value.
+bool is_etcd_value(std::string_view bytes);
+
+// Throws for a value that is encrypted at rest, or is CBOR.
+std::optional<StoredValue> find_etcd_value(Input& input, const Framing* framing, const Limits& limits);
+
+// The fields of an envelope, past its key and magic and less etcdctl's newline.
+std::optional<WrappedFields> find_envelope_fields(std::string_view bytes);
+
+}  // namespace pbtool

@@ -1,0 +1,225 @@
+#include <algorithm>
+
+#include "base/base64.h"
+#include "base/format.h"
+#include "base/time_text.h"
+#include "ecosystem/kubernetes/duration.h"
+#include "ecosystem/kubernetes/envelope.h"
+#include "ecosystem/kubernetes/kinds.h"
+#include "ecosystem/kubernetes/layout.h"
+#include "ecosystem/kubernetes/shape.h"
+#include "format/json/copy.h"
+#include "format/json/numbered_printer.h"
+#include "message/findings.h"
+#include "message/view.h"
+
+namespace pbtool {
+namespace {
+
+using Form = Layout::Form;
+
+class KubernetesPrinter final : public Printer {
+ public:
+  KubernetesPrinter(const KubernetesShape& shape, Reader& reader, Buffer& out, const PrintOptions& options)
+      : shape_(shape),
+        reader_(reader),
+        out_(out),
+        json_(out, options.pretty),
+        sorts_keys_(options.sort_keys),
+        omits_absent_(options.omit_absent) {}
+
+  void print(const MessageType& type, const Value& message) override {
+    json_.reset();
+    const bool is_whole = &type == &shape_.root && reader_.depth_left() > reader_.limits().max_depth;
+    if (&type == &MessageType::schemaless()) {
+      print_numbered_json(json_, message.bytes(), reader_.depth_left() - 1);
+    } else {
+      print_message(type, message, is_whole ? shape_.label : TypeMeta());
+    }
+    out_.push('\n');
+  }
+
+  void print_scalar(const Field& field, const Value& value) override {
+    print_value(field, value);
+    out_.push('\n');
+  }
+
+  void print_entries(const FieldView& map) override {
+    json_.reset();
+    print_repeated(map, {});
+    out_.push('\n');
+  }
+
+ private:
+  void print_message(const MessageType& type, const Value& message, const TypeMeta& label) {
+    const MessageView view(reader_, type, message);
+    const Layout& layout = layouts_.of(type);
+    switch (layout.form) {
+      case Form::kStruct: return print_struct(view, layout, label);
+      case Form::kTime:
+      case Form::kMicroTime: return print_time(view, message, layout.form);
+      case Form::kDuration: return out_.append(json_string(go_duration_text(view.value_at(0).as_signed())));
+      case Form::kQuantity: return view.empty() ? out_.append("\"0\"") : print_string(view.value_at(0));
+      case Form::kIntOrString:
+        return view.value_at(0).bits == 0 ? print_value(type.fields[1], view.value_at(1))
+                                          : print_string(view.value_at(2));
+      case Form::kRawJson: return print_raw(view.value_at(0));
+      case Form::kBareList: return view.empty() ? out_.append("[]") : print_repeated(*view.begin(), {});
+    }
+  }
+
+  void print_struct(const MessageView& view, const Layout& layout, const TypeMeta& label) {
+    if (view.has_unknown() && reader_.unknown_fields() != UnknownFields::kKeep)
+      fail("Kubernetes' shape has no place for the unknown field that --as opens",
+           "give --dialect proto, or --to text");
+    using LabelMember = std::pair<std::string_view, std::string_view>;
+    std::vector<LabelMember> pending;  // last first
+    if (!label.kind.empty()) pending = {{"apiVersion", label.api_version}, {"kind", label.kind}};
+    std::erase_if(pending, [](const LabelMember& member) { return member.second.empty(); });
+    if (sorts_keys_) std::reverse(pending.begin(), pending.end());
+    const auto print_label_up_to = [&](std::string_view key) {
+      for (; !pending.empty() && (!sorts_keys_ || pending.back().first < key); pending.pop_back()) {
+        json_.key(pending.back().first);
+        append_json_string(out_, pending.back().second);
+      }
+    };
+    json_.open('{');
+    for (const Layout::Member& member : sorts_keys_ ? layout.sorted_members : layout.members) {
+      print_label_up_to(member.slot.key);
+      print_member(view, member, 0, label);
+    }
+    print_label_up_to("\xff");
+    json_.close('}');
+  }
+
+  void print_member(const MessageView& view, const Layout::Member& member, size_t step,
+                    const TypeMeta& label) {
+    const Field& field = *member.path[step];
+    if (step + 1 < member.path.size()) {
+      const Reader::Tally counted = reader_.tally();  // this opens it again for each member
+      const MessageView inlined(reader_, *field.message, view.value_at(field.index));
+      reader_.tally() = counted;
+      return print_member(inlined, member, step + 1, {});
+    }
+    const std::optional<FieldView> present = view.find(field);
+    if (is_omitted(field, member.slot.mode, present)) return;
+    json_.key(member.slot.key);
+    const bool is_items = member.slot.key == "items" && label.kind.ends_with("List");
+    if (present && field.repeated) {
+      // The server labels these items, and no others.
+      const bool labelled = is_items && label.kind == "PartialObjectMetadataList";
+      print_repeated(*present,
+                     labelled ? TypeMeta{.api_version = label.api_version, .kind = "PartialObjectMetadata"}
+                              : TypeMeta());
+    } else if (present || !(member.slot.is_pointer() || layouts_.is_slice(field))) {
+      print_value(field, present ? present->value() : Value());
+    } else {
+      out_.append(is_items ? "[]" : "null");
+    }
+  }
+
+  bool is_omitted(const Field& field, GoField mode, const std::optional<FieldView>& present) {
+    if (mode == GoField::kPointer || omits_absent_) return !present;
+    if (mode != GoField::kOmitEmpty && mode != GoField::kOmitZero) return false;
+    if (mode == GoField::kOmitEmpty && field.message != nullptr && !layouts_.is_slice(field)) return false;
+    return !present || (!field.repeated && present->value().bits == 0 && present->value().next == nullptr);
+  }
+
+  void print_repeated(const FieldView& present, const TypeMeta& item_label) {
+    const Field& field = present.field();
+    json_.open(field.is_map ? '{' : '[');
+    if (field.is_map) {
+      present.for_each_entry([&](const Value& key, const Value& value) {
+        json_.next();
+        print_key(field.map_key(), key);
+        json_.colon();
+        print_value(field.map_value(), value);
+      });
+    } else {
+      present.for_each([&](const Value& element) {
+        json_.next();
+        print_value(field, element, item_label);
+      });
+    }
+    json_.close(field.is_map ? '}' : ']');
+  }
+
+  void print_value(const Field& field, const Value& value, const TypeMeta& label = {}) {
+    if (field.message != nullptr) return print_message(*field.message, value, label);
+    if (field.domain == Domain::kString) return print_string(value);
+    if (field.domain == Domain::kEnum) return out_.append(std::to_string(value.as_int32()));
+    if (field.domain != Domain::kBytes) {
+      const std::string text = scalar_text(field, value);
+      if (text == "nan" || text.ends_with("inf"))
+        reader_.fail(value, format("{} has no form in Kubernetes' JSON", text));
+      return out_.append(text);
+    }
+    if (const MessageType* nested = embedded_type(reader_, field, value))
+      return print_message(*nested, value, {});
+    out_.push('"');
+    append_base64(out_, value.bytes());
+    out_.push('"');
+  }
+
+  void print_key(const Field& field, const Value& key) {
+    if (field.domain == Domain::kString) return print_string(key);
+    append_json_string(out_, key_text(field, key));
+  }
+
+  void print_string(const Value& text) {
+    const Subject subject = {Subject::kOther, &shape_};
+    if (append_json_string(out_, text.bytes()) || !reader_.should_warn(subject)) return;
+    Diagnostic warning = reader_.locate(text);
+    warning.cause = not_utf8(text.bytes()) + "; like the API server, pbtool shows each bad byte as U+FFFD";
+    warning.remedy = "--to text keeps the bytes";
+    reader_.warn(subject, std::move(warning));
+  }
+
+  void print_time(const MessageView& view, const Value& message, Form form) {
+    if (view.empty()) return out_.append("null");
+    const Time time = {view.value_at(0).as_signed(), form == Form::kTime ? 0 : view.value_at(1).as_int32()};
+    if (time.seconds < kEarliestTimestamp || time.seconds > kLatestTimestamp || time.nanos < 0 ||
+        time.nanos > kMostNanos) {
+      reader_.fail(message, "this time is out of range", "--to text shows the value as it is");
+    }
+    append_json_string(out_, timestamp_text(time, form == Form::kTime ? 0 : 6));
+  }
+
+  void print_raw(const Value& raw) {
+    if (raw.bits == 0) return out_.append("null");
+    const MessageType* type = nullptr;
+    Envelope envelope;
+    try {
+      if (!is_envelope(raw.bytes())) {
+        JsonLexer lexer;
+        lexer.start(raw.bytes());
+        copy_json(lexer, json_, reader_.limits(), 2 * reader_.depth_left());
+        if (lexer.peek() != 0) lexer.fail_token("the end");
+        return;
+      }
+      envelope = read_envelope(raw.bytes());
+      type = &require_kind(shape_.schema, envelope.label);
+    } catch (const Error& error) {
+      if (error.fault() == Fault::kSystem) throw;
+      reader_.fail(raw, format("in the embedded object: {}", error.what()), "--to text shows its bytes");
+    }
+    print_message(*type, Value::of(envelope.object), envelope.label);
+  }
+
+  const KubernetesShape& shape_;
+  Reader& reader_;
+  Buffer& out_;
+  JsonWriter json_;
+  Layouts layouts_;
+  bool sorts_keys_;
+  bool omits_absent_;
+};
+
+}  // namespace
+
+std::unique_ptr<Printer> KubernetesShape::printer(Reader& reader, Buffer& out,
+                                                  const PrintOptions& options) const {
+  return std::make_unique<KubernetesPrinter>(*this, reader, out, options);
+}
+
+}  // namespace pbtool

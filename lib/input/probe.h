@@ -1,0 +1,51 @@
+// Finds out what an input is. A pipe cannot be read twice, so as a probe looks through compression, hex or
+// base64, it replaces the Input with one that gives what they hold. Errors and warnings name the input.
+#pragma once
+
+#include <array>
+
+#include "input/description.h"
+
+namespace pbtool {
+
+struct InputFile {
+  std::string path;
+  Input bytes;
+
+  static InputFile open(const std::string& path, Progress& progress, bool follow = false) {
+    return {path, Input::open(path, follow, &progress.bytes_read)};
+  }
+};
+
+// The warnings go to the reporter.
+std::shared_ptr<const Schema> load_schema(const SchemaSources& sources, Reporter& reporter);
+
+// `schema` has `options.schemas` loaded. An input whose text header names other files gets a schema of its
+// own.
+ProbedInput probe(InputFile file, const ReadOptions& options, std::shared_ptr<const Schema> schema,
+                  Warnings& warnings);
+
+// The two halves of probe(). The first goes by the options, the file's name and a text header, and may leave
+// the format open. The second settles the rest by the content.
+InputDescription probe_labels(InputFile& file, const ReadOptions& options,
+                              std::shared_ptr<const Schema> schema, Warnings& warnings);
+InputDescription probe_content(InputDescription input, Input& bytes, const ReadOptions& options,
+                               Warnings& warnings);
+
+// What an input, between those halves, takes over from one that it is compared with and that knows its type
+// better.
+InputDescription reconcile(InputDescription own, const InputDescription& other);
+
+// Two inputs that are to be compared. A type that only one of them names serves both.
+std::array<ProbedInput, 2> probe_pair(std::array<InputFile, 2> files,
+                                      const std::array<ReadOptions, 2>& options,
+                                      const std::shared_ptr<const Schema>& schema, Warnings& warnings);
+
+// Likewise for one input, whose other side is known already.
+ProbedInput probe_beside(InputFile file, const ReadOptions& options, const InputDescription& other,
+                         Warnings& warnings);
+
+// Throws if the input has no type and cannot be read by field number.
+void require_readable_without_type(const InputDescription& input, const InputOptions& options);
+
+}  // namespace pbtool

@@ -1,0 +1,147 @@
+// The second half of a probe: the format, the framing, and the type if only the content names it.
+
+#include "base/format.h"
+#include "base/source_text.h"
+#include "format/json/lexer.h"
+#include "input/detect.h"
+#include "input/diagnose.h"
+#include "input/probe.h"
+#include "wire/cursor.h"
+
+namespace pbtool {
+namespace {
+
+const Format& format_by_content(const InputDescription& input, Input& bytes, const ReadOptions& options) {
+  // Short raw text is often well-formed as binary too, and with no type nothing speaks against that.
+  if (options.raw && starts_as_raw_text(bytes.peek(kFramingSignature))) return kTextFormat;
+  return detect_format(bytes, {*input.type.schema, *input.type.message, options.limits},
+                       !options.framing.empty());
+}
+
+// A lone message is decoded at once, so that its lines can be checked.
+Input decoded(Input& text, const InputDescription& input, const Framing* declared,
+              const ReadOptions& options) {
+  const TextEncoding& encoding = *input.format->encoding;
+  if (options.follow || (declared != nullptr && declared->holds_many))
+    return encoding.decoded(std::move(text));
+  std::string bytes = encoding.decode(text.read_all(options.limits));
+  if (declared == nullptr && has_message_per_line(text.window(), encoding, *input.type.message)) {
+    fail("each line is a message, and read as one they would merge",
+         "give pbtool one line at a time or, if they are the parts of one message, give --framing none");
+  }
+  return Input::of(std::move(bytes));
+}
+
+void look_for_stored_value(InputDescription& input, Input& bytes, const Framing* declared,
+                           const ReadOptions& options) {
+  const std::optional<StoredValue> stored =
+      ask_ecosystems(&Ecosystem::find_stored_value, bytes, declared, options.limits);
+  if (!stored) return;
+  input.prefix = bytes.window().substr(0, stored->prefix_size);
+  input.prefix_name = stored->prefix_name;
+  const bool may_be_json = stored->may_be_json && options.reads_stored_json && options.from.empty() &&
+                           !options.raw && !input.type.is_known();
+  if (may_be_json && starts_as_json_object(bytes.read_all(options.limits).substr(stored->prefix_size)))
+    input.format = &kJsonFormat;
+}
+
+const Framing& framing_by_content(const InputDescription& input, Input& bytes) {
+  const std::string_view start =
+      bytes.peek(input.prefix.size() + kFramingSignature).substr(input.prefix.size());
+  if (const Framing* framing = framing_by_signature(start)) return *framing;
+  // A file with such a name and no signature is empty or damaged at its start, unless it is a lone message.
+  const Framing* by_name = known_file(input.path).framing;
+  return by_name == nullptr || (!start.empty() && bytes.is_complete() && is_well_formed(start)) ? kNoFraming
+                                                                                                : *by_name;
+}
+
+std::string_view first_record(const InputDescription& input, Input& bytes, const Limits& limits) {
+  if (input.format->is_binary) return bytes.read_all(limits).substr(input.prefix.size());
+  const std::unique_ptr<Framer> splitter = input.format->splitter(limits);
+  for (size_t start = input.prefix.size(); bytes.window().size() <= limits.max_size || bytes.is_complete();) {
+    const std::optional<Frame> frame = splitter->next(bytes.window().substr(start), bytes.is_complete());
+    if (frame ? frame->is_record : bytes.is_complete()) return frame ? frame->payload : "";
+    if (frame) {
+      start += frame->size;
+    } else {
+      bytes.read_more();
+    }
+  }
+  throw too_large(limits, "the message");
+}
+
+// Asks each ecosystem whether the input is its own. Returns the framing that goes with the type then.
+const Framing& identify(InputDescription& input, Input& bytes, const ReadOptions& options) {
+  RecordType& type = input.type;
+  try {
+    for (const Ecosystem* ecosystem : all_ecosystems()) {
+      if (ecosystem->identify == nullptr) continue;
+      std::optional<Identity> identity = ecosystem->identify(
+          {*type.schema, options.limits, *input.format, *input.framing, input.header,
+           type.is_known() || options.raw ? type.message : nullptr, input.forced_dialect == ecosystem,
+           [&] { return first_record(input, bytes, options.limits); }});
+      if (!identity) continue;
+      identity->type.schema = type.schema;
+      identity->type.ecosystem = ecosystem;
+      identity->type.attributes.merge(type.attributes);
+      if (options.dialect == "proto" && !identity->type.is_json_only) identity->type.shape = nullptr;
+      type = std::move(identity->type);
+      return *identity->framing;
+    }
+    return *input.framing;
+  } catch (Error& error) {
+    // The fault is in the frame around a lone message.
+    if (error.fault() != Fault::kMalformed || !input.format->is_binary) throw;
+    if (error.diagnostic().offset) *error.diagnostic().offset += input.prefix.size();
+    add_explanation(error.diagnostic(), {*type.schema, MessageType::schemaless(), options.limits},
+                    bytes.window().substr(input.prefix.size()), *input.framing);
+    throw;
+  }
+}
+
+}  // namespace
+
+InputDescription probe_content(InputDescription input, Input& bytes, const ReadOptions& options,
+                               Warnings& warnings) {
+  naming_input(input.name, warnings, [&] {
+    const Framing* declared = options.framing.empty() ? nullptr : &framing_named(options.framing);
+    const bool keeps_wrapping = options.keeps_every_byte && declared == nullptr;
+    if (input.format == nullptr) input.format = &format_by_content(input, bytes, options);
+    if (!input.format->is_binary) refuse_wide_encoding(bytes.window());
+    if (input.format->encoding != nullptr) {
+      bytes = decoded(bytes, input, declared, options);
+      decompress(input, bytes, declared, options);
+    }
+    if (options.framing_may_yield && declared != nullptr &&
+        framing_by_signature(bytes.peek(kFramingSignature)) != nullptr)
+      declared = nullptr;
+    if (input.format->is_binary && !keeps_wrapping) look_for_stored_value(input, bytes, declared, options);
+    if (const auto named = input.header.others.find("framing");
+        options.raw && declared == nullptr && named != input.header.others.end())
+      declared = &framing_named(named->second);
+
+    const bool is_binary = input.format->is_binary;
+    input.framing = declared != nullptr ? declared
+                    : is_binary         ? &framing_by_content(input, bytes)
+                                        : &kNoFraming;
+    if (is_binary && options.follow && !input.is_stream())
+      fail("--follow needs records, since one message is not whole until the file ends",
+           "give their --framing");
+    if (is_binary && input.framing->read_header != nullptr) {
+      bytes.peek_until_fault(kSignatureSample);
+      input.framing->read_header(bytes.window(), input.type,
+                                 !input.type.is_known() && !options.raw && !options.schemas.paths.empty(),
+                                 warnings);
+    }
+    if (keeps_wrapping && !input.is_stream()) input.framing = &kNoFraming;
+    if (!keeps_wrapping || !is_binary) {
+      const Framing& framing = identify(input, bytes, options);
+      if (declared == nullptr) input.framing = &framing;
+    }
+    if (options.raw && input.format == &kTextFormat) input.format = &kRawTextFormat;
+    bytes.consume(input.prefix.size());
+  });
+  return input;
+}
+
+}  // namespace pbtool

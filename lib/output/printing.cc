@@ -1,0 +1,137 @@
+#include "output/printing.h"
+
+#include "base/format.h"
+#include "base/source_text.h"
+#include "format/text/splitter.h"
+#include "output/csv.h"
+#include "pipeline/stages.h"
+
+namespace pbtool {
+namespace {
+
+// Only parsing can show that unframed bytes are one message, and not a stream whose framing went unsaid.
+void check_lone_message(const WorkerContext& context, const DecodedRecord& decoded) {
+  if (context.input.format->is_binary && !context.input.is_stream())
+    open_all(context.reader, *context.type.message, decoded.message);
+}
+
+// Calls a function for each record.
+template <typename Take>
+class TakingWorker final : public RecordWorker {
+ public:
+  explicit TakingWorker(Take take) : take_(std::move(take)) {}
+  void take(const DecodedRecord& decoded) override { take_(decoded); }
+
+ private:
+  Take take_;
+};
+
+template <typename Take>
+std::unique_ptr<RecordWorker> worker_of(Take take) {
+  return std::make_unique<TakingWorker<Take>>(std::move(take));
+}
+
+// `printed_again` is the header that the output gets too.
+void warn_of_comments(const WorkerContext& context, const Record& record, std::string_view printed_again) {
+  const std::string_view whole = without_byte_order_mark(record.payload);
+  const std::string_view text = whole.substr(whole.starts_with(printed_again) ? printed_again.size() : 0);
+  const size_t at = context.input.format->find_comment(text);
+  const Subject subject = {Subject::kOncePerInput, context.input.format};
+  if (at == std::string_view::npos || !context.reader.should_warn(subject)) return;
+  Diagnostic warning = {.cause = context.input.type_source == InputDescription::kHeader
+                                     ? "comments are left out, and with them the header that names the type"
+                                     : "comments are left out"};
+  set_position(warning, whole, text.data() + at);
+  context.reader.warn(subject, std::move(warning));
+}
+
+std::unique_ptr<RecordWorker> message_printer(const WorkerContext& context, const RecordForm& form) {
+  const Format& to = *form.format;
+  const bool is_whole = context.query.selected.empty();
+  const std::string_view header = is_whole && to.has_comment_header && !form.print.protoc_style
+                                      ? context.type.text_header
+                                      : std::string_view();
+  const bool drops_comments =
+      is_whole && to.find_comment != nullptr && to.find_comment == context.input.format->find_comment;
+  // Going by number, JSON would show damage instead of failing on it.
+  const bool needs_check = is_whole && !context.type.is_known() && !to.holds_unknown_fields;
+  return worker_of(
+      [=, &context, encoder = std::make_shared<RecordEncoder>(form, context.reader, context.out)](
+          const DecodedRecord& decoded) {
+        if (needs_check) open_all(context.reader, *context.type.message, decoded.message);
+        encoder->add_message(*context.type.message, decoded.message, header);
+        if (drops_comments)
+          warn_of_comments(context, decoded.record, header.empty() ? kLoneEmptyRecord : header);
+      });
+}
+
+std::unique_ptr<RecordWorker> value_printer(const WorkerContext& context, const RecordForm& form) {
+  return worker_of([&context, encoder = std::make_shared<RecordEncoder>(form, context.reader, context.out)](
+                       const DecodedRecord& decoded) {
+    size_t matches = 0;
+    context.query.selected.front().find(
+        context.reader, *context.type.message, decoded.message, [&matches, &encoder](const Match& match) {
+          if (++matches == 2 && encoder->form().format->is_binary && !encoder->form().framing->holds_many)
+            fail("several values are selected, and unframed they would run together",
+                 "give --out-framing varint, or another");
+          encoder->add_match(match);
+        });
+    warn_of_other_type(context, matches != 0);
+  });
+}
+
+std::unique_ptr<RecordWorker> row_printer(const WorkerContext& context, const RecordForm& form) {
+  return worker_of([&context, rows = std::make_shared<CsvRows>(context.reader, context.query.selected,
+                                                               form.print)](const DecodedRecord& decoded) {
+    rows->append(context.out, *context.type.message, decoded.message);
+    warn_of_other_type(context, true);
+  });
+}
+
+std::unique_ptr<RecordWorker> copier(const WorkerContext& context, const RecordForm& form) {
+  return worker_of([&context, form](const DecodedRecord& decoded) {
+    check_lone_message(context, decoded);
+    form.framing->append(context.out, decoded.wire, form.attributes);
+  });
+}
+
+}  // namespace
+
+RecordForm RecordPrinter::form_for(const RecordType& type, const Query& query) const {
+  RecordType written = type;
+  for (const auto& [name, value] : plan_.attributes) written.attributes[name] = value;
+  RecordForm form(written, plan_.to, plan_.framing, plan_.format, query.selected.size() == 1);
+  form.print.threads = plan_.threads;
+  // In a message that is cut down, defaults would stand for fields that are set but not selected.
+  form.print.omit_absent = query.projects;
+  form.print.emit_defaults = form.print.emit_defaults && !query.projects;
+  return form;
+}
+
+std::unique_ptr<RecordWorker> RecordPrinter::make_worker(const WorkerContext& context) {
+  const RecordForm form = form_for(context.type, context.query);
+  const size_t selected = context.query.selected.size();
+  if (form.format->is_table) return row_printer(context, form);
+  if (selected == 1) return value_printer(context, form);
+  // A parser's bytes are canonical already.
+  if (selected == 0 && form.format->is_binary && (plan_.keeps_bytes || !input_.format->is_binary))
+    return copier(context, form);
+  return message_printer(context, form);
+}
+
+void RecordPrinter::merge(const Record& record, std::string_view output) {
+  if (++records_ > 1 && plan_.to.is_binary && !plan_.framing.holds_many) {
+    const std::string framing = format("give {} varint, or another that holds several, or ",
+                                       input_.format->is_binary ? "--out-framing" : "--framing");
+    throw Error({.cause = "there are several records, and unframed they would merge into one",
+                 .remedy = (record.type->is_json_only ? "" : framing) + "pick one with --skip and --limit",
+                 .input = input_.name});
+  }
+  WritingConsumer::merge(record, output);
+}
+
+std::unique_ptr<RecordWorker> RecordCounter::make_worker(const WorkerContext& context) {
+  return worker_of([&context](const DecodedRecord& decoded) { check_lone_message(context, decoded); });
+}
+
+}  // namespace pbtool

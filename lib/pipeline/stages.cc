@@ -1,0 +1,97 @@
+#include "pipeline/stages.h"
+
+#include "base/format.h"
+#include "query/rewriter.h"
+#include "schema/name.h"
+
+namespace pbtool {
+namespace {
+
+struct ExpansionState {
+  std::optional<Expansion> expansion;
+  Buffer scratch = {};
+};
+
+DecodedRecord with_message(const DecodedRecord& decoded, const Value& message) {
+  return {decoded.record, decoded.wire, message, decoded.is_in_turn};
+}
+
+Stage hidden_filter(const WorkerContext& context, const Stage& next) {
+  const auto state = std::make_shared<ExpansionState>(ExpansionState{context.query.hidden_values});
+  return [&context, state, next](const DecodedRecord& decoded) {
+    const Value expanded = state->expansion->unpack(context.reader, decoded.wire, state->scratch);
+    for (const Condition& condition : context.query.hidden_conditions) {
+      if (!condition.holds(context.reader, *context.type.message, expanded)) return false;
+    }
+    context.reader.use(nullptr);
+    return next(with_message(decoded, context.reader.start(decoded.wire)));
+  };
+}
+
+Stage expander(const WorkerContext& context, const Stage& next) {
+  const auto state = std::make_shared<ExpansionState>(ExpansionState{context.query.expansion});
+  return [&context, state, next](const DecodedRecord& decoded) {
+    return next(
+        with_message(decoded, state->expansion->unpack(context.reader, decoded.wire, state->scratch)));
+  };
+}
+
+Stage filter(const WorkerContext& context, const Stage& next) {
+  return [&context, next](const DecodedRecord& decoded) {
+    for (const Condition& condition : context.query.conditions) {
+      const bool holds = condition.holds(context.reader, *context.type.message, decoded.message);
+      warn_of_other_type(context, true);
+      if (!holds) return false;
+    }
+    return next(decoded);
+  };
+}
+
+Stage projector(const WorkerContext& context, const Stage& next) {
+  const auto state = std::make_shared<ExpansionState>(ExpansionState{context.query.expansion});
+  return [&context, state, next](const DecodedRecord& decoded) {
+    Reader& reader = context.reader;
+    Buffer& projected = state->scratch;
+    projected.clear();
+    project(projected, reader, *context.type.message, decoded.message, context.query.selected);
+    warn_of_other_type(context, !projected.empty());
+    // Whether the type fits is judged by the record, not by what is left of it.
+    const Reader::Tally tally = reader.tally();
+    const bool has_passed =
+        next(with_message(decoded, state->expansion ? state->expansion->start(reader, projected.view())
+                                                    : reader.start(projected.view())));
+    reader.tally() = tally;
+    return has_passed;
+  };
+}
+
+}  // namespace
+
+Stage with_stages(const WorkerContext& context, Stage last) {
+  const Query& query = context.query;
+  if (query.projects) last = projector(context, last);
+  if (!query.conditions.empty()) last = filter(context, last);
+  if (query.expansion) last = expander(context, last);
+  if (query.hidden_values) last = hidden_filter(context, last);
+  return last;
+}
+
+void warn_of_other_type(const WorkerContext& context, bool has_found_something) {
+  Reader& reader = context.reader;
+  const Subject subject = {Subject::kWrongType, context.type.message};
+  const std::string_view other = context.type.other_type;
+  if (reader.tally().unknown == 0 || (has_found_something && other.empty()) ||
+      reader.tally().is_mostly_unknown() || reader.unknown_fields() == UnknownFields::kIgnore ||
+      !context.type.is_known() || !reader.should_warn(subject))
+    return;
+  reader.warn(
+      subject,
+      {.cause = format("{}fields that are unknown to {} were passed over, so that may be the wrong type",
+                       has_found_something ? "" : "nothing is selected here, but ",
+                       context.type.message->full_name),
+       .remedy = other.empty() ? "pbtool guess finds the types that fit"
+                               : format("such a file may also hold {}, for which give --type {}", other,
+                                        last_part(other))});
+}
+
+}  // namespace pbtool

@@ -1,0 +1,88 @@
+#include "query/expansion.h"
+
+#include "base/format.h"
+#include "base/quote.h"
+#include "ecosystem/ecosystem.h"
+#include "message/unknown.h"
+
+namespace pbtool {
+
+bool ask_for_expansion(const std::vector<std::string>& paths, const MessageType& root, const Schema& schema,
+                       const std::vector<std::string>& assignments) {
+  bool is_wanted = false;
+  for (const std::string& path : paths) {
+    const auto ends = [&](FieldExpander expand) {
+      try {
+        return CompiledPath(parse_path(path), root, schema,
+                            Expansion(expand, assignments, root, schema).embedded_types())
+            .ends();
+      } catch (const Error&) {
+        return std::vector<const Field*>();
+      }
+    };
+    const std::vector<const Field*> plain = ends(nullptr);
+    is_wanted = is_wanted || (plain.empty() && !ends(expand_values).empty());
+    for (const Field* field : plain) {
+      const TypeTraits traits = is_stand_in(*field) ? TypeTraits() : find_traits(*field->owner);
+      if (field == traits.packed_values) return false;
+      is_wanted = is_wanted || traits.is_unpacked_into(*field);
+    }
+  }
+  return is_wanted;
+}
+
+TypeAssignment::TypeAssignment(const std::string& text, const Schema& schema) {
+  std::string_view rest = text;
+  path = take_path(rest);
+  if (!rest.starts_with('=') || trim(rest.substr(1)).empty())
+    fail(format("--as takes PATH=TYPE, not {}", quote(text)));
+  type = &schema.message(trim(rest.substr(1)));
+}
+
+void TypeAssignment::open(const CompiledPath& compiled, EmbeddedTypes& embedded_types) const {
+  const size_t earlier_rules = embedded_types.rules.size();
+  for (const Field* field : compiled.ends()) {
+    // A field that the schema does not know may be bytes too.
+    if (field->domain == Domain::kBytes || is_stand_in(*field))
+      embedded_types.rules.push_back({field, type, false});
+  }
+  if (embedded_types.rules.size() == earlier_rules)
+    fail(format("--as is for bytes fields, and {} is {}", path.text, compiled.ends().front()->type_text()));
+}
+
+Expansion::Expansion(FieldExpander expand, const std::vector<std::string>& assignments,
+                     const MessageType& root, const Schema& schema)
+    : expand_(expand), root_(root) {
+  if (expand != nullptr) embedded_types_ = known_embedded_types(schema);
+  for (const std::string& text : assignments) {
+    const TypeAssignment assignment(text, schema);
+    assignments_.emplace_back(CompiledPath(assignment.path, root, schema, embedded_types_), assignment.type);
+    assignment.open(assignments_.back().first, embedded_types_);
+  }
+}
+
+Value Expansion::start(Reader& reader, std::string_view wire) {
+  reader.use(&embedded_types_);
+  const Value message = reader.start(wire);
+  embedded_types_.values.clear();
+  for (const auto& assignment : assignments_) {
+    const Reader::Quiet quiet(reader);
+    assignment.first.find(reader, root_, message, [&](const Match& match) {
+      if (match.anchor == nullptr || (match.field->wire_type != WireType::kLen && match.message == nullptr))
+        return;
+      match.for_each_value(
+          [&](const Field&, const Value& value) { embedded_types_.values[value.data] = assignment.second; });
+    });
+  }
+  return message;
+}
+
+Value Expansion::unpack(Reader& reader, std::string_view wire, Buffer& scratch) {
+  const Value message = start(reader, wire);
+  if (expand_ == nullptr) return message;
+  scratch.clear();
+  write_canonical(scratch, reader, MessageView(reader, root_, message), Reach::kDeep, expand_);
+  return start(reader, scratch.view());
+}
+
+}  // namespace pbtool

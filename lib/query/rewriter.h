@@ -1,0 +1,15 @@
+// Cuts a message down to the values that some paths select, and the messages around them.
+#pragma once
+
+#include <span>
+
+#include "base/buffer.h"
+#include "query/compiled_path.h"
+
+namespace pbtool {
+
+// Appends wire bytes of the same type.
+void project(Buffer& out, Reader& reader, const MessageType& type, const Value& message,
+             std::span<const CompiledPath> paths);
+
+}  // namespace pbtool
