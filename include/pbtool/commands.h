@@ -1,7 +1,6 @@
 // The commands of the pbtool program, as functions. Each reads and writes the files that its settings name,
-// where
-// "-" is standard input and no output is standard output. Errors go to the reporter; only a lack of memory is
-// thrown.
+// where "-" is standard input and no output is standard output. Errors go to the reporter; only a lack of
+// memory is thrown.
 #pragma once
 
 #include <array>

@@ -1,6 +1,5 @@
 // What a command does with records. The record loop gives every consumer its threads, --where, --skip,
-// --limit,
-// --keep-going, progress, and errors and warnings with their places.
+// --limit, --keep-going, progress, and errors and warnings with their places.
 #pragma once
 
 #include <memory>

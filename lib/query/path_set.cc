@@ -2,6 +2,7 @@
 
 #include "query/compiled_path.h"
 #include "schema/name.h"
+#include "schema/well_known.h"
 
 namespace pbtool {
 namespace {

@@ -4,6 +4,7 @@
 #include "message/unknown.h"
 #include "query/compiled_path.h"
 #include "schema/name.h"
+#include "schema/well_known.h"
 #include "wire/writer.h"
 
 namespace pbtool {
