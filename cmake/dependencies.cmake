@@ -30,4 +30,10 @@ if(NOT Protobuf_FOUND)
 endif()
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(PBTOOL_PACKAGES REQUIRED IMPORTED_TARGET libzstd re2 minizip yaml-0.1)
+pkg_check_modules(PBTOOL_PACKAGES REQUIRED IMPORTED_TARGET libzstd liblz4 re2 minizip yaml-0.1 libcrypto)
+
+# Not every system has a pkg-config file for these two.
+find_path(PBTOOL_LEVELDB_INCLUDE leveldb/table.h REQUIRED)
+find_path(PBTOOL_SNAPPY_INCLUDE snappy.h REQUIRED)
+find_library(PBTOOL_LEVELDB leveldb REQUIRED)
+find_library(PBTOOL_SNAPPY snappy REQUIRED)

@@ -18,9 +18,12 @@ std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
       {"Input and output",
        {
            files,
-           output_option(all.output, "Write here, all or nothing; .gz and .zst compress"),
+           output_option(all.output, "Write here, all or nothing; .gz, .zst, .lz4 and .sz compress"),
            {"--from", "FORMAT", "The input's format", &input.from, format_names(Formats::kReadable)},
            {"--to", "FORMAT", "The output's format", &all.to, format_names(Formats::kAll)},
+           compression_option(input),
+           {"--out-compression", "NAME", "The output's compression, whatever its name", &all.out_compression,
+            compression_names()},
        }},
       {"Schema", type_options(input) + schema_options(all.schemas)},
       {"Style",
@@ -34,6 +37,7 @@ std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
       {"Kubernetes and TensorFlow",
        {
            dialect_option(input),
+           history_option(input),
            {"--expand", "", "Show tensor_content as values, and known bytes as messages", &all.expand},
            {"--as", "PATH=TYPE", "Show these bytes as this message. Repeatable", &all.as},
        }},
@@ -47,11 +51,14 @@ std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
            {"--keep-going", "", "Go on past damage; the exit status is still 2", &all.records.keep_going},
            threads_option(input),
        }},
-      {"Selection", std::vector<Option>{{"--select", "PATH",
-                                         "Print only this, such as node[*].op. Repeatable", &all.select},
-                                        where_option(all.records)} +
-                        range_options(all.records) +
-                        std::vector<Option>{{"--count", "", "Print only the number of records", &all.count}}},
+      {"Selection",
+       std::vector<Option>{
+           {"--select", "PATH", "Print only this, such as node[*].op or @key. Repeatable", &all.select},
+           {"--with-origin", "", "Print each record's file, index, offset, size, type and key too",
+            &all.with_origin},
+           where_option(all.records)} +
+           range_options(all.records) +
+           std::vector<Option>{{"--count", "", "Print only the number of records", &all.count}}},
       {"Checks and messages", checking_options(input) + console_options()},
   };
 }
@@ -87,6 +94,8 @@ Command decode_command() {
                     {"The first records of a stream", "pbtool decode train.tfrecord.gz --to json --limit 5"},
                     {"An etcd value, as kubectl shows it",
                      "etcdctl get /registry/leases/a/b | pbtool decode --to yaml"},
+                    {"The secrets in an etcd snapshot",
+                     "pbtool decode snapshot.db --where '@key ~ ^/registry/secrets/' --to yaml"},
                     {"No schema at hand", "pbtool decode --raw body.bin"}}},
       "text", true);
 }

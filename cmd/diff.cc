@@ -24,6 +24,7 @@ std::vector<OptionGroup> shared_options(DiffSettings& settings, std::string& con
       {"--right-from", "FORMAT", "The second side's format", &right.from, format_names(Formats::kReadable)},
       {"--left-framing", "NAME", "The first side's framing", &left.framing, framing_names()},
       {"--right-framing", "NAME", "The second side's framing", &right.framing, framing_names()},
+      compression_option(input),
       dialect_option(input),
   };
   return {

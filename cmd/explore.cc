@@ -16,7 +16,7 @@ struct Files {
   const char* help;
 };
 constexpr Files kOneFile = {"FILE", "The file to read"};
-constexpr Files kFiles = {"FILE...", "Files to read"};
+constexpr Files kFiles = {"FILE...", "Files or folders to read"};
 constexpr Files kFilesOrFolders = {"FILE...", "Files, or folders of event files"};
 
 // inspect and stats show damage, and go on past it anyway.
@@ -42,6 +42,7 @@ Command explorer(Command command, const Parts& parts) {
       {"--to", "FORMAT", "The output's format", &settings->to, parts.to},
       {"--from", "FORMAT", "The input's format", &input.from, parts.from},
       {"--framing", "NAME", "How records lie in the input", &input.framing, framing_names()},
+      compression_option(input),
   };
   command.groups = {{"Input and output", files},
                     {"What to show", parts.own_options(*settings)},
@@ -51,8 +52,10 @@ Command explorer(Command command, const Parts& parts) {
                      limit_options(input.limits) + std::vector{strict_option()} + console_options()}};
   if (parts.keep_going != nullptr) {
     const Option keep_going = {"--keep-going", "", parts.keep_going, &settings->records.keep_going};
-    command.groups.insert(command.groups.begin() + 2,
-                          {"Records", {where_option(settings->records), keep_going, threads_option(input)}});
+    command.groups.insert(
+        command.groups.begin() + 2,
+        {"Records",
+         {where_option(settings->records), history_option(input), keep_going, threads_option(input)}});
   }
   command.run = [settings, run = parts.run] {
     complete(*settings);
@@ -97,13 +100,17 @@ Command stats_command() {
   const auto options = [](ExploreSettings& settings) -> std::vector<Option> {
     return {
         {"--top", "N", "Show this many rows (20); JSON has all the paths", Count{&settings.top, 1, 100'000}},
-        {"--largest", "", "Show only the largest single elements", &settings.largest}};
+        {"--largest", "", "Show only the largest single elements", &settings.largest},
+        {"--by", "PATH", "Sum whole records by this value, such as @type or metadata.namespace",
+         &settings.by}};
   };
-  return explorer({.name = "stats",
-                   .summary = "Show where the bytes go",
-                   .examples = {{"Which constant makes this model so big?", "pbtool stats saved_model.pb"},
-                                {"Which feature, over all the shards?", "pbtool stats train-*.tfrecord"}}},
-                  {.run = run_stats, .own_options = options, .files = kFiles, .keep_going = kPastUntestable});
+  return explorer(
+      {.name = "stats",
+       .summary = "Show where the bytes go",
+       .examples = {{"Which constant makes this model so big?", "pbtool stats saved_model.pb"},
+                    {"Which feature, over all the shards?", "pbtool stats train-*.tfrecord"},
+                    {"Which namespace fills etcd?", "pbtool stats snapshot.db --by metadata.namespace"}}},
+      {.run = run_stats, .own_options = options, .files = kFiles, .keep_going = kPastUntestable});
 }
 
 Command plot_command() {

@@ -6,6 +6,7 @@
 #include <csignal>
 #include <new>
 #include <string_view>
+#include <pthread.h>
 
 #include "command.h"
 #include "console.h"
@@ -53,6 +54,14 @@ void fill_closed_streams() {
 // Comparing takes several calls for each level of nesting, and --max-depth allows thousands of levels.
 void allow_deep_stack() {
   constexpr rlim_t kWanted = rlim_t{64} << 20;
+#ifdef __GLIBC__
+  // Other threads go by the limit that the program started with.
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kWanted);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+#endif
   rlimit stack = {};
   if (getrlimit(RLIMIT_STACK, &stack) != 0 || stack.rlim_cur >= kWanted) return;
   stack.rlim_cur = std::min(kWanted, stack.rlim_max);

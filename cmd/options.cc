@@ -38,6 +38,15 @@ Option dialect_option(InputOptions& input) {
           dialect_names()};
 }
 
+Option compression_option(InputOptions& input) {
+  return {"--compression", "NAME", "The input's compression, if it does not show it", &input.compression,
+          compression_names()};
+}
+
+Option history_option(InputOptions& input) {
+  return {"--history", "", "Every revision that an etcd snapshot keeps, deletions too", &input.history};
+}
+
 std::vector<Option> type_options(InputOptions& input) {
   return {
       {.names = "-t,--type",

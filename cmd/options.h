@@ -6,13 +6,15 @@
 namespace pbtool {
 
 Option files_option(std::vector<std::string>& files, std::string value_name = "FILE...",
-                    const std::string& help = "Files to read");
+                    const std::string& help = "Files or folders to read");
 
 // Call after parsing.
 void default_to_standard_input(std::vector<std::string>& files);
 
 Option output_option(std::string& path, std::string help = "Write here, all or nothing");
 Option dialect_option(InputOptions& input);
+Option compression_option(InputOptions& input);
+Option history_option(InputOptions& input);
 
 // -t and --raw.
 std::vector<Option> type_options(InputOptions& input);

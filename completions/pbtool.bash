@@ -31,13 +31,15 @@ _pbtool() {
         -o | --output) compopt -o default ;;
         --from) words='json text yaml hex base64 binary' ;;
         --to) words='json text yaml hex base64 binary csv' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
+        --out-compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -t | --type) words=$(_pbtool_types) ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --dialect) words='k8s proto' ;;
         --as) : ;;
-        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
-        --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --schema-id) : ;;
         -j | --threads) : ;;
         --select) : ;;
@@ -47,20 +49,22 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --from --to --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool encode')
       case $previous in
         -o | --output) compopt -o default ;;
         --from) words='json text yaml hex base64 binary' ;;
         --to) words='json text yaml hex base64 binary csv' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
+        --out-compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -t | --type) words=$(_pbtool_types) ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --dialect) words='k8s proto' ;;
         --as) : ;;
-        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
-        --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --schema-id) : ;;
         -j | --threads) : ;;
         --select) : ;;
@@ -70,20 +74,22 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --from --to --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool convert')
       case $previous in
         -o | --output) compopt -o default ;;
         --from) words='json text yaml hex base64 binary' ;;
         --to) words='json text yaml hex base64 binary csv' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
+        --out-compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -t | --type) words=$(_pbtool_types) ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --dialect) words='k8s proto' ;;
         --as) : ;;
-        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
-        --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --schema-id) : ;;
         -j | --threads) : ;;
         --select) : ;;
@@ -93,7 +99,7 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --from --to --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool diff')
       case $previous in
@@ -109,18 +115,19 @@ _pbtool() {
         -I | --proto_path) compopt -o dirnames ;;
         --as) : ;;
         --from) words='json text yaml hex base64 binary' ;;
-        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --left-from) words='json text yaml hex base64 binary' ;;
         --right-from) words='json text yaml hex base64 binary' ;;
-        --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
-        --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --dialect) words='k8s proto' ;;
         --max-depth) : ;;
         --max-size) : ;;
         --config) compopt -o default ;;
         -o | --output) compopt -o default ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --to --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --to --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --compression --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool check')
       case $previous in
@@ -136,25 +143,27 @@ _pbtool() {
         -I | --proto_path) compopt -o dirnames ;;
         --as) : ;;
         --from) words='json text yaml hex base64 binary' ;;
-        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --left-from) words='json text yaml hex base64 binary' ;;
         --right-from) words='json text yaml hex base64 binary' ;;
-        --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
-        --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --dialect) words='k8s proto' ;;
         --max-depth) : ;;
         --max-size) : ;;
         --config) compopt -o default ;;
         -o | --output) compopt -o default ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --update --junit --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --update --junit --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --compression --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool inspect')
       case $previous in
         -o | --output) compopt -o default ;;
         --to) words='text json' ;;
         --from) words='json text yaml hex base64 binary' ;;
-        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --skip) : ;;
         --limit) : ;;
         --where) : ;;
@@ -165,29 +174,32 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --full --skip --limit --where --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --full --skip --limit --where --history --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool guess')
       case $previous in
         -o | --output) compopt -o default ;;
         --to) words='text json' ;;
         --from) words='hex base64 binary' ;;
-        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --top) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --top --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool stats')
       case $previous in
         -o | --output) compopt -o default ;;
         --to) words='text json' ;;
         --from) words='json text yaml hex base64 binary' ;;
-        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --top) : ;;
+        --by) : ;;
         --where) : ;;
         -j | --threads) : ;;
         -t | --type) words=$(_pbtool_types) ;;
@@ -196,14 +208,15 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --top --largest --where --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --top --largest --by --where --history --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool plot')
       case $previous in
         -o | --output) compopt -o default ;;
         --to) words='text svg csv' ;;
         --from) words='json text yaml hex base64 binary' ;;
-        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --tag) : ;;
         --select) : ;;
         --as) : ;;
@@ -215,7 +228,7 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --tag --select --as --histogram --log --where --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --tag --select --as --histogram --log --where --history --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool schema')
       words='list show export' ;;

@@ -6,7 +6,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034  # used by the scripts that source this
 {
   build_packages=(g++ make cmake pkg-config protobuf-compiler libprotobuf-dev libprotoc-dev libcli11-dev libfmt-dev
-    zlib1g-dev libzstd-dev libre2-dev libminizip-dev libyaml-dev libtomlplusplus-dev nlohmann-json3-dev)
+    zlib1g-dev libzstd-dev liblz4-dev libsnappy-dev libleveldb-dev libssl-dev libre2-dev libminizip-dev libyaml-dev
+    libtomlplusplus-dev nlohmann-json3-dev)
   test_packages=(doctest-dev jq locales)
 
   # Where tools that Debian lacks are kept between runs.
@@ -38,8 +39,10 @@ need_packages() {
 
 cannot_configure() {
   say "building needs a C++20 compiler, CMake 3.22, pkg-config, protobuf 3.21 or later with protoc, CLI11, fmt,"
-  say "zlib, zstd, RE2, minizip, libyaml, toml++ and nlohmann_json; the tests also need doctest and jq. With Homebrew:"
-  say "  brew install cmake pkg-config protobuf cli11 fmt zstd re2 minizip libyaml tomlplusplus doctest nlohmann-json jq"
+  say "zlib, zstd, lz4, Snappy, LevelDB, OpenSSL, RE2, minizip, libyaml, toml++ and nlohmann_json; the tests also need"
+  say "doctest and jq. With Homebrew:"
+  say "  brew install cmake pkg-config protobuf cli11 fmt zstd lz4 snappy leveldb openssl re2 minizip libyaml tomlplusplus \\"
+  say "    doctest nlohmann-json jq"
   exit 2
 }
 

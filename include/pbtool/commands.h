@@ -36,6 +36,8 @@ struct ConvertSettings : CommandSettings {
   std::vector<std::string> as;
   std::vector<std::string> select;
   bool count = false;
+  bool with_origin = false;
+  std::string out_compression;
 };
 
 Outcome run_convert(const ConvertSettings& settings, Reporter& reporter);
@@ -72,6 +74,7 @@ struct ExploreSettings : CommandSettings {
 
   uint64_t top = 0;  // stats and guess; 0 for their usual number of rows
   bool largest = false;
+  std::string by;  // stats
 
   std::vector<std::string> select;  // plot
   std::vector<std::string> as;

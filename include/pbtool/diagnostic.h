@@ -23,6 +23,7 @@ struct Diagnostic {
   uint64_t line = 0;                    // from 1, in text input; 0 when there is none
   uint64_t column = 0;                  // from 1, in characters
   std::string path = {};
+  std::optional<std::string> key = {};  // of the record, in a container
 
   // Sets the input's name, unless there is one already.
   void name_input(std::string_view name) {

@@ -38,6 +38,8 @@ struct InputOptions {
   bool ignore_unknown = false;
   Limits limits = {};
   uint64_t threads = 0;  // 0 for one on each core
+  std::string compression = {};
+  bool history = false;
 };
 
 // Which records to take. `where` applies first, then `skip`, then `limit`.
@@ -71,10 +73,11 @@ struct CompareOptions {
   bool partial = false;
 };
 
-// The values that `from`, `to`, `framing` and `dialect` take.
+// The values that `from`, `to`, `framing`, `compression` and `dialect` take.
 enum class Formats : uint8_t { kAll, kReadable, kBinary };
 std::vector<std::string> format_names(Formats which);
 std::vector<std::string> framing_names();
+std::vector<std::string> compression_names();
 std::vector<std::string> dialect_names();
 
 }  // namespace pbtool

@@ -29,6 +29,9 @@ class MessageReader {
   uint64_t index() const;
   uint64_t offset() const;
 
+  // Its key, if the input is a container.
+  std::optional<std::string> key() const;
+
  private:
   struct State;
   std::unique_ptr<State> state_;

@@ -1,6 +1,7 @@
 #include "commands/commands.h"
 
 #include "ecosystem/ecosystem.h"
+#include "io/compression.h"
 #include "io/output.h"
 
 namespace pbtool {
@@ -71,7 +72,13 @@ std::vector<std::string> format_names(Formats which) {
 
 std::vector<std::string> framing_names() {
   std::vector<std::string> names;
-  for (const Framing* framing : all_framings()) names.emplace_back(framing->name);
+  for (const Framing* framing : named_framings()) names.emplace_back(framing->name);
+  return names;
+}
+
+std::vector<std::string> compression_names() {
+  std::vector<std::string> names = {"none"};
+  for (const Compression* compression : all_compressions()) names.emplace_back(compression->name);
   return names;
 }
 

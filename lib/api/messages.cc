@@ -36,7 +36,7 @@ Differences differences_of(std::array<ProbedInput, 2> inputs, const ReadOptions&
   std::array sides = {read, read};
   sides[kLeft].as_given = options.partial;
   Comparison comparison(std::move(inputs), sides, options, reporter);
-  if (!comparison.rules().misfits().empty()) throw Error(comparison.rules().misfits().front().error);
+  comparison.require_fit();
   Differences found;
   comparison.run([&](const Difference& difference) {
     const auto json = [&](const Item* item) {
@@ -46,6 +46,7 @@ Differences differences_of(std::array<ProbedInput, 2> inputs, const ReadOptions&
                              json(difference.left), json(difference.right)});
     found.text += difference_text(difference, comparison.values(), {});
   });
+  comparison.require_fit();
   found.warnings = std::move(reporter.warnings);
   return found;
 }

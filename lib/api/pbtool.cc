@@ -1,6 +1,7 @@
 #include "pbtool/pbtool.h"
 
 #include "api/internals.h"
+#include "base/format.h"
 #include "framing/record_reader.h"
 #include "input/probe.h"
 
@@ -48,8 +49,12 @@ RecordFile::RecordFile(const std::string& path, std::string_view framing) {
   guarded([&] {
     Warnings unread;
     const ReadOptions options({.framing = std::string(framing), .assume_binary = true, .raw = true}, {});
-    state_ = std::make_unique<State>(
-        probe({path, Input::open(path)}, options, std::make_shared<Schema>(), unread));
+    ProbedInput input = probe({path, Input::open(path)}, options, std::make_shared<Schema>(), unread);
+    if (input.framing->container != nullptr)
+      throw Error({.cause = format("this is {}", input.framing->description),
+                   .remedy = "a MessageReader reads it",
+                   .input = input.name});
+    state_ = std::make_unique<State>(std::move(input));
   });
 }
 

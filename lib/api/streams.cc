@@ -54,8 +54,13 @@ std::optional<Message> MessageReader::next() {
   });
 }
 
-uint64_t MessageReader::index() const { return state_->last.index; }
-uint64_t MessageReader::offset() const { return state_->last.offset; }
+uint64_t MessageReader::index() const { return state_->last.origin.index; }
+uint64_t MessageReader::offset() const { return state_->last.origin.offset; }
+
+std::optional<std::string> MessageReader::key() const {
+  const Entry* entry = state_->last.origin.entry;
+  return entry != nullptr ? std::optional<std::string>(entry->key) : std::nullopt;
+}
 
 struct MessageWriter::State {
   State(const ConvertSettings& settings, Reporter& given)
@@ -64,6 +69,7 @@ struct MessageWriter::State {
         to(output_format(settings)),
         framing(output_framing(settings, to, {.path = "", .name = "", .format = &kBinaryFormat})),
         writer(settings.output, to, compression_for_output(settings.output)) {
+    writer.use(framing);
     if (to.is_table) fail(format("a MessageWriter does not take {}", to.description));
   }
 

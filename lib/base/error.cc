@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/format.h"
+#include "base/quote.h"
 
 namespace pbtool {
 
@@ -17,6 +18,7 @@ std::string Diagnostic::summary() const {
   }
   std::vector<std::string> position;
   if (record) position.push_back(format("record {}", *record));
+  if (key) position.push_back(format("key {}", quote(*key)));
   if (offset) position.push_back(format("byte {}", *offset));
   if (!position.empty()) parts.push_back(join(position, ", "));
   if (!path.empty()) parts.push_back(path);

@@ -17,4 +17,13 @@ std::string json_line(const JsonMembers& members) {
          '\n';
 }
 
+std::optional<std::string> json_member(std::string_view json, const char* pointer) {
+  constexpr int kDeepest = 32;  // dump() follows nesting by recursion
+  const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) { return depth <= kDeepest; };
+  const auto document = nlohmann::ordered_json::parse(json, is_shallow, false);
+  const nlohmann::ordered_json::json_pointer place(pointer);
+  if (document.is_discarded() || !document.contains(place) || document[place].is_null()) return std::nullopt;
+  return document[place].is_string() ? document[place].get<std::string>() : document[place].dump();
+}
+
 }  // namespace pbtool

@@ -16,8 +16,9 @@ namespace {
 // The records of one side that have been read but not yet dealt with.
 class Backlog {
  public:
-  Backlog(ProbedInput& input, const ReadOptions& options, const MessageType& type)
-      : input_(input), queue_(input, options), type_(type) {}
+  // Both sides' records are read as the types of the left one's schema.
+  Backlog(ProbedInput& input, const ReadOptions& options, const RecordType& left)
+      : input_(input), queue_(input, options), type_(*left.message), schema_(*left.schema) {}
 
   // Records are aligned within a window, so that a stream of any length takes little memory.
   void fill(bool wants_all) {
@@ -27,7 +28,7 @@ class Backlog {
            (wants_all || items_.size() < 2 || (items_.size() < kWindowRecords && bytes_ < kWindowBytes))) {
       is_done_ = !queue_.next(held_.emplace_back());
       if (is_done_) return held_.pop_back();
-      items_.push_back(Item::root(type_, held_.back().bytes()));
+      items_.push_back(Item::root(message_of(*held_.back().type), held_.back().bytes()));
       bytes_ += items_.back().bits;
     }
   }
@@ -52,10 +53,35 @@ class Backlog {
   bool is_one_message() const { return is_done_ && items_.size() == 1 && !input_.is_stream(); }
   MessageQueue& queue() { return queue_; }
 
+  // By its index in the input.
+  const QueuedMessage& message(uint64_t index) const { return held_[index - first_]; }
+
+  // Of its records so far or, if there are none, of the input.
+  const std::map<const RecordType*, const MessageType*>& types() const { return types_; }
+  const RecordType& first_type() const { return first_type_ != nullptr ? *first_type_ : input_.type; }
+  bool has_one_type() const {
+    return std::all_of(types_.begin(), types_.end(), [this](const auto& each) {
+      return each.first->type_name() == first_type().type_name();
+    });
+  }
+
  private:
+  const MessageType& message_of(const RecordType& type) {
+    const MessageType*& known = types_[&type];
+    if (first_type_ == nullptr) first_type_ = &type;
+    if (known == nullptr)
+      known =
+          type.message->full_name == type_.full_name ? &type_ : schema_.find_message(type.message->full_name);
+    if (known == nullptr) known = type.message;
+    return *known;
+  }
+
   ProbedInput& input_;
   MessageQueue queue_;
   const MessageType& type_;
+  const Schema& schema_;
+  std::map<const RecordType*, const MessageType*> types_;
+  const RecordType* first_type_ = nullptr;
   std::vector<Item> items_;
   std::deque<QueuedMessage> held_;
   uint64_t first_ = 0;
@@ -71,12 +97,26 @@ void fill_both(Backlog& left, Backlog& right, bool wants_all, bool is_small) {
   other.get();
 }
 
-const JsonShape* shape_of(const std::array<ProbedInput, 2>& inputs) {
-  for (const ProbedInput& input : inputs) {
-    if (input.type.shape != nullptr && input.type.message == inputs[kLeft].type.message)
-      return input.type.shape.get();
+// Both containers give their records in order of key. Returns how many of each window it has dealt with.
+std::array<size_t, 2> compare_by_keys(Comparer& comparer, const Backlog& left, const Backlog& right) {
+  const std::array windows = {left.window(), right.window()};
+  std::array<size_t, 2> done = {};
+  const auto has = [&](Side side) { return done[side] < windows[side].records.size(); };
+  const auto index = [&](Side side) { return windows[side].first + done[side]; };
+  const auto key = [&](Side side) {
+    return (side == kLeft ? left : right).message(index(side)).origin.entry->key;
+  };
+  while ((has(kLeft) || has(kRight)) && (has(kLeft) || windows[kLeft].is_last) &&
+         (has(kRight) || windows[kRight].is_last)) {
+    const bool takes_left = has(kLeft) && (!has(kRight) || key(kLeft) <= key(kRight));
+    const bool takes_right = has(kRight) && (!has(kLeft) || key(kRight) <= key(kLeft));
+    comparer.compare_by_key(
+        key(takes_left ? kLeft : kRight), takes_left ? &windows[kLeft].records[done[kLeft]] : nullptr,
+        takes_right ? &windows[kRight].records[done[kRight]] : nullptr, {index(kLeft), index(kRight)});
+    done[kLeft] += takes_left ? 1 : 0;
+    done[kRight] += takes_right ? 1 : 0;
   }
-  return nullptr;
+  return done;
 }
 
 void report_change(const Comparer::Report& report, std::string_view path, const std::string& left,
@@ -132,9 +172,25 @@ Comparison::Comparison(std::array<ProbedInput, 2> inputs, std::array<ReadOptions
     : reporter_(reporter),
       options_(std::move(options)),
       inputs_(checked(std::move(inputs))),
-      rules_(compare, *inputs_[kLeft].type.message, *inputs_[kLeft].type.schema),
-      values_(*inputs_[kLeft].type.schema, options_[kLeft].limits, shape_of(inputs_),
-              options_[kLeft].unknown_fields()) {}
+      rules_(compare, *inputs_[kLeft].type.message, *inputs_[kLeft].type.schema) {
+  show_values_of(inputs_[kLeft].type);
+}
+
+// A type without a shape of its own is shown in the other side's.
+void Comparison::show_values_of(const RecordType& type) {
+  const RecordType& other = inputs_[kRight].type;
+  const JsonShape* shape =
+      (type.shape == nullptr && other.message == type.message ? other : type).shape.get();
+  values_ = &values_by_shape_
+                 .try_emplace(shape, *inputs_[kLeft].type.schema, options_[kLeft].limits, shape,
+                              options_[kLeft].unknown_fields())
+                 .first->second;
+}
+
+void Comparison::require_fit() const {
+  const bool is_settled = has_run_ || (!inputs_[kLeft].types_may_differ && !inputs_[kRight].types_may_differ);
+  if (is_settled && !rules_.misfits().empty()) throw Error(rules_.misfits().front().error);
+}
 
 std::array<ProbedInput, 2> Comparison::checked(std::array<ProbedInput, 2> inputs) const {
   for (const Side side : {kLeft, kRight}) {
@@ -168,17 +224,33 @@ std::array<ProbedInput, 2> Comparison::checked(std::array<ProbedInput, 2> inputs
 void Comparison::run(const Comparer::Report& report) {
   constexpr size_t kSmall = size_t{256} << 10;
   const bool is_small = inputs_[kRight].bytes.is_complete() && inputs_[kRight].bytes.window().size() < kSmall;
-  const MessageType& type = *inputs_[kLeft].type.message;
-  Backlog left(inputs_[kLeft], options_[kLeft], type);
-  Backlog right(inputs_[kRight], options_[kRight], type);
+  const bool may_differ = inputs_[kLeft].types_may_differ || inputs_[kRight].types_may_differ;
+  const bool has_keys = inputs_[kLeft].has_keys() && inputs_[kRight].has_keys();
+  Backlog left(inputs_[kLeft], options_[kLeft], inputs_[kLeft].type);
+  Backlog right(inputs_[kRight], options_[kRight], inputs_[kLeft].type);
   const PathState& root = rules_.paths().root();
+  const auto wants_all = [&] {
+    return !has_keys && (rules_.is_unordered(root) || !rules_.key_at(root).empty());
+  };
   const auto fill = [&] {
-    fill_both(left, right, rules_.is_unordered(root) || !rules_.key_at(root).empty(), is_small);
-    for (Backlog* side : {&left, &right}) side->queue().report_to(reporter_);
+    for (bool had_all = wants_all(), is_filled = false; !is_filled;
+         is_filled = std::exchange(had_all, wants_all()) == wants_all()) {
+      fill_both(left, right, had_all, is_small);
+      for (Backlog* side : {&left, &right}) {
+        side->queue().report_to(reporter_);
+        for (const auto& [own, message] : side->types()) {
+          if (may_differ) rules_.fit_to(*message, *inputs_[kLeft].type.schema);
+        }
+      }
+    }
   };
   fill();
-  if (type.full_name != inputs_[kRight].type.message->full_name)
-    return report_change(report, "", inputs_[kLeft].type.name(), inputs_[kRight].type.name());
+  has_run_ = true;
+  const bool has_one_type_each = !has_keys && left.has_one_type() && right.has_one_type() &&
+                                 (!may_differ || (left.window().is_last && right.window().is_last &&
+                                                  !left.types().empty() && !right.types().empty()));
+  if (has_one_type_each && left.first_type().message->full_name != right.first_type().message->full_name)
+    return report_change(report, "", left.first_type().name(), right.first_type().name());
   if (rules_.is_partial() && left.is_empty())
     warn(reporter_,
          {.cause = "it sets nothing, so with --partial anything equals it", .input = inputs_[kLeft].name});
@@ -186,20 +258,30 @@ void Comparison::run(const Comparer::Report& report) {
                            left.has_no_record() || right.has_no_record();
   for (Backlog* side : {&left, &right}) side->settle_blank(are_streams);
 
-  Comparer comparer(*inputs_[kLeft].type.schema, options_[kLeft].limits, options_[kLeft].unknown_fields(),
-                    rules_, report);
+  Comparer comparer(
+      *inputs_[kLeft].type.schema, options_[kLeft].limits, options_[kLeft].unknown_fields(), rules_,
+      [&](const Difference& difference) {
+        const bool is_left = difference.left_record || !difference.right_record;
+        const Backlog& side = is_left ? left : right;
+        if (may_differ && !side.types().empty())
+          show_values_of(
+              *side.message((is_left ? difference.left_record : difference.right_record).value_or(0)).type);
+        report(difference);
+      });
   if (options_[kLeft].as_given && !inputs_[kLeft].format->is_binary) comparer.take_left_as_given();
   if (left.is_one_message() && right.is_one_message()) {
     comparer.compare_messages(left.window().records[0], right.window().records[0]);
   } else {
     for (; !left.window().records.empty() || !right.window().records.empty(); fill()) {
-      const auto [left_done, right_done] = comparer.compare_records(left.window(), right.window());
+      const auto [left_done, right_done] = has_keys ? compare_by_keys(comparer, left, right)
+                                                    : comparer.compare_records(left.window(), right.window());
       left.drop(left_done);
       right.drop(right_done);
       reporter_.progress.records += left_done;
     }
   }
-  if (!rules_.is_ignored(root))
+  show_values_of(inputs_[kLeft].type);
+  if (!rules_.is_ignored(root) && left.has_one_type() && right.has_one_type())
     compare_attributes(left.queue().attributes(), right.queue().attributes(), rules_, report);
   if (const std::optional<std::string>& path = comparer.capped_path()) {
     note(reporter_, {.cause = "this list is too long to try every pair of elements, so "
@@ -217,7 +299,7 @@ Outcome diff_files(const DiffSettings& settings, Reporter& reporter) {
   Comparison comparison = Comparison::of_files(
       settings, {InputFile::open(left, reporter.progress), InputFile::open(right, reporter.progress)},
       load_schema(settings.schemas, reporter), reporter);
-  if (!comparison.rules().misfits().empty()) throw Error(comparison.rules().misfits().front().error);
+  comparison.require_fit();
 
   ReportOutput output(settings.output, reporter);
   const ReportStyle style = {output.has_color(settings.color), output.width()};
@@ -233,6 +315,7 @@ Outcome diff_files(const DiffSettings& settings, Reporter& reporter) {
       output.write(out.view());
       out.clear();
     });
+    comparison.require_fit();
     if (count.total() != 0 && !as_json) out.append(format("{}\n{}", count.text(), count.commonest()));
     output.write(out.view());
     output.finish();

@@ -22,7 +22,11 @@ class Comparison {
   ProbedInput& input(Side side) { return inputs_[side]; }
   const ReadOptions& options(Side side) const { return options_[side]; }
   const Rules& rules() const { return rules_; }
-  ValueText& values() { return values_; }
+  // For the records of the difference that is being reported.
+  ValueText& values() { return *values_; }
+
+  // Throws for an option that fits no field. Where the types may differ, only run() can tell.
+  void require_fit() const;
 
   // Trouble with either input is thrown.
   void run(const Comparer::Report& report);
@@ -30,11 +34,15 @@ class Comparison {
  private:
   std::array<ProbedInput, 2> checked(std::array<ProbedInput, 2> inputs) const;
 
+  void show_values_of(const RecordType& type);
+
   Reporter& reporter_;
   std::array<ReadOptions, 2> options_;
   std::array<ProbedInput, 2> inputs_;
   Rules rules_;
-  ValueText values_;
+  std::map<const JsonShape*, ValueText> values_by_shape_;
+  ValueText* values_ = nullptr;
+  bool has_run_ = false;
 };
 
 }  // namespace pbtool

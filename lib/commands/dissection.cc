@@ -1,18 +1,38 @@
 // inspect and stats.
 
 #include "base/format.h"
+#include "base/json_line.h"
+#include "base/quote.h"
 #include "commands/commands.h"
+#include "commands/inputs.h"
 #include "explore/dissecting.h"
 #include "explore/size_report.h"
 #include "explore/type_hint.h"
 #include "input/diagnose.h"
 #include "input/probe.h"
 #include "message/findings.h"
+#include "output/record_writer.h"
 #include "output/report_output.h"
 #include "pipeline/message_queue.h"
 
 namespace pbtool {
 namespace {
+
+// A stream in which each record names its own type.
+ProbedInput encoded_as_stored(const ProbedInput& text, const std::deque<QueuedMessage>& messages,
+                              ReadOptions options) {
+  Warnings unread;
+  Reader reader(*text.type.schema, options.limits, UnknownFields::kKeep, unread);
+  Buffer bytes;
+  for (const QueuedMessage& message : messages) {
+    RecordEncoder(RecordForm(*message.type, kBinaryFormat, kVarintFraming, {}), reader, bytes)
+        .add_message(*message.type->message, reader.start(message.bytes()));
+  }
+  options.from = kBinaryFormat.name;
+  options.framing = kVarintFraming.name;
+  options.compression = "none";
+  return probe({text.path, Input::of(std::string(bytes.view()))}, options, text.type.schema, unread);
+}
 
 // Text has no wire bytes of its own, so it is encoded first.
 ProbedInput encoded(ProbedInput& text, const ReadOptions& options, Reporter& reporter) {
@@ -22,16 +42,22 @@ ProbedInput encoded(ProbedInput& text, const ReadOptions& options, Reporter& rep
   while (queue.next(messages.back())) messages.emplace_back();
   messages.pop_back();
   queue.report_to(reporter);
-  if (text.type.is_json_only)
+  const bool types_differ = std::any_of(messages.begin(), messages.end(), [&](const QueuedMessage& message) {
+    return message.type->type_name() != text.type.type_name();
+  });
+  if (text.type.is_json_only && !types_differ)
     throw Error(
         {.cause = "this object is stored as JSON, so it has no binary encoding to show", .input = text.name});
   note(reporter, {.cause = format("this is {}, so its binary encoding is shown", text.format->description),
                   .input = text.name});
 
+  if (types_differ) return encoded_as_stored(text, messages, options);
   InputDescription binary = text;
   binary.format = &kBinaryFormat;
   binary.framing = messages.size() > 1 ? &kVarintFraming : &kNoFraming;
   binary.type = {text.type.schema, text.type.message};
+  binary.classifier = nullptr;
+  binary.types_may_differ = false;
   Buffer bytes;
   for (const QueuedMessage& message : messages) binary.framing->append(bytes, message.bytes(), {});
   return {std::move(binary), Input::of(std::string(bytes.view()))};
@@ -80,6 +106,7 @@ bool dissect(ProbedInput& input, const ReadOptions& options, const RecordSelecti
   RunState state(selection, reporter);
   QueryCache queries({.where = selection.where});
   RecordLoop(input, options, queries, consumer, state).run();
+  if (!state.has_failed()) naming_input(input.name, [&] { queries.require_some_fit(reporter); });
 
   const Findings& findings = consumer.findings;
   for (const Diagnostic& fault : findings.faults) state.error(fault);
@@ -110,6 +137,44 @@ std::string size_report(const Sizes& sizes, const ExploreSettings& settings, siz
   return text;
 }
 
+std::string group_report(const RecordGroups& groups, const ExploreSettings& settings, size_t shown,
+                         const ReportOutput& output) {
+  const std::vector<SizeRow> rows = groups.rows();
+  if (report_format(settings.to, settings.output) == "json") return groups_as_json(rows);
+  SizeRow all;
+  for (const SizeRow& row : rows) all = {"", all.bytes + row.bytes, all.count + row.count};
+  const std::string text = format("{} in {}\n", size_text(all.bytes), count_of(all.count, "record"));
+  return rows.empty() ? text
+                      : text + '\n' +
+                            size_table(rows, shown, output.width(), output.has_color(settings.color),
+                                       settings.by.empty() ? "@type" : settings.by);
+}
+
+// Returns whether the inputs were sound.
+bool sum_by_path(RecordGroups& groups, const std::vector<std::string>& files, const ExploreSettings& settings,
+                 const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
+  if (settings.largest)
+    fail("--by sums whole records, so it has no --largest elements",
+         "--by @key or --by @index lists the largest records");
+  const ReadOptions options(settings.input, settings.schemas);
+  RunState state(settings.records, reporter);
+  QueryCache queries({.where = settings.records.where, .select = {settings.by}});
+  for (const std::string& path : files) {
+    try {
+      Warnings warnings;
+      ProbedInput input = probe(InputFile::open(path, reporter.progress), options, schema, warnings);
+      state.warn_all(warnings);
+      if (queries.reads_payloads()) require_readable_without_type(input, options);
+      if (files.size() > 1 && input.type.ecosystem != nullptr) input.types_may_differ = true;
+      RecordLoop(input, options, queries, groups, state).run();
+    } catch (const Error& error) {
+      state.error(error.diagnostic());
+    }
+  }
+  if (!state.has_failed()) queries.require_some_fit(reporter);
+  return !state.has_failed();
+}
+
 }  // namespace
 
 Outcome inspect_file(const ExploreSettings& settings, Reporter& reporter) {
@@ -135,11 +200,19 @@ Outcome sum_up_sizes(const ExploreSettings& settings, Reporter& reporter) {
   const ReadOptions options(settings.input, settings.schemas);
   const std::shared_ptr<const Schema> schema = load_schema(settings.schemas, reporter);
   ReportOutput output(settings.output, reporter);
+  const std::vector<std::string> files = files_of(settings.files, settings.output);
+  RecordGroups groups;
+  if (!settings.by.empty()) {
+    const bool is_sound = sum_by_path(groups, files, settings, schema, reporter);
+    if (is_sound || groups.size() != 0) output.write(group_report(groups, settings, shown, output));
+    output.finish(is_sound);
+    return fine_if(is_sound);
+  }
   Sizes sizes(settings.largest ? shown : (shown + 1) / 2);
   std::optional<InputDescription> first;
   bool is_sound = true;
-  bool has_records = settings.files.size() > 1;
-  for (const std::string& path : settings.files) {
+  bool has_records = files.size() > 1;
+  for (const std::string& path : files) {
     std::optional<ProbedInput> input;
     try {
       input.emplace(probe_as_binary(path, options, schema, reporter));
@@ -148,23 +221,26 @@ Outcome sum_up_sizes(const ExploreSettings& settings, Reporter& reporter) {
       is_sound = false;
       continue;
     }
-    if (first && input->type.name() != first->type.name())
-      fail(format("{} holds another type than {}", input->name, first->name),
-           "give files of one type together");
-    if (!first && !input->type.is_known() && !options.raw && !reporter.is_quiet)
+    if (!first && !input->has_types() && !options.raw && !reporter.is_quiet)
       note(reporter, {.cause = "no type is given, so fields are shown by number",
                       .remedy = type_hint(*input, options.limits),
                       .input = input->name});
     if (!first) first = *input;
     has_records = has_records || input->is_stream();
-    if (settings.files.size() > 1) sizes.start_file(input->name);
+    if (files.size() > 1) sizes.start_file(input->name);
     is_sound =
-        dissect(*input, options, settings.records, *make_size_consumer(output, sizes), reporter) && is_sound;
+        dissect(*input, options, settings.records, *make_size_consumer(output, sizes, groups), reporter) &&
+        is_sound;
   }
   if (!first) return Outcome::kTrouble;
+  const std::string type =
+      groups.size() == 1 ? json_member(groups.rows()[0].path, "").value_or("") : first->type.name();
   const std::string subject = (has_records ? " in " + count_of(sizes.records(), "record") : "") +
-                              (first->type.is_known() ? " of " + first->type.name() : "");
-  output.write(size_report(sizes, settings, shown, subject, output));
+                              (first->type.is_known() ? " of " + first->type.name()
+                               : type.empty()         ? ""
+                                                      : " of " + printable_line(type));
+  output.write(groups.size() > 1 && !settings.largest ? group_report(groups, settings, shown, output)
+                                                      : size_report(sizes, settings, shown, subject, output));
   output.finish(is_sound);
   return fine_if(is_sound);
 }

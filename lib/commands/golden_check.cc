@@ -103,9 +103,15 @@ class Check {
       verdict.summary = files.has_golden ? "this golden has no actual file" : "this file has no golden";
       return {};
     }
+    if (role_of(files.actual) == FileRole::kOpaque) {
+      const Limits& limits = settings_.input.limits;
+      if (Input::open(files.golden).read_all(limits) == Input::open(files.actual).read_all(limits)) return {};
+      verdict.kind = Verdict::kDiffers;
+      verdict.summary = "their bytes differ";
+      return {};
+    }
     Comparison comparison = Comparison::of_files(
         settings_, {source_of(files.golden), source_of(files.actual)}, schema_, reporter_);
-    keep_common_misfits(comparison.rules().misfits());
     DifferenceCount count;
     std::string shown;
     comparison.run([&](const Difference& difference) {
@@ -114,6 +120,7 @@ class Check {
       verdict.details += difference_text(difference, comparison.values(), {});
       shown += difference_text(difference, comparison.values(), style_);
     });
+    keep_common_misfits(comparison.rules().misfits());
     if (count.total() == 0) return {};
     verdict.kind = Verdict::kDiffers;
     verdict.summary = count.text();
@@ -135,6 +142,9 @@ class Check {
 
   void update(Verdict& verdict) {
     FilePair& files = verdict.files;
+    if ((verdict.kind == Verdict::kDiffers || verdict.kind == Verdict::kExtra) &&
+        role_of(files.actual) == FileRole::kOpaque)
+      fail(format("{} is no protobuf, so --update does not write it", files.actual), "copy it");
     if (verdict.kind == Verdict::kDiffers) {
       CollectingReporter shown_before;
       Comparison comparison = Comparison::of_files(

@@ -26,6 +26,7 @@ struct GoldenForm {
   std::string header = {};
   bool has_crlf = false;
   bool may_drop_status = true;
+  bool has_bare_records = false;  // it is a stream whose records do not name their types
 };
 
 // Makes the folders that a path lacks, and takes away again those that are left empty.
@@ -90,6 +91,13 @@ std::string with_header(std::string_view comments, std::string header) {
   return header;
 }
 
+// Its keys would be lost.
+void refuse_container(const InputDescription& input) {
+  if (input.has_keys())
+    fail(format("{} is {}, which --update does not write", input.name, input.framing->description),
+         "copy the actual files over the goldens");
+}
+
 RecordForm record_form(const GoldenForm& golden, const std::string& actual) {
   const auto is_given = [&](std::string_view name) { return golden.type.attributes.contains(name); };
   const Framing& framing = *golden.framing;
@@ -103,9 +111,12 @@ RecordForm record_form(const GoldenForm& golden, const std::string& actual) {
 // The warnings of reading `actual` go to the reporter.
 void write_golden(const std::string& path, const GoldenForm& golden, ProbedInput& actual,
                   const ReadOptions& options, Reporter& reporter) {
-  const RecordForm form = record_form(golden, actual.name);
+  refuse_container(actual);
+  RecordForm form = record_form(golden, actual.name);
+  if (golden.has_bare_records) form.wrapping = nullptr;
   const Format& to = *golden.format;
   RecordWriter writer(path, to, golden.compression);
+  writer.use(*form.framing);
   if (golden.has_crlf) writer.end_lines_with_crlf();
   if (actual.is_stream()) writer.expect_stream();
   writer.write_header(golden.header);
@@ -117,7 +128,18 @@ void write_golden(const std::string& path, const GoldenForm& golden, ProbedInput
   MessageQueue queue(actual, options);
   uint64_t count = 0;
   for (QueuedMessage message; queue.next(message); ++count, out.clear()) {
-    encoder.add_message(*message.type->message, reader.start(message.bytes()));
+    const RecordType& type = *message.type;
+    if (type.type_name() == golden.type.type_name() && type.is_json_only == golden.type.is_json_only &&
+        (count == 0 || !type.is_json_only)) {
+      encoder.add_message(*type.message, reader.start(message.bytes()));
+    } else {
+      if (golden.has_bare_records)
+        fail(format("it is left as it was, since it holds one type and {} has several", actual.name));
+      if (type.is_json_only && to.has_comment_header) out.append(to.separator);
+      RecordEncoder(RecordForm(type, to, *golden.framing, {.pretty = golden.is_pretty}), reader, out)
+          .add_message(*type.message, reader.start(message.bytes()),
+                       to.has_comment_header ? type.text_header : "");
+    }
     for (const Warning& loss : losses.take()) {
       if (to.holds_unknown_fields || loss.subject.topic == Subject::kMissingField) continue;
       fail(format("it is left as it was, since {} cannot hold all of {}: {}", to.description, actual.name,
@@ -158,6 +180,9 @@ void rewrite_golden(Comparison& comparison) {
   ProbedInput& actual = comparison.input(kRight);
   GoldenForm form = {golden.format, golden.framing, golden.compression,
                      written_type(golden.type, actual.type)};
+  refuse_container(golden);
+  form.has_bare_records = golden.format->is_binary && golden.is_stream() && golden.classifier == nullptr &&
+                          actual.type.wrapping != nullptr;
   form.may_drop_status = comparison.rules().ignores_attribute(kStatusAttribute);
   const std::string old = with_line_feeds(
       golden.format->is_binary ? "" : golden.bytes.read_all(comparison.options(kLeft).limits));

@@ -8,10 +8,12 @@
 #include "base/json_line.h"
 #include "base/quote.h"
 #include "commands/commands.h"
+#include "ecosystem/container.h"
 #include "explore/type_hint.h"
 #include "input/diagnose.h"
 #include "input/probe.h"
 #include "output/report_output.h"
+#include "pipeline/message_queue.h"
 
 namespace pbtool {
 namespace {
@@ -26,6 +28,18 @@ std::string shell_word(const std::string& word) {
   const bool is_plain = std::all_of(word.begin(), word.end(),
                                     [](char c) { return is_word(c) || c == '.' || c == '/' || c == '-'; });
   return is_plain ? word : format("'{}'", replaced(printable(word), {{"'", "'\\''"}}));
+}
+
+// Those that decode needs too and, if there is a type to try, the schemas and the file.
+std::string given_options(const ExploreSettings& settings, bool has_type) {
+  const std::string& path = settings.files.front();
+  std::string arguments;
+  if (!settings.input.from.empty()) arguments += " --from " + settings.input.from;
+  if (!settings.input.compression.empty()) arguments += " --compression " + settings.input.compression;
+  if (!has_type) return arguments;
+  for (const std::string& schema : settings.schemas.paths) arguments += " -s " + shell_word(schema);
+  for (const std::string& root : settings.schemas.import_roots) arguments += " -I " + shell_word(root);
+  return arguments + (path == "-" ? "" : " " + shell_word(path.starts_with('-') ? "./" + path : path));
 }
 
 std::string as_json(const Guesses& guesses) {
@@ -52,15 +66,13 @@ std::string framing_line(const Guesses& guesses, const ProbedInput& input) {
 std::string for_a_person(const Guesses& guesses, const Sample& sample, const ProbedInput& input,
                          const ExploreSettings& settings, bool color) {
   std::string text = framing_line(guesses, input);
-  const std::string& path = settings.files.front();
   std::string arguments = options_for(guesses, sample);
   if (!settings.input.framing.empty()) arguments += " --framing " + settings.input.framing;
-  if (!settings.input.from.empty()) arguments += " --from " + settings.input.from;
   if (guesses.candidates.empty())
     return text + format(
                       "No known type fits it. Load its schema with -s, or see its fields with: pbtool decode "
-                      "--raw{}\n",
-                      arguments);
+                      "--raw{}{}\n",
+                      arguments, given_options(settings, false));
   text += '\n';
   for (const auto& [type, fit] : guesses.candidates) {
     text += format("{:.2f}  {}\n      {}\n", fit.score,
@@ -71,16 +83,98 @@ std::string for_a_person(const Guesses& guesses, const Sample& sample, const Pro
   if (guesses.alike > guesses.candidates.size())
     text += format("\n{} types fit about as well, so the data says little.", guesses.alike);
   if (best.fit.fitting < best.fit.fields) text += "\nNone fits in full, so the right type may not be loaded.";
-  for (const std::string& schema : settings.schemas.paths) arguments += " -s " + shell_word(schema);
-  for (const std::string& root : settings.schemas.import_roots) arguments += " -I " + shell_word(root);
   if (guesses.is_cut_short || guesses.damage) arguments += " --keep-going";
   return text + format("\nTry: pbtool decode -t {}{}{}\n", best.type->full_name, arguments,
-                       path == "-" ? "" : " " + shell_word(path.starts_with('-') ? "./" + path : path));
+                       given_options(settings, true));
+}
+
+// What the records of a container or a stream say of themselves, and a stream of the first of those that say
+// nothing.
+struct Census {
+  uint64_t records = 0;
+  std::map<std::string, uint64_t> by_type;
+  Buffer untyped;
+};
+
+Census take_census(ProbedInput& input, const ReadOptions& options, Reporter& reporter) {
+  struct Counter final : RecordConsumer {
+    Needs needs() const override { return {.depth = Depth::kOpened}; }
+    std::unique_ptr<RecordWorker> make_worker(const WorkerContext& context) override {
+      return worker_of([&context](const DecodedRecord& decoded) {
+        if (context.type.type_name().empty() && !context.type.is_json_only && context.type.warning.empty() &&
+            is_well_formed(decoded.wire))
+          kVarintFraming.append(context.out, decoded.wire, {});
+      });
+    }
+    void merge(const Record& record, std::string_view output) override {
+      ++census.records;
+      if (!record.type->type_name().empty()) ++census.by_type[std::string(record.type->type_name())];
+      if (census.untyped.size() < kGuessSample && output.size() > 1) census.untyped.append(output);
+    }
+    Census census;
+  } counter;
+  CollectingReporter said;
+  RunState state({.limit = input.has_keys() ? RecordSelection::kNoLimit : 200, .keep_going = true}, said);
+  QueryCache queries({});
+  RecordLoop(input, options, queries, counter, state).run();
+  if (!said.errors.empty()) warn(reporter, said.errors.front());
+  return std::move(counter.census);
+}
+
+// Its records come first, by the share of them that each type has. The likeliest types of the others follow.
+std::string census_report(ProbedInput& input, const ReadOptions& options, const ExploreSettings& settings,
+                          bool as_lines, Reporter& reporter) {
+  const size_t shown = settings.top != 0 ? settings.top : 5;
+  const Census census = take_census(input, options, reporter);
+  std::vector<std::pair<std::string, uint64_t>> named(census.by_type.begin(), census.by_type.end());
+  std::stable_sort(named.begin(), named.end(),
+                   [](const auto& a, const auto& b) { return a.second > b.second; });
+  const Guesses others =
+      census.untyped.empty()
+          ? Guesses()
+          : guess(*input.type.schema, {census.untyped.view(), true, &kVarintFraming}, options.limits, shown);
+  std::string text = as_lines ? ""
+                              : format("The input is {} ({}{}).\n\n", input.framing->description,
+                                       !input.has_keys() && census.records == 200 ? "at least " : "",
+                                       count_of(census.records, "record"));
+  const auto add = [&](const std::string& type, double score, const std::string& evidence) {
+    text += as_lines ? json_line({{"type", type},
+                                  {"score", std::round(score * 1000) / 1000},
+                                  {"framing", std::string(input.framing->name)},
+                                  {"evidence", evidence}})
+                     : format("{:.2f}  {}\n      {}\n", score, printable_line(type), evidence);
+  };
+  for (const auto& [type, count] : std::span(named).first(std::min(shown, named.size())))
+    add(type, 1, format("the type of {}", count_of(count, "record")));
+  for (const auto& [type, fit] : others.candidates) add(type->full_name, fit.score, fit.evidence());
+  if (as_lines) return text;
+  if (named.size() > shown) text += format("\npbtool stats lists all {} types.", named.size());
+  if (named.empty() && others.candidates.empty())
+    text += "No known type fits its records. Load their schema with -s.";
+  std::string arguments =
+      named.empty() && !others.candidates.empty() ? " -t " + others.candidates[0].type->full_name : "";
+  if (!options.framing.empty()) arguments += " --framing " + options.framing;
+  return text + format("\nTry: pbtool decode{}{}\n", arguments, given_options(settings, true));
+}
+
+// A container that does not say so, or compression that has no header, has to be named. Returns whether it
+// was.
+bool name_hidden_form(ProbedInput& input, ExploreSettings& settings) {
+  if (!settings.input.framing.empty() || input.is_stream() || !input.bytes.is_complete()) return false;
+  const std::string_view bytes = input.bytes.window();
+  for (const Framing* framing : all_containers()) {
+    if (framing->container->resembles != nullptr && framing->container->resembles(bytes))
+      settings.input.framing = framing->name;
+  }
+  const bool is_block = settings.input.compression.empty() && bytes.size() >= 4 && is_snappy_block(bytes);
+  if (is_block) settings.input.compression = kSnappy.name;
+  return is_block || !settings.input.framing.empty();
 }
 
 }  // namespace
 
-Outcome guess_type(const ExploreSettings& settings, Reporter& reporter) {
+Outcome guess_type(const ExploreSettings& given, Reporter& reporter) {
+  ExploreSettings settings = given;
   if (settings.files.size() != 1) fail("guess takes one file");
   const std::string& path = settings.files.front();
   ReadOptions options(settings.input, settings.schemas);
@@ -96,6 +190,20 @@ Outcome guess_type(const ExploreSettings& settings, Reporter& reporter) {
       fault->diagnostic().name_input(input.name);
       warn(reporter, fault->diagnostic());
     }
+    std::optional<ProbedInput> outer;
+    if (name_hidden_form(input, settings)) {
+      options.framing = settings.input.framing;
+      options.compression = settings.input.compression;
+      options.from = kBinaryFormat.name;
+      outer.emplace(std::move(input));
+      input = probe({path, Input(outer->bytes.window(), nullptr)}, options, schema, unread);
+    }
+    ReportOutput output(settings.output, reporter);
+    const bool is_json = report_format(settings.to, settings.output) == "json";
+    if (input.has_keys() || input.classifier != nullptr) {
+      output.write(census_report(input, options, settings, is_json, reporter));
+      return output.finish();
+    }
     const Sample sample = sample_of(input, input.framing != &kNoFraming || !options.framing.empty(), false);
     if (sample.bytes.empty()) fail("the input is empty, which every type fits");
     const Guesses guesses =
@@ -108,8 +216,6 @@ Outcome guess_type(const ExploreSettings& settings, Reporter& reporter) {
            reason.empty() ? "pbtool inspect shows where it goes wrong" : reason);
     }
     if (guesses.damage) warn(reporter, {.cause = guesses.damage->summary(), .input = input.name});
-    ReportOutput output(settings.output, reporter);
-    const bool is_json = report_format(settings.to, settings.output) == "json";
     output.write(is_json ? as_json(guesses)
                          : for_a_person(guesses, sample, input, settings, output.has_color(settings.color)));
     output.finish();

@@ -24,10 +24,19 @@ const Format& output_format(const ConvertSettings& settings) {
 
 const Framing& output_framing(const ConvertSettings& settings, const Format& to,
                               const InputDescription& first_input) {
-  if (!settings.out_framing.empty()) return framing_named(settings.out_framing);
+  if (!settings.out_framing.empty()) {
+    const Framing& asked = framing_named(settings.out_framing);
+    if (asked.container != nullptr)
+      fail(format("{} is only read, not written", asked.description),
+           "give --out-framing varint, or another");
+    return framing_in(asked, to.encoding, "--to");
+  }
   const bool is_declared = !settings.input.framing.empty() && !first_input.format->is_binary;
   const Framing* named = framing_by_name(settings.output);
-  return !is_declared && to.is_binary && named != nullptr ? *named : *first_input.framing;
+  if (!is_declared && to.is_binary && named != nullptr) return *named;
+  if (first_input.has_keys()) return kNoFraming;
+  return to.is_binary ? framing_in(*first_input.framing, to.encoding, "--out-framing varint, or --to")
+                      : *first_input.framing;
 }
 
 void require_promised_type(const ConvertSettings& settings, const RecordForm& form, const Query& query) {

@@ -64,32 +64,51 @@ std::vector<RunFile> find_runs(const std::vector<std::string>& paths) {
   return files;
 }
 
+// What plot follows in the records of one type. Where types differ, a path has to fit only some.
+struct PlottedPaths {
+  PlottedPaths(const RecordType& type, const ExploreSettings& settings, bool may_misfit)
+      : expansion(spell_out_values, settings.as, *type.message, *type.schema),
+        expands(ask_for_expansion(settings.select, *type.message, *type.schema, settings.as)) {
+    for (const std::string& text : settings.select) {
+      const Path path = parse_path(text);
+      try {
+        paths.emplace_back(path, *type.message, *type.schema, expansion.embedded_types());
+      } catch (const Error&) {
+        if (!may_misfit || is_origin_path(text)) throw;
+      }
+    }
+  }
+
+  Expansion expansion;
+  bool expands;
+  std::vector<CompiledPath> paths;
+};
+
 // The order of the records matters to a chart, so only their decoding and their conditions are shared among
 // threads. Returns whether the input was sound.
 bool collect(Collector& collector, ProbedInput& input, const ReadOptions& options,
              const ExploreSettings& settings, Reporter& reporter) {
-  const MessageType& type = *input.type.message;
-  const Schema& schema = *input.type.schema;
-  if (!input.type.is_known() && settings.select.empty())
+  if (!input.has_types() && settings.select.empty())
     fail("no type is given", type_hint(input, options.limits));
-  Expansion expansion(spell_out_values, settings.as, type, schema);
-  std::vector<CompiledPath> paths;
-  paths.reserve(settings.select.size());
-  for (const std::string& path : settings.select)
-    paths.emplace_back(parse_path(path), type, schema, expansion.embedded_types());
-  const bool expands = ask_for_expansion(settings.select, type, schema, settings.as);
-
+  std::map<const MessageType*, PlottedPaths> by_type;
+  const auto paths_for = [&](const RecordType& type) -> PlottedPaths& {
+    return by_type.try_emplace(type.message, type, settings, input.types_may_differ).first->second;
+  };
+  if (!input.types_may_differ) paths_for(input.type);
   Warnings unread;
-  Reader reader(schema, options.limits, UnknownFields::kKeep, unread);
+  Reader reader(*input.type.schema, options.limits, UnknownFields::kKeep, unread);
   Tree tree(reader);
   Buffer expanded;
   MessageQueue queue(input, options, settings.records, settings.as);
   for (QueuedMessage next; queue.next(next); ++reporter.progress.records) {
     queue.report_to(reporter);
+    auto& [expansion, expands, paths] = paths_for(*next.type);
     const Value message =
         expands ? expansion.unpack(reader, next.bytes(), expanded) : expansion.start(reader, next.bytes());
-    if (paths.empty()) collector.add_known(tree, Item::root(type, next.bytes()));
-    for (const CompiledPath& path : paths) collector.add_selected(reader, type, message, path);
+    if (settings.select.empty()) collector.add_known(tree, Item::root(*next.type->message, next.bytes()));
+    for (const CompiledPath& path : paths)
+      collector.add_selected(reader, {.payload = {}, .type = next.type, .origin = next.origin}, message,
+                             path);
     queue.release_before(next);
   }
   queue.report_to(reporter);

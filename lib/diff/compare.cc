@@ -65,6 +65,7 @@ void Comparer::report(Difference difference) {
   difference.family = family_;
   difference.left_record = records_[kLeft];
   difference.right_record = records_[kRight];
+  difference.key = key_;
   report_(difference);
 }
 

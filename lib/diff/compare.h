@@ -37,6 +37,10 @@ class Comparer {
   // to come, and start the next windows.
   std::array<size_t, 2> compare_records(const Window& left, const Window& right);
 
+  // The two records that have one key, each with its index. A side may have none.
+  void compare_by_key(std::string_view key, const Item* left, const Item* right,
+                      std::array<uint64_t, 2> indexes);
+
   // The first list that was too long to search for all its equal elements, if there was one.
   const std::optional<std::string>& capped_path() const { return capped_path_; }
 
@@ -74,6 +78,7 @@ class Comparer {
   std::string path_;
   std::string family_;
   std::optional<uint64_t> records_[2];
+  std::optional<std::string_view> key_;
   std::optional<std::string> capped_path_;
 
   bool left_is_as_given_ = false;

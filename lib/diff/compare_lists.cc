@@ -80,6 +80,16 @@ std::array<size_t, 2> Comparer::compare_records(const Window& left, const Window
   return done;
 }
 
+void Comparer::compare_by_key(std::string_view key, const Item* left, const Item* right,
+                              std::array<uint64_t, 2> indexes) {
+  if (rules_.is_ignored(paths_.root()) || (left == nullptr && rules_.is_partial())) return;
+  key_ = key;
+  records_[kLeft] = left != nullptr ? std::optional(indexes[kLeft]) : std::nullopt;
+  records_[kRight] = right != nullptr ? std::optional(indexes[kRight]) : std::nullopt;
+  compare_optional(left, right, paths_.root());
+  unequal_.clear();
+}
+
 void Comparer::compare_maps(const BranchPair& pair, const PathState& place) {
   const Field& key_field = pair.left.key_field();
   const std::array keys = {pair.left_level.keys_of(pair.left), pair.right_level.keys_of(pair.right)};

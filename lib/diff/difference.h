@@ -34,6 +34,7 @@ struct Difference {
   std::string_view family = {};  // the path without the subscripts of lists
   std::optional<uint64_t> left_record = {};
   std::optional<uint64_t> right_record = {};
+  std::optional<std::string_view> key = {};  // of those records, if they were paired by it
 };
 
 constexpr std::string_view kOpNames[] = {"changed", "added", "removed", "moved"};

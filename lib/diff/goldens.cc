@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/format.h"
+#include "ecosystem/ecosystem.h"
 #include "format/formats.h"
 #include "io/compression.h"
 
@@ -31,7 +32,8 @@ std::string without_extensions(fs::path path) {
 
 bool is_data(const fs::path& file) {
   const std::string name = lower_case(file.filename().string());
-  return !name.ends_with(".proto") && !name.ends_with(".md") && name != "readme";
+  return !name.ends_with(".proto") && !name.ends_with(".md") && name != "readme" &&
+         role_of(file) != FileRole::kPartOfAnother;
 }
 
 [[noreturn]] void fail_at(const std::string& path, std::string cause, std::string remedy = {}) {

@@ -16,9 +16,9 @@ constexpr size_t kIndent = 6;  // of a value on a line of its own
 
 std::string_view path_of(std::string_view path) { return path.empty() ? "." : path; }
 
-class Entry {
+class ReportEntry {
  public:
-  Entry(const Difference& difference, ValueText& values, const ReportStyle& style)
+  ReportEntry(const Difference& difference, ValueText& values, const ReportStyle& style)
       : difference_(difference),
         values_(values),
         style_(style),
@@ -40,6 +40,9 @@ class Entry {
     const std::optional<uint64_t>& left = difference_.left_record;
     const std::optional<uint64_t>& right = difference_.right_record;
     if (!left && !right) return std::string(path_of(difference_.path));
+    if (difference_.key)
+      return format("{}{}{}", printable_line(*difference_.key), difference_.path.empty() ? "" : ": ",
+                    difference_.path);
     const bool has_shifted = left && right && *left != *right && !difference_.path.empty();
     return format("record {}{}{}{}", left ? *left : *right, has_shifted ? format(" (now {})", *right) : "",
                   difference_.path.empty() ? "" : ": ", difference_.path);
@@ -143,7 +146,7 @@ void append_numbers_json(JsonWriter& json, const NumberChange& change, ValueText
 }  // namespace
 
 std::string difference_text(const Difference& difference, ValueText& values, const ReportStyle& style) {
-  return Entry(difference, values, style).text();
+  return ReportEntry(difference, values, style).text();
 }
 
 void append_difference_json(Buffer& out, const Difference& difference, ValueText& values) {
@@ -154,6 +157,8 @@ void append_difference_json(Buffer& out, const Difference& difference, ValueText
   };
   json.open('{');
   add("op", json_string(kOpNames[difference.op]));
+  if (const auto key = difference.key)
+    add("key", json_string(is_utf8(*key) ? std::string(*key) : printable_line(*key)));
   if (difference.left_record || difference.right_record)
     add("record",
         std::to_string(difference.left_record ? *difference.left_record : *difference.right_record));

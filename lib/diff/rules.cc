@@ -14,6 +14,9 @@ namespace {
 
 constexpr std::string_view kOptionNames[] = {"--ignore", "--unordered", "--key", "--as"};
 
+// Where a record lies is no part of its meaning, so these are ignored anyway.
+constexpr std::string_view kUncompared[] = {"@file", "@index", "@offset", "@size", "@revision"};
+
 std::vector<std::string> attribute_names() {
   std::set<std::string> names = {std::string(kHeaderAttribute)};
   for (const Framing* framing : all_framings()) {
@@ -42,8 +45,9 @@ Rules::Rules(const CompareOptions& settings, const MessageType& root, const Sche
     } else if (const std::vector<std::string> names = attribute_names();
                std::count(names.begin(), names.end(), text) != 0) {
       ignored_attributes_.insert(text);
-    } else {
-      fail(format("--ignore: there is no path {}", text), suggestion(text, names, "paths with @"));
+    } else if (std::count(std::begin(kUncompared), std::end(kUncompared), text) == 0) {
+      fail(format("--ignore: there is no path {} to leave out", text),
+           suggestion(text, names, "paths with @"));
     }
   }
   for (const std::string& text : settings.unordered) add(Rule::kUnordered, text, root, schema);
@@ -54,7 +58,18 @@ Rules::Rules(const CompareOptions& settings, const MessageType& root, const Sche
   }
 }
 
+void Rules::fit_to(const MessageType& type, const Schema& schema) {
+  for (Misfit& earlier : std::exchange(misfits_, {})) {
+    const size_t count = misfits_.size();
+    add(static_cast<Rule::Kind>(earlier.kind), earlier.text, type, schema);
+    if (misfits_.size() != count && earlier.error.diagnostic().remedy.starts_with("did you mean"))
+      misfits_.back() = std::move(earlier);
+  }
+}
+
 void Rules::add(Rule::Kind kind, const std::string& text, const MessageType& root, const Schema& schema) {
+  if (is_origin_path(text))
+    fail(format("{} takes a path into the message, not {}", kOptionNames[kind], text));
   Rule rule = {kind};
   std::string_view rest = text;
   std::optional<TypeAssignment> assignment;
@@ -89,7 +104,7 @@ void Rules::add(Rule::Kind kind, const std::string& text, const MessageType& roo
   } catch (Error& error) {
     if (!error.diagnostic().cause.starts_with("--"))
       error.diagnostic().cause.insert(0, format("{}: ", kOptionNames[kind]));
-    misfits_.push_back({format("{} {}", kOptionNames[kind], text), error});
+    misfits_.push_back({format("{} {}", kOptionNames[kind], text), error, kind, text});
   }
 }
 

@@ -25,7 +25,12 @@ class Rules {
   struct Misfit {
     std::string option;  // as it was given
     Error error;
+    size_t kind;
+    std::string text;
   };
+
+  // Where the records' types differ: gives the options among the misfits another chance, with this one.
+  void fit_to(const MessageType& type, const Schema& schema);
   const std::vector<Misfit>& misfits() const { return misfits_; }
 
   const PathSet& paths() const { return paths_; }

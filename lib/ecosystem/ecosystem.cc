@@ -23,8 +23,20 @@ std::span<const Framing* const> all_framings() {
   return framings;
 }
 
+std::span<const Framing* const> all_containers() {
+  static const std::vector<const Framing*> containers = gathered(&Ecosystem::containers);
+  return containers;
+}
+
+std::vector<const Framing*> named_framings() {
+  std::vector<const Framing*> framings(all_framings().begin(), all_framings().end());
+  framings.push_back(&kBase64LinesFraming);
+  framings.insert(framings.end(), all_containers().begin(), all_containers().end());
+  return framings;
+}
+
 const Framing& framing_named(std::string_view name) {
-  for (const Framing* framing : all_framings()) {
+  for (const Framing* framing : named_framings()) {
     if (framing->name == name) return *framing;
   }
   fail(format("unknown framing {}", quote(name)));
@@ -44,6 +56,8 @@ KnownFile known_file(std::string_view path) {
   }
   return {};
 }
+
+FileRole role_of(const std::string& path) { return ask_ecosystems(&Ecosystem::role_of, path); }
 
 WrappedFields find_wrapped_fields(std::string_view bytes) {
   return ask_ecosystems(&Ecosystem::find_wrapped_fields, bytes).value_or(WrappedFields{bytes});

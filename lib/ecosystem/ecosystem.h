@@ -19,6 +19,7 @@
 namespace pbtool {
 
 class ChartReader;
+class Classifier;
 class Collector;
 
 // What files hold by convention.
@@ -28,6 +29,13 @@ struct KnownFile {
   const Framing* framing = nullptr;
   std::string_view other_type = {};  // that such files often hold too
   bool is_run_log = false;           // plot takes all such files in a folder for one run
+};
+
+// What a file in a folder is to the commands that take folders.
+enum class FileRole : uint8_t {
+  kRecords,
+  kPartOfAnother,  // it is read through that one
+  kOpaque,         // it lies beside the data, and is no protobuf
 };
 
 // Whether the first bytes of an input promise that it names its own type, and in what.
@@ -49,13 +57,17 @@ struct InputClues {
   const Framing& framing;
   const TextHeader& header;
   const MessageType* type;  // if something else has named it, or --raw has said that there is none
+  bool is_type_given;       // by --type or --raw, so that it holds for every record
   bool is_forced;           // by --dialect
-  std::function<std::string_view()> first_record;  // waits for it; with its frame, and empty if there is none
+
+  // This waits for it, and is empty if there is none. A lone binary message comes with its frame.
+  std::function<std::string_view()> first_record;
 };
 
 struct Identity {
-  RecordType type;         // without its schema and its ecosystem
-  const Framing* framing;  // of the binary side
+  RecordType type;                                   // without its schema and its ecosystem
+  const Framing* framing;                            // of the binary side
+  std::shared_ptr<Classifier> classifier = nullptr;  // if later records may have other types
 };
 
 // A bytes field that holds a message.
@@ -101,15 +113,17 @@ struct Ecosystem {
   std::string_view dialect = {};     // its name for --dialect, if it has a JSON shape of its own
   std::string_view header_key = {};  // of the comment that its RecordType::text_header adds
   std::span<const Framing* const> framings = {};
+  std::span<const Framing* const> containers = {};
   std::span<const KnownFile> known_files = {};
+  FileRole (*role_of)(const std::string& path) = nullptr;
   Signature (*find_signature)(std::string_view start) = nullptr;
   // For binary input, whose `framing` is the declared one or nullptr. It throws for a value that cannot be
   // read.
   std::optional<StoredValue> (*find_stored_value)(Input& input, const Framing* framing,
                                                   const Limits& limits) = nullptr;
   std::optional<Identity> (*identify)(const InputClues& clues) = nullptr;
-  // Adjusts a type that identify() gave for being written in binary, or throws if it cannot be.
-  void (*prepare_binary_output)(RecordType& type, const Framing& framing) = nullptr;
+  // Throws if records of one of its types cannot be written in binary.
+  void (*check_binary_output)(const RecordType& type) = nullptr;
   // For --raw, which takes no wrapping off.
   std::optional<WrappedFields> (*find_wrapped_fields)(std::string_view bytes) = nullptr;
   // Why bytes do not parse, if it is for a habit of this ecosystem's tools.
@@ -141,13 +155,18 @@ Result ask_ecosystems(Result (*Ecosystem::*hook)(Parameters...), Arguments&&... 
   return {};
 }
 
-// The general framings, and then the ecosystems' own.
+// Those of binary streams: the general ones, and then the ecosystems' own.
 std::span<const Framing* const> all_framings();
+std::span<const Framing* const> all_containers();
+
+// All that --framing takes: those, and lines.
+std::vector<const Framing*> named_framings();
 const Framing& framing_named(std::string_view name);
 const Framing* framing_by_signature(std::string_view bytes);
 
 // Each of these gathers from all the ecosystems.
 KnownFile known_file(std::string_view path);  // empty if the name says nothing
+FileRole role_of(const std::string& path);
 WrappedFields find_wrapped_fields(std::string_view bytes);
 TypeTraits find_traits(const MessageType& type);
 EmbeddedTypes known_embedded_types(const Schema& schema);

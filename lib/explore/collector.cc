@@ -38,7 +38,7 @@ void Collector::add_known(Tree& tree, const Item& message) {
   for (const auto& reader : readers_) reader->read(tree, message);
 }
 
-void Collector::add_selected(Reader& reader, const MessageType& type, const Value& message,
+void Collector::add_selected(Reader& reader, const Record& record, const Value& message,
                              const CompiledPath& path) {
   const auto add = [&](const Field& field, const Value& value) {
     if (field.wire_type == WireType::kLen || field.message != nullptr)
@@ -52,7 +52,7 @@ void Collector::add_selected(Reader& reader, const MessageType& type, const Valu
     if (!is_real(field) && std::abs(point.y) >= 0x1p53)
       series->wide_integers[point.x] = scalar_text(field, value);
   };
-  path.find(reader, type, message, [&](const Match& match) { match.for_each_value(add); });
+  path.find(reader, record, message, [&](const Match& match) { match.for_each_value(add); });
 }
 
 std::vector<Panel> Collector::finish() {

@@ -38,7 +38,7 @@ class Collector {
 
   // Each takes a valid message.
   void add_known(Tree& tree, const Item& message);
-  void add_selected(Reader& reader, const MessageType& type, const Value& message, const CompiledPath& path);
+  void add_selected(Reader& reader, const Record& record, const Value& message, const CompiledPath& path);
 
   // In the order in which they first came.
   std::vector<Panel> finish();

@@ -75,7 +75,8 @@ void Dissector::walk(const Record& record, Visitor& visitor) {
     return pass_to(end, record.kind == Record::kDamage ? Role::kDamage : Role::kFraming,
                    [&] { return std::string(record.payload); });
 
-  const std::string_view framing = context_.input.framing->name;
+  const std::string_view framing =
+      (context_.type.wrapping != nullptr ? context_.type.wrapping : context_.input.framing)->name;
   const std::string& title = context_.type.title;
   pass_to(done + record.header_size, Role::kFraming, [&] {
     return format("{} header: {}{}{}", framing, title, title.empty() ? "" : ", ",
@@ -83,6 +84,8 @@ void Dissector::walk(const Record& record, Visitor& visitor) {
   });
   if (context_.type.is_json_only) {
     pass_to(end, Role::kJson, [] { return "an object that is stored as JSON"; });
+  } else if (context_.type.format != nullptr) {
+    pass_to(end, Role::kBytes, [] { return "a value of no known type"; });
   } else if (record.is_copied) {
     pass_to(end, Role::kCompressed, [] { return "compressed message"; });
   } else {

@@ -37,7 +37,7 @@ struct Findings {
 
 class Dissector {
  public:
-  enum class Role : uint8_t { kFraming, kCompressed, kDamage, kJson };
+  enum class Role : uint8_t { kFraming, kCompressed, kDamage, kJson, kBytes };
   using Describe = std::function<std::string()>;
 
   class Visitor {
@@ -70,6 +70,7 @@ class Dissector {
   }
   const std::vector<Part>& parts() const { return parts_; }
   std::optional<uint64_t> record() const { return record_; }
+  const Entry* entry() const { return current_->origin.entry; }
   uint64_t offset_of(const char* at) const { return payload_offset_ + static_cast<uint64_t>(at - payload_); }
 
   // Of the last part. With `by_name`, elements that have a name go by it.

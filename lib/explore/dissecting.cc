@@ -9,7 +9,9 @@ class DissectingWorker : public RecordWorker {
       : dissector_(context), findings_(findings) {}
 
   void take(const DecodedRecord& decoded) override {
-    dissector_.walk(decoded.record, visitor(decoded.is_in_turn));
+    Record record = decoded.record;
+    if (record.is_detached) record.origin.offset = 0;
+    dissector_.walk(record, visitor(decoded.is_in_turn));
   }
   bool show(const Record& record) override {
     if (record.kind != Record::kMessage) dissector_.walk(record, visitor(false));
@@ -54,7 +56,7 @@ class SizeWorker final : public DissectingWorker {
 };
 
 template <typename Worker, typename Argument>
-class ConsumerOf final : public DissectingConsumer {
+class ConsumerOf : public DissectingConsumer {
  public:
   ConsumerOf(Sink& out, Argument& argument) : DissectingConsumer(out), argument_(argument) {}
 
@@ -72,8 +74,13 @@ std::unique_ptr<DissectingConsumer> make_dump_consumer(Sink& out, const DumpStyl
   return std::make_unique<ConsumerOf<DumpWorker, const DumpStyle>>(out, style);
 }
 
-std::unique_ptr<DissectingConsumer> make_size_consumer(Sink& out, Sizes& sizes) {
-  return std::make_unique<ConsumerOf<SizeWorker, Sizes>>(out, sizes);
+std::unique_ptr<DissectingConsumer> make_size_consumer(Sink& out, Sizes& sizes, RecordGroups& by_type) {
+  struct SizeConsumer final : ConsumerOf<SizeWorker, Sizes> {
+    SizeConsumer(Sink& to, Sizes& total, RecordGroups& types) : ConsumerOf(to, total), groups(types) {}
+    void merge(const Record& record, std::string_view /*output*/) override { groups.add_by_type(record); }
+    RecordGroups& groups;
+  };
+  return std::make_unique<SizeConsumer>(out, sizes, by_type);
 }
 
 }  // namespace pbtool

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "explore/hex_dump.h"
+#include "explore/record_groups.h"
 #include "explore/sizes.h"
 
 namespace pbtool {
@@ -23,7 +24,7 @@ class DissectingConsumer : public WritingConsumer {
 
 std::unique_ptr<DissectingConsumer> make_dump_consumer(Sink& out, const DumpStyle& style);
 
-// It adds to `sizes`, and writes nothing.
-std::unique_ptr<DissectingConsumer> make_size_consumer(Sink& out, Sizes& sizes);
+// It adds to `sizes` and to `by_type`, and writes nothing.
+std::unique_ptr<DissectingConsumer> make_size_consumer(Sink& out, Sizes& sizes, RecordGroups& by_type);
 
 }  // namespace pbtool

@@ -99,8 +99,9 @@ Guesses guess(const Schema& schema, const Sample& sample, const Limits& limits, 
   // Almost anything reads as the start of a message, so that counts only when nothing reads whole, and then
   // only if a type explains several fields of it.
   for (const bool may_be_cut : {false, true}) {
-    for (const Framing* framing : all_framings()) {
-      if (sample.framing != nullptr ? framing != sample.framing : framing->has_signature != nullptr) continue;
+    for (const Framing* framing :
+         sample.framing != nullptr ? std::span(&sample.framing, 1) : all_framings()) {
+      if (sample.framing == nullptr && framing->has_signature != nullptr) continue;
       std::optional<Reading> reading = read_as(*framing, sample, limits, may_be_cut);
       if (!reading) continue;
       rank(*reading, types, schema, sample, wanted);

@@ -110,7 +110,8 @@ void HexDump::add(const Dissector& walk, const Row& row) {
     return style_.color ? colored(Color::kFaint, text) : text;
   };
   if (walk.record() && std::exchange(record_, walk.record()) != walk.record()) {
-    const std::string heading = format("record {}", *record_);
+    const std::string heading =
+        format("record {}{}", *record_, walk.entry() != nullptr ? ", key " + quote(walk.entry()->key) : "");
     out_.append(format("{}\n", style_.color ? colored(Color::kBold, heading) : heading));
   }
   for (uint64_t from = 0; from < row.size; from += line_bytes_) {

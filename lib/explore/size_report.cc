@@ -15,13 +15,14 @@ std::string heading(const std::string& text, bool color) {
 
 }  // namespace
 
-std::string size_table(std::span<const SizeRow> rows, size_t shown, size_t width, bool color) {
+std::string size_table(std::span<const SizeRow> rows, size_t shown, size_t width, bool color,
+                       std::string_view by) {
   uint64_t sum = 0;
   for (const SizeRow& row : rows) sum += row.bytes;
   std::vector<SizeRow> table(
       rows.begin(), rows.begin() + static_cast<ptrdiff_t>(rows.size() > shown + 1 ? shown : rows.size()));
   if (table.size() < rows.size()) {
-    SizeRow others = {format("({} other paths)", rows.size() - shown)};
+    SizeRow others = {format("({} other {})", rows.size() - shown, by.empty() ? "paths" : "values")};
     for (const SizeRow& row : rows.subspan(shown)) {
       others.bytes += row.bytes;
       others.count += row.count;
@@ -35,14 +36,15 @@ std::string size_table(std::span<const SizeRow> rows, size_t shown, size_t width
     count_width = std::max(count_width, std::to_string(row.count).size());
     largest = std::max(largest, row.bytes);
   }
-  std::string text = heading(
-      format("{:>10} {:>6} {:{}} {:>{}}  path", "size", "share", "", bar_width, "count", count_width), color);
+  std::string text = heading(format("{:>10} {:>6} {:{}} {:>{}}  {}", "size", "share", "", bar_width, "count",
+                                    count_width, by.empty() ? "path" : printable_line(by)),
+                             color);
   for (const SizeRow& row : table) {
     const auto bytes = static_cast<double>(row.bytes);
     const std::string drawn = bar(bytes / static_cast<double>(largest), bar_width);
     text += format("{:>10} {:>5.1f}% {} {:>{}}  {}\n", size_text(row.bytes),
-                   100 * bytes / static_cast<double>(sum), color ? colored(Color::kCyan, drawn) : drawn,
-                   row.count, count_width, row.path);
+                   100 * bytes / static_cast<double>(std::max<uint64_t>(sum, 1)),
+                   color ? colored(Color::kCyan, drawn) : drawn, row.count, count_width, row.path);
   }
   return text;
 }
@@ -62,6 +64,13 @@ std::string sizes_as_json(std::span<const SizeRow> rows) {
   std::string text;
   for (const SizeRow& row : rows)
     text += json_line({{"path", row.path}, {"bytes", row.bytes}, {"count", row.count}, {"total", row.total}});
+  return text;
+}
+
+std::string groups_as_json(std::span<const SizeRow> rows) {
+  std::string text;
+  for (const SizeRow& row : rows)
+    text += format("{{\"value\":{},\"bytes\":{},\"count\":{}}}\n", row.path, row.bytes, row.count);
   return text;
 }
 

@@ -95,7 +95,7 @@ void Sizes::close(const Dissector& walk, const Part& part) {
 
 void Sizes::other(const Dissector& /*walk*/, Dissector::Role role, uint64_t /*offset*/, uint64_t size,
                   const Dissector::Describe& /*describe*/) {
-  constexpr const char* kNames[] = {"(framing)", "(compressed)", "(damaged)", "(JSON)"};
+  constexpr const char* kNames[] = {"(framing)", "(compressed)", "(damaged)", "(JSON)", "(bytes)"};
   const char* name = kNames[static_cast<size_t>(role)];
   Total& total = child(totals_.front(), Total::kOther, 0, name, [name] { return name; });
   total.row.bytes += size;

@@ -1,6 +1,7 @@
 #include "explore/type_hint.h"
 
 #include "base/format.h"
+#include "input/diagnose.h"
 
 namespace pbtool {
 
@@ -15,6 +16,8 @@ std::string type_hint(ProbedInput& input, const Limits& limits) {
   constexpr const char* kRemedy = "name the message with --type";
   if (!input.format->is_binary) return kRemedy;
   const Sample sample = sample_of(input, true, !input.is_stream());
+  if (input.has_keys()) return kRemedy;
+  if (std::string hint = container_hint(sample.bytes); !hint.empty()) return hint;
   const Guesses guesses = guess(*input.type.schema, sample, limits, kShown);
   if (guesses.candidates.empty())
     return guesses.records == 0

@@ -49,6 +49,9 @@ struct PrintOptions {
   }
 };
 
+// The field of numbers that count or place records. JSON has them without quotes, although they have 64 bits.
+const Field& count_field();
+
 // Appends to the Buffer that it was made with. Values come from the Reader that it was made with.
 class Printer {
  public:

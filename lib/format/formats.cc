@@ -17,6 +17,7 @@
 #include "format/text/printer.h"
 #include "format/text/raw.h"
 #include "format/text/splitter.h"
+#include "format/yaml/from_json.h"
 #include "format/yaml/yaml.h"
 #include "io/compression.h"
 
@@ -111,14 +112,16 @@ const Format kYamlFormat = {.name = "yaml",
                             .printer = make_yaml_printer,
                             .splitter = make_yaml_splitter,
                             .separator = kRecordSeparator,
-                            .find_comment = find_yaml_comment};
+                            .find_comment = find_yaml_comment,
+                            .from_json = append_yaml};
 const Format kJsonFormat = {.name = "json",
                             .description = "JSON",
                             .extensions = ".json .jsonl .ndjson",
                             .may_start = may_start_json,
                             .parser = make_json_parser,
                             .printer = make_json_printer,
-                            .splitter = make_json_splitter};
+                            .splitter = make_json_splitter,
+                            .element_splitter = make_json_element_splitter};
 
 // Its cells are the JSON forms of the selected values: see output/csv.h.
 const Format kCsvFormat = {.name = "csv",
@@ -126,6 +129,11 @@ const Format kCsvFormat = {.name = "csv",
                            .extensions = ".csv",
                            .is_table = true,
                            .printer = make_json_printer};
+
+std::unique_ptr<Framer> Format::splitter_for(const MessageType& type, const Limits& limits) const {
+  const bool takes_array = type.well_known == WellKnown::kListValue || type.well_known == WellKnown::kValue;
+  return (element_splitter != nullptr && !takes_array ? element_splitter : splitter)(limits);
+}
 
 std::span<const Format* const> all_formats() { return kFormats; }
 

@@ -36,6 +36,13 @@ struct Format {
 
   // The offset of the first comment in a record, or npos.
   size_t (*find_comment)(std::string_view record) = nullptr;
+  // For a type that is not itself read from an array, a splitter that takes an array for a stream.
+  std::unique_ptr<Framer> (*element_splitter)(const Limits&) = nullptr;
+
+  // For a format that is printed by way of JSON: lays out one value of that.
+  void (*from_json)(Buffer& out, std::string_view json) = nullptr;
+
+  std::unique_ptr<Framer> splitter_for(const MessageType& type, const Limits& limits) const;
   bool is_readable() const { return is_binary || parser != nullptr; }
 };
 

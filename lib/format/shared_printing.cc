@@ -3,6 +3,8 @@
 #include <deque>
 
 #include "base/threads.h"
+#include "format/codec.h"
+#include "message/unknown.h"
 
 namespace pbtool {
 namespace {
@@ -62,6 +64,11 @@ void print_shared(const FieldView& list, Reader& reader, Buffer& out, size_t thr
     return true;
   };
   work.run();
+}
+
+const Field& count_field() {
+  static const Field field = stand_in(Kind::kUint64);
+  return field;
 }
 
 }  // namespace pbtool

@@ -16,6 +16,9 @@
 
 namespace pbtool {
 
+struct ContainerFormat;
+struct TextEncoding;
+
 struct Frame {
   size_t size = 0;  // of all that it takes up in the stream
   std::string_view header = {};
@@ -83,6 +86,12 @@ struct Framing {
 
   // What it wraps, if no such thing is ever empty.
   std::string_view content = {};
+
+  // If its frames are text that spells the bytes, as lines of hex do.
+  const TextEncoding* encoding = nullptr;
+
+  // A container has neither a framer nor append(): it is opened as a whole, and only read.
+  const ContainerFormat* container = nullptr;
 };
 
 constexpr size_t kFramingSignature = 12;
@@ -94,6 +103,14 @@ extern const Framing kU32LittleFraming;
 extern const Framing kTfRecordFraming;
 extern const Framing kGrpcFraming;
 extern const Framing kConfluentFraming;
+
+// Both are called "lines". The format on their side says which is meant.
+extern const Framing kBase64LinesFraming;
+extern const Framing kHexLinesFraming;
+
+// The framing itself, or else the kind of lines that goes with `encoding`. Throws if that is nullptr, naming
+// `option`, which gives the format.
+const Framing& framing_in(const Framing& framing, const TextEncoding* encoding, std::string_view option);
 
 // Those that belong to no ecosystem.
 std::span<const Framing* const> general_framings();

@@ -1,6 +1,7 @@
-// gRPC and gRPC-Web: a flag byte, a four-byte big-endian length and the payload.
+// gRPC, gRPC-Web and Connect: a flag byte, a four-byte big-endian length and the payload.
 #include "base/ascii.h"
 #include "base/format.h"
+#include "base/json_line.h"
 #include "base/quote.h"
 #include "framing/framing.h"
 #include "io/compression.h"
@@ -10,6 +11,7 @@ namespace {
 
 constexpr size_t kFrameHeader = 5;
 constexpr uint8_t kCompressed = 0x01;
+constexpr uint8_t kClosing = 0x02;  // Connect's last frame
 constexpr uint8_t kTrailers = 0x80;
 
 // What the trailers say unless it is that the call succeeded, such as: 13: "out of stock".
@@ -34,20 +36,19 @@ class GrpcFramer final : public Framer {
     bad_frame_size_ = 0;
     if (window.size() < kFrameHeader) return short_of_header(window, complete);
     const auto flags = static_cast<uint8_t>(window[0]);
-    if ((flags & ~(kCompressed | kTrailers)) != 0) {
-      throw Error({.cause = format("a gRPC frame starts with 0x00, 0x01, 0x80 or 0x81, not {:#04x}", flags)},
-                  Fault::kMalformed);
+    if (const int role = flags & ~kCompressed; role != 0 && role != kClosing && role != kTrailers) {
+      throw Error(
+          {.cause = format("a gRPC frame starts with 0x00 to 0x03, 0x80 or 0x81, not {:#04x}", flags)},
+          Fault::kMalformed);
     }
     std::optional<Frame> frame =
         sized_frame(window, complete, limits_, kFrameHeader, read_big_endian(window.data() + 1));
     if (!frame) return frame;
     bad_frame_size_ = frame->size;
     if ((flags & kCompressed) != 0 && !frame->payload.empty()) decompress(*frame);
-    if ((flags & kTrailers) != 0) {
-      frame->is_record = false;
-      if (const std::optional<std::string> failure = failure_in(frame->payload))
-        note_failure(*frame, *failure);
-    }
+    frame->is_record = (flags & ~kCompressed) == 0;
+    if ((flags & kTrailers) != 0) read_trailers(*frame);
+    if ((flags & kClosing) != 0) read_closing(*frame);
     return frame;
   }
 
@@ -56,19 +57,41 @@ class GrpcFramer final : public Framer {
   }
 
  private:
-  // The records may then be only some of them.
-  void note_failure(Frame& frame, const std::string& failure) {
-    frame.warning = failure.starts_with("missing")
+  void read_trailers(Frame& frame) {
+    const std::optional<std::string> failure = failure_in(frame.payload);
+    if (!failure) return;
+    frame.warning = failure->starts_with("missing")
                         ? "the frame is marked as trailers, but has no grpc-status, so it is left out"
-                        : "the call ended with grpc-status " + failure;
+                        : "the call ended with grpc-status " + *failure;
+    note_failure(*failure);
+  }
+
+  // It is a JSON object, such as {"error":{"code":"not_found","message":"no such order"}}.
+  void read_closing(Frame& frame) {
+    if (!json_member(frame.payload, "").value_or("").starts_with('{'))
+      throw Error({.cause = "the frame is marked as the end of a Connect stream, but is no JSON object"},
+                  Fault::kMalformed);
+    const std::optional<std::string> error = json_member(frame.payload, "/error");
+    if (!error) return;
+    const std::optional<std::string> message = json_member(frame.payload, "/error/message");
+    const std::string failure = json_member(frame.payload, "/error/code").value_or("unknown") +
+                                (message ? ": " + quote(*message) : "");
+    frame.warning = "the call ended with the error " + failure;
+    note_failure(failure);
+  }
+
+  // The records may then be only some of them.
+  void note_failure(const std::string& failure) {
     std::string& status = attributes_[kStatusAttribute];
     status += (status.empty() ? "" : "; ") + failure;
   }
   // The codec is named in an HTTP header, which a saved body lacks.
   void decompress(Frame& frame) {
     const Compression* compression = compression_by_header(frame.payload);
-    if (compression == nullptr) fail("the frame is compressed, but not with gzip, deflate or zstd");
-    payload_ = decompressed(Input(frame.payload, nullptr), *compression);
+    if (compression == nullptr && is_snappy_block(frame.payload)) compression = &kSnappyBlock;
+    if (compression == nullptr)
+      fail("the frame is compressed, but not with gzip, deflate, zstd, lz4 or Snappy");
+    payload_ = decompressed(Input(frame.payload, nullptr), *compression, limits_);
     frame.payload = payload_->read_all(limits_);
     frame.is_copied = true;
   }

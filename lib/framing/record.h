@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,8 @@ namespace pbtool {
 
 class JsonShape;
 struct Ecosystem;
+struct Format;
+struct Framing;
 
 // What the wrapping around a message says, by the paths that diff gives it: @schema_id is "7", for example.
 using Attributes = std::map<std::string_view, std::string>;
@@ -38,8 +41,26 @@ struct RecordType {
   std::string warning = {};
   bool is_json_only = false;  // there is no message behind it, so text and binary output are JSON too
 
+  // These are for an input whose records may differ in type.
+  const Framing* wrapping = nullptr;  // that names the type around each record, inside any other framing
+  const Format* format = nullptr;     // that such records are in, if it is not the input's
+  std::optional<std::string> shown_name = {};  // for @type, if the message only carries the data
+
+  // Empty if it has none.
+  std::string_view type_name() const { return shown_name ? *shown_name : message->full_name; }
+
   bool is_known() const { return message != &MessageType::schemaless(); }
   std::string name() const { return is_json_only ? "JSON" : message->full_name; }
+};
+
+// One record of a container, as that lists it.
+struct Entry {
+  std::string_view key;
+  std::string_view value;  // what the container needs to read its payload, which may be just that
+  uint64_t offset = 0;
+  uint64_t size = 0;
+  uint64_t revision = 0;  // 0 if the container keeps none
+  bool is_deleted = false;
 };
 
 // Where a record lies in its input.
@@ -47,6 +68,9 @@ struct Origin {
   uint64_t index = 0;    // among the input's records
   uint64_t offset = 0;   // of its frame
   TextPlace place = {};  // of its frame, in text
+  uint64_t size = 0;     // of its payload, as the framing or the container gives that
+  const char* file = "";
+  const Entry* entry = nullptr;
 };
 
 struct Record {
@@ -62,6 +86,22 @@ struct Record {
   Kind kind = kMessage;
   bool is_copied = false;   // the payload is not part of the frame, as when that is compressed
   bool is_lasting = false;  // its bytes stay valid for as long as the input does
+
+  // Its bytes have been decoded or unpacked, and are its frame too. No offset in the input points into them.
+  bool is_detached = false;
+
+  void detach(std::string_view bytes) {
+    frame = payload = bytes;
+    header_size = 0;
+    is_copied = false;
+    is_detached = true;
+  }
+
+  // For a part of the payload, such as what an envelope holds.
+  void narrow(std::string_view part) {
+    header_size += static_cast<uint32_t>(part.data() - payload.data());
+    payload = part;
+  }
 };
 
 }  // namespace pbtool

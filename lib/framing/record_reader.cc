@@ -33,7 +33,7 @@ RecordReader::Status RecordReader::next_frame(Record& record) {
   while (std::optional<Frame> frame = framer_->next(input_.window(), input_.is_complete())) {
     record = {.payload = frame->payload,
               .frame = input_.window().substr(0, frame->size),
-              .origin = {index_, input_.offset(), place_},
+              .origin = {index_, input_.offset(), place_, frame->payload.size()},
               .header_size = static_cast<uint32_t>(frame->header.size()),
               .is_copied = frame->is_copied};
     if (frame->payload.size() > limits_.max_size && !input_.is_stable())

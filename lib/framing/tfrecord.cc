@@ -1,8 +1,9 @@
 // TFRecord: a 64-bit length, its checksum, the payload and its checksum, all little-endian.
 #include <bit>
 
+#include "base/crc32c.h"
 #include "base/format.h"
-#include "framing/crc32c.h"
+#include "base/little_endian.h"
 #include "framing/framing.h"
 #include "wire/writer.h"
 
@@ -13,17 +14,9 @@ constexpr size_t kLength = 8;
 constexpr size_t kChecksum = 4;
 constexpr size_t kHeader = kLength + kChecksum;
 
-uint32_t checksum(std::string_view bytes) { return std::rotr(crc32c(bytes), 15) + 0xA282EAD8; }
-
-template <typename Number>
-Number number_at(std::string_view bytes, size_t at) {
-  Number number = 0;
-  std::memcpy(&number, bytes.data() + at, sizeof number);
-  return number;
-}
-
 bool has_header(std::string_view bytes) {
-  return bytes.size() >= kHeader && checksum(bytes.substr(0, kLength)) == number_at<uint32_t>(bytes, kLength);
+  return bytes.size() >= kHeader &&
+         masked_crc32c(bytes.substr(0, kLength)) == little_endian_at<uint32_t>(bytes, kLength);
 }
 
 class TfRecordFramer final : public Framer {
@@ -37,8 +30,9 @@ class TfRecordFramer final : public Framer {
     if (!has_header(window))
       throw Error({.cause = "the checksum of the record's length does not match"}, Fault::kMalformed);
     std::optional<Frame> frame =
-        sized_frame(window, complete, limits_, kHeader, number_at<uint64_t>(window, 0), kChecksum);
-    if (frame && checksum(frame->payload) != number_at<uint32_t>(window, frame->size - kChecksum)) {
+        sized_frame(window, complete, limits_, kHeader, little_endian_at<uint64_t>(window, 0), kChecksum);
+    if (frame &&
+        masked_crc32c(frame->payload) != little_endian_at<uint32_t>(window, frame->size - kChecksum)) {
       claimed_size_ = frame->size;
       fail(format("the checksum of the record's {} does not match", count_of(frame->payload.size(), "byte")));
     }
@@ -71,9 +65,9 @@ class TfRecordFramer final : public Framer {
 void append_tfrecord(Buffer& out, std::string_view payload, const Attributes& /*attributes*/) {
   const uint64_t length = payload.size();
   append_scalar(out, WireType::kFixed64, length);
-  append_scalar(out, WireType::kFixed32, checksum({reinterpret_cast<const char*>(&length), kLength}));
+  append_scalar(out, WireType::kFixed32, masked_crc32c({reinterpret_cast<const char*>(&length), kLength}));
   out.append_large(payload);
-  append_scalar(out, WireType::kFixed32, checksum(payload));
+  append_scalar(out, WireType::kFixed32, masked_crc32c(payload));
 }
 
 }  // namespace

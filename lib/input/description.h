@@ -41,11 +41,19 @@ struct InputDescription {
   const Ecosystem* forced_dialect = nullptr;
   Signature signature = Signature::kNone;  // it is looked for only in inputs that are compared
 
+  std::shared_ptr<Classifier> classifier = nullptr;
+  bool types_may_differ = false;  // among its records, or from those of the other inputs of the run
+
   // What stood before the first record, and the words for it.
   std::string prefix = {};
   std::string_view prefix_name = {};
 
   bool is_stream() const { return framing->holds_many; }
+  bool has_keys() const { return framing->container != nullptr; }
+  bool has_types() const { return type.is_known() || classifier != nullptr; }
+  const Format& format_of(const RecordType& own) const {
+    return own.format != nullptr ? *own.format : *format;
+  }
 
   // The type that a text header names, whether or not the input is read as that.
   std::string declared_type() const { return format->has_comment_header ? header.message : ""; }

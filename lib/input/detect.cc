@@ -159,14 +159,41 @@ const Compression* detect_compression(Input& input, const Framing* framing, cons
 
 }  // namespace
 
-void decompress(InputDescription& input, Input& bytes, const Framing* framing, const ReadOptions& options) {
+void decompress(InputDescription& input, Input& bytes, const Framing* framing, const ReadOptions& options,
+                Layer layer) {
+  const bool has_inner_layer =
+      input.format != nullptr && input.format->encoding != nullptr && options.framing != "lines";
+  const bool is_named = !options.compression.empty() &&
+                        input.compression != compression_named(options.compression) &&
+                        has_inner_layer == (layer == Layer::kInsideEncoding);
+  if (options.compression == "none") return;
   // Compressing it again would not give the same bytes.
-  if (options.keeps_every_byte && options.framing.empty() && input.format != nullptr &&
+  if (!is_named && options.keeps_every_byte && options.framing.empty() && input.format != nullptr &&
       input.format->is_binary)
     return;
-  if (const Compression* compression = detect_compression(bytes, framing, options.limits)) {
+  if (framing != nullptr && (framing->container != nullptr || framing->encoding != nullptr))
+    framing = nullptr;
+  if (const Compression* compression = is_named ? compression_named(options.compression)
+                                                : detect_compression(bytes, framing, options.limits)) {
     input.compression = compression;
-    bytes = decompressed(std::move(bytes), *compression);
+    bytes = decompressed(std::move(bytes), *compression, options.limits);
+  }
+}
+
+// Some messages start as zlib does, and a few of those as zlib usually does. They would not pass its
+// checksum.
+std::optional<std::string> unpack_record(std::string_view payload, const Limits& limits) {
+  if (payload.size() < 8 || !may_begin_header(payload.substr(0, 1))) return std::nullopt;
+  const Compression* compression = compression_by_header(payload);
+  if (compression == nullptr) return std::nullopt;
+  const bool is_weak = compression->header_evidence == Compression::kWeak;
+  const bool is_message = is_well_formed(payload);
+  if (is_weak && is_message && payload[0] != '\x78') return std::nullopt;
+  try {
+    return std::string(decompressed(Input(payload, nullptr), *compression, limits).read_all(limits));
+  } catch (const Error& error) {
+    if (error.fault() != Fault::kLimit && (is_weak || is_message)) return std::nullopt;
+    throw;
   }
 }
 

@@ -10,9 +10,16 @@
 
 namespace pbtool {
 
-// Takes off a compression, and notes it in `input`. It never claims bytes that read well as they are.
-// `framing` is the one that was declared, or nullptr.
-void decompress(InputDescription& input, Input& bytes, const Framing* framing, const ReadOptions& options);
+enum class Layer : bool { kOutside, kInsideEncoding };
+
+// Takes off a compression, and notes it in `input`. Unless --compression names one, it never claims bytes
+// that read well as they are. Of hex or base64 that option names the inner layer. `framing` is the declared
+// one, or nullptr.
+void decompress(InputDescription& input, Input& bytes, const Framing* framing, const ReadOptions& options,
+                Layer layer = Layer::kOutside);
+
+// The same for one record inside a framing: what it holds, if it is compressed by itself.
+std::optional<std::string> unpack_record(std::string_view payload, const Limits& limits);
 
 // Throws if the content reads well in two formats and means something different in each.
 const Format& detect_format(Input& input, const FormatProbe& probe, bool is_stream);

@@ -4,8 +4,10 @@
 #include "base/quote.h"
 #include "base/source_text.h"
 #include "base/utf8.h"
+#include "ecosystem/container.h"
 #include "ecosystem/ecosystem.h"
 #include "format/json/lexer.h"
+#include "input/detect.h"
 #include "io/compression.h"
 #include "wire/cursor.h"
 
@@ -88,6 +90,12 @@ std::string other_framing(const Evidence& evidence) {
 }
 
 std::string framed_and_spelled(const Evidence& evidence, const Format& row) {
+  const Framing& lines = framing_in(kBase64LinesFraming, row.encoding, "");
+  const std::optional<FormatProbe::Records> records = evidence.probe.count_records(evidence.input, lines);
+  if (records && records->count > 1 &&
+      (has_message_per_line(evidence.input, *row.encoding, evidence.probe.type()) ||
+       evidence.input.find_first_of("\"'%") != std::string_view::npos))
+    return format("the input is {}; read it with --from {} --framing lines", lines.description, row.name);
   try {
     const Framing* framing =
         best_framing(evidence.probe, row.encoding->decode(evidence.input), false).framing;
@@ -145,6 +153,15 @@ std::string ecosystem_habit(const Evidence& evidence) {
   return ask_ecosystems(&Ecosystem::explain_failure, evidence.input).value_or("");
 }
 
+std::string unmarked_container(const Evidence& evidence) { return container_hint(evidence.input); }
+
+// Almost nothing else unpacks to just the size that it starts with.
+std::string snappy_block(const Evidence& evidence) {
+  if (evidence.input.size() < 4 || !is_snappy_block(evidence.input)) return {};
+  return "the input is a block of Snappy, as Prometheus' remote write sends; read it with --compression "
+         "snappy";
+}
+
 std::string compressed_again(const Evidence& evidence) {
   const Compression* compression = compression_by_header(evidence.input);
   constexpr size_t kMost = size_t{64} << 20;
@@ -154,10 +171,20 @@ std::string compressed_again(const Evidence& evidence) {
 
 }  // namespace
 
+std::string container_hint(std::string_view input) {
+  for (const Framing* framing : all_containers()) {
+    if (const auto resembles = framing->container->resembles; resembles != nullptr && resembles(input))
+      return format("the input is {}; read it with --framing {}", framing->description, framing->name);
+  }
+  return {};
+}
+
 std::string explain_failure(const FormatProbe& probe, std::string_view input, const Framing& tried) {
+  if (tried.container != nullptr || tried.encoding != nullptr) return {};
   const Evidence evidence = {probe, input, tried};
-  for (const auto explain : {rewritten_as_wide_text, trailing_newline, crlf_conversion, other_framing,
-                             ecosystem_habit, text_given_as_binary, compressed_again, rewritten_as_utf8}) {
+  for (const auto explain :
+       {rewritten_as_wide_text, snappy_block, unmarked_container, trailing_newline, crlf_conversion,
+        other_framing, ecosystem_habit, text_given_as_binary, compressed_again, rewritten_as_utf8}) {
     if (std::string explanation = explain(evidence); !explanation.empty()) return explanation;
   }
   return {};

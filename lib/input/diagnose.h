@@ -12,6 +12,9 @@ namespace pbtool {
 // The explanation with its remedy, or nothing. `tried` is the framing under which reading failed.
 std::string explain_failure(const FormatProbe& probe, std::string_view input, const Framing& tried);
 
+// The explanation for bytes that are a valid message, and read better as a container.
+std::string container_hint(std::string_view input);
+
 // Makes that the remedy, if there is one.
 inline void add_explanation(Diagnostic& diagnostic, const FormatProbe& probe, std::string_view input,
                             const Framing& tried) {

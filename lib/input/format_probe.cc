@@ -57,7 +57,7 @@ std::optional<std::string> FormatProbe::read_as(const Format& row, std::string_v
     Warnings unread;
     const std::unique_ptr<Parser> parser = row.parser(schema_, {.limits = limits_}, unread);
     Input text(input, nullptr);
-    RecordReader records(text, row.splitter(limits_), limits_, true);
+    RecordReader records(text, row.splitter_for(type_, limits_), limits_, true);
     std::string bytes;
     for (Record record; records.read(record);) bytes += parser->parse(type_, record.payload);
     return bytes;

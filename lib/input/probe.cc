@@ -163,7 +163,7 @@ std::array<ProbedInput, 2> probe_pair(std::array<InputFile, 2> files,
     inputs[side] = probe_content(inputs[side], files[side].bytes, options[side], warnings);
   }
   for (const size_t side : {0, 1}) {
-    if (!inputs[side].type.is_known())
+    if (!inputs[side].has_types())
       inputs[side].type = borrowed_type(inputs[side].type, inputs[1 - side].type);
   }
   return {ProbedInput(inputs[0], std::move(files[0].bytes)),
@@ -179,7 +179,7 @@ ProbedInput probe_beside(InputFile file, const ReadOptions& options, const Input
 }
 
 void require_readable_without_type(const InputDescription& input, const InputOptions& options) {
-  if (input.type.is_known()) return;
+  if (input.has_types()) return;
   const auto refuse = [&](std::string cause) {
     throw Error({.cause = std::move(cause), .remedy = "name the message with --type", .input = input.name});
   };

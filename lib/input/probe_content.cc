@@ -2,6 +2,8 @@
 
 #include "base/format.h"
 #include "base/source_text.h"
+#include "ecosystem/classifier.h"
+#include "ecosystem/container.h"
 #include "format/json/lexer.h"
 #include "input/detect.h"
 #include "input/diagnose.h"
@@ -27,7 +29,7 @@ Input decoded(Input& text, const InputDescription& input, const Framing* declare
   std::string bytes = encoding.decode(text.read_all(options.limits));
   if (declared == nullptr && has_message_per_line(text.window(), encoding, *input.type.message)) {
     fail("each line is a message, and read as one they would merge",
-         "give pbtool one line at a time or, if they are the parts of one message, give --framing none");
+         "give --framing lines or, if they are the parts of one message, --framing none");
   }
   return Input::of(std::move(bytes));
 }
@@ -55,11 +57,32 @@ const Framing& framing_by_content(const InputDescription& input, Input& bytes) {
                                                                                                 : *by_name;
 }
 
-std::string_view first_record(const InputDescription& input, Input& bytes, const Limits& limits) {
-  if (input.format->is_binary) return bytes.read_all(limits).substr(input.prefix.size());
-  const std::unique_ptr<Framer> splitter = input.format->splitter(limits);
+// One that identifies itself, unless its bytes have to be kept or another framing is declared.
+const Framing* container_in(const InputDescription& input, Input& bytes, const Framing* declared,
+                            const ReadOptions& options) {
+  if (declared != nullptr && declared->container != nullptr && !options.framing_may_yield) return declared;
+  if (declared != nullptr ? !options.framing_may_yield : options.keeps_every_byte) return nullptr;
+  if (input.format != nullptr && input.format != &kBinaryFormat && input.format != &kJsonFormat)
+    return nullptr;
+  for (const Framing* framing : all_containers()) {
+    if (framing->container->recognise(bytes, *input.type.message)) return framing;
+  }
+  return nullptr;
+}
+
+void describe_container(InputDescription& input, const Framing& framing, const ReadOptions& options) {
+  input.format = &kBinaryFormat;
+  if (input.type_source != InputDescription::kOption) input.type = {input.type.schema};
+  if (const std::string_view own = framing.container->type;
+      !own.empty() && !input.type.is_known() && !options.raw)
+    input.type.message = &input.type.schema->message(own);
+  if (options.follow) fail(format("--follow needs a stream, and this is {}", framing.description));
+}
+
+std::string_view first_frame(const InputDescription& input, Input& bytes, Framer& splitter,
+                             const Limits& limits) {
   for (size_t start = input.prefix.size(); bytes.window().size() <= limits.max_size || bytes.is_complete();) {
-    const std::optional<Frame> frame = splitter->next(bytes.window().substr(start), bytes.is_complete());
+    const std::optional<Frame> frame = splitter.next(bytes.window().substr(start), bytes.is_complete());
     if (frame ? frame->is_record : bytes.is_complete()) return frame ? frame->payload : "";
     if (frame) {
       start += frame->size;
@@ -70,22 +93,48 @@ std::string_view first_record(const InputDescription& input, Input& bytes, const
   throw too_large(limits, "the message");
 }
 
+// `framer` keeps a payload that it has had to decode. Damage is left for the reader of records, which knows
+// its place.
+std::string_view first_record(const InputDescription& input, Input& bytes, std::unique_ptr<Framer>& framer,
+                              const Limits& limits) {
+  if (input.format->is_binary && !input.is_stream())
+    return bytes.read_all(limits).substr(input.prefix.size());
+  framer = input.format->is_binary ? input.framing->framer(limits)
+                                   : input.format->splitter_for(*input.type.message, limits);
+  try {
+    return first_frame(input, bytes, *framer, limits);
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kSystem || (error.fault() == Fault::kLimit && !input.format->is_binary))
+      throw;
+    return {};
+  }
+}
+
 // Asks each ecosystem whether the input is its own. Returns the framing that goes with the type then.
 const Framing& identify(InputDescription& input, Input& bytes, const ReadOptions& options) {
   RecordType& type = input.type;
+  std::unique_ptr<Framer> framer;
   try {
     for (const Ecosystem* ecosystem : all_ecosystems()) {
       if (ecosystem->identify == nullptr) continue;
       std::optional<Identity> identity = ecosystem->identify(
           {*type.schema, options.limits, *input.format, *input.framing, input.header,
-           type.is_known() || options.raw ? type.message : nullptr, input.forced_dialect == ecosystem,
-           [&] { return first_record(input, bytes, options.limits); }});
+           type.is_known() || options.raw ? type.message : nullptr,
+           input.type_source == InputDescription::kOption || options.raw, input.forced_dialect == ecosystem,
+           [&] { return first_record(input, bytes, framer, options.limits); }});
       if (!identity) continue;
-      identity->type.schema = type.schema;
-      identity->type.ecosystem = ecosystem;
+      const auto complete = [schema = type.schema, ecosystem,
+                             is_plain = options.dialect == "proto"](RecordType& each) {
+        each.schema = schema;
+        each.ecosystem = ecosystem;
+        if (is_plain && !each.is_json_only) each.shape = nullptr;
+      };
+      complete(identity->type);
       identity->type.attributes.merge(type.attributes);
-      if (options.dialect == "proto" && !identity->type.is_json_only) identity->type.shape = nullptr;
       type = std::move(identity->type);
+      input.classifier = std::move(identity->classifier);
+      input.types_may_differ = input.classifier != nullptr;
+      if (input.classifier != nullptr) input.classifier->complete = complete;
       return *identity->framing;
     }
     return *input.framing;
@@ -106,11 +155,23 @@ InputDescription probe_content(InputDescription input, Input& bytes, const ReadO
   naming_input(input.name, warnings, [&] {
     const Framing* declared = options.framing.empty() ? nullptr : &framing_named(options.framing);
     const bool keeps_wrapping = options.keeps_every_byte && declared == nullptr;
+    if (const Framing* container = container_in(input, bytes, declared, options)) {
+      describe_container(input, *container, options);
+      declared = container;
+    }
+    if (options.history &&
+        (declared == nullptr || declared->container == nullptr || !declared->container->has_history))
+      fail("--history needs a store that keeps revisions, and this is none");
     if (input.format == nullptr) input.format = &format_by_content(input, bytes, options);
-    if (!input.format->is_binary) refuse_wide_encoding(bytes.window());
-    if (input.format->encoding != nullptr) {
+    if (declared != nullptr && declared->container != nullptr && !input.format->is_binary) declared = nullptr;
+    if (declared != nullptr && input.format->is_binary)
+      declared = &framing_in(*declared, input.format->encoding, "--from");
+    const bool has_lines = declared != nullptr && declared->encoding != nullptr;
+    if (!input.format->is_binary || has_lines)
+      refuse_wide_encoding(has_lines ? bytes.peek(4) : bytes.window());
+    if (input.format->encoding != nullptr && !has_lines) {
       bytes = decoded(bytes, input, declared, options);
-      decompress(input, bytes, declared, options);
+      decompress(input, bytes, declared, options, Layer::kInsideEncoding);
     }
     if (options.framing_may_yield && declared != nullptr &&
         framing_by_signature(bytes.peek(kFramingSignature)) != nullptr)

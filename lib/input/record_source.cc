@@ -3,18 +3,27 @@
 #include <utility>
 
 #include "base/format.h"
+#include "base/utf8.h"
+#include "ecosystem/container.h"
 
 namespace pbtool {
 namespace {
 
-// A framer over a stream of bytes, in which all the records have one type.
+bool starts_with_array(const ProbedInput& input) {
+  return input.format->element_splitter != nullptr &&
+         trim(without_byte_order_mark(input.bytes.window().substr(0, 4096))).starts_with('[');
+}
+
+// A framer over a stream of bytes.
 class StreamSource final : public RecordSource {
  public:
   StreamSource(ProbedInput& input, std::unique_ptr<Framer> framer, const Limits& limits, OnDamage on_damage)
       : input_(input),
-        reader_(input.bytes, std::move(framer), limits, !input.format->is_binary, on_damage),
+        reader_(input.bytes, std::move(framer), limits,
+                !input.format->is_binary || input.framing->encoding != nullptr, on_damage),
         shows_prefix_(on_damage == OnDamage::kShowEveryByte && !input.prefix.empty()),
-        warns_if_empty_(!input.format->is_binary && !input.format->has_comment_header) {}
+        warns_if_empty_(!input.format->is_binary && !input.format->has_comment_header &&
+                        !starts_with_array(input)) {}
 
   Status next(Record& record, std::optional<Error>& problem) override {
     if (std::exchange(shows_prefix_, false)) {
@@ -27,6 +36,7 @@ class StreamSource final : public RecordSource {
     }
     const Status status = reader_.next(record);
     record.type = &input_.type;
+    record.origin.file = input_.path.c_str();
     record.is_lasting = !record.is_copied && input_.bytes.is_complete();
     if (status == Status::kRecord) return status;
     if (status == Status::kWarning) problem.emplace(reader_.warning());
@@ -51,14 +61,68 @@ class StreamSource final : public RecordSource {
   bool warns_if_empty_;
 };
 
+class ContainerSource final : public RecordSource {
+ public:
+  ContainerSource(const ProbedInput& input, std::unique_ptr<Container> container)
+      : input_(input), container_(std::move(container)) {}
+
+  Status next(Record& record, std::optional<Error>& problem) override {
+    if (!container_->warning.empty()) {
+      problem.emplace(Diagnostic{std::exchange(container_->warning, {})});
+      return Status::kWarning;
+    }
+    if (index_ == container_->entries.size()) return Status::kEnd;
+    const Entry& entry = container_->entries[index_];
+    record = {.payload = {},
+              .type = &input_.type,
+              .origin = {index_++, entry.offset, {}, entry.size, input_.path.c_str(), &entry},
+              .is_lasting = true};
+    return Status::kRecord;
+  }
+
+  void load(Record& record, Buffer& scratch) const override {
+    scratch.clear();
+    record.frame = record.payload = container_->read(*record.origin.entry, scratch);
+    record.is_detached = !container_->is_in_place;
+    record.is_lasting = scratch.empty();
+  }
+
+  std::vector<Error> finish() override {
+    container_->finish();
+    return std::move(container_->faults);
+  }
+
+ private:
+  const ProbedInput& input_;
+  std::unique_ptr<Container> container_;
+  uint64_t index_ = 0;
+};
+
+std::unique_ptr<Framer> framer_for(ProbedInput& input, const Limits& limits, bool is_one_message) {
+  if (input.format->is_binary) return input.framing->framer(limits);
+  // An ecosystem's shape may spell a message that is only a list as an array.
+  const MessageType& type = *input.type.message;
+  const bool is_list = input.type.shape != nullptr && type.fields.size() == 1 && type.fields[0].repeated;
+  if (is_one_message && input.classifier == nullptr) {
+    input.bytes.peek_until_fault(kSignatureSample);
+    if (!starts_with_array(input)) return kNoFraming.framer(limits);
+  }
+  return is_list ? input.format->splitter(limits) : input.format->splitter_for(type, limits);
+}
+
 }  // namespace
 
-std::unique_ptr<RecordSource> open_records(ProbedInput& input, const Limits& limits, OnDamage on_damage,
-                                           bool is_one_message) {
-  const auto framer = input.format->is_binary ? input.framing->framer
-                      : is_one_message        ? kNoFraming.framer
-                                              : input.format->splitter;
-  return std::make_unique<StreamSource>(input, framer(limits), limits, on_damage);
+std::unique_ptr<RecordSource> open_records(ProbedInput& input, const ReadOptions& options,
+                                           const SourceOptions& wanted) {
+  const Limits& limits = options.limits;
+  if (!input.has_keys())
+    return std::make_unique<StreamSource>(input, framer_for(input, limits, wanted.is_one_message), limits,
+                                          wanted.on_damage);
+  return naming_input(input.name, [&] {
+    return std::make_unique<ContainerSource>(
+        input, input.framing->container->open({input.bytes.read_all(limits), input.path, limits,
+                                               options.history, wanted.reads_payloads}));
+  });
 }
 
 }  // namespace pbtool

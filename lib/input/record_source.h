@@ -28,13 +28,25 @@ class RecordSource {
   // What the input has said of itself between its records.
   virtual Attributes attributes() const { return {}; }
 
+  // A container lists its records without their payloads. This reads one, perhaps into `scratch`, on any
+  // thread.
+  virtual void load(Record& /*record*/, Buffer& /*scratch*/) const {}
+
+  // At the end, the damage that has no place among the records.
+  virtual std::vector<Error> finish() { return {}; }
+
   // These are for a source that can answer kNeedMore. Only read_more() waits.
   virtual bool is_ready() const { return true; }
   virtual void read_more() {}
 };
 
-// With `is_one_message`, text is not cut into records: the parser finds its end.
-std::unique_ptr<RecordSource> open_records(ProbedInput& input, const Limits& limits, OnDamage on_damage,
-                                           bool is_one_message);
+struct SourceOptions {
+  OnDamage on_damage = OnDamage::kStop;
+  bool is_one_message = false;  // text is then not cut into records: the parser finds its end
+  bool reads_payloads = true;
+};
+
+std::unique_ptr<RecordSource> open_records(ProbedInput& input, const ReadOptions& options,
+                                           const SourceOptions& wanted);
 
 }  // namespace pbtool

@@ -6,11 +6,12 @@
 
 #include "base/error.h"
 #include "base/format.h"
+#include "base/quote.h"
 
 namespace pbtool {
 namespace {
 
-const std::array kCompressions = {&kGzip, &kZlib, &kZstd};
+const std::array kCompressions = {&kGzip, &kZlib, &kZstd, &kSnappy, &kSnappyBlock, &kLz4};
 
 // These are known only so that they can be refused by name. A ? in a signature is any byte.
 struct Unsupported {
@@ -23,8 +24,7 @@ struct Unsupported {
 constexpr Unsupported kUnsupported[] = {
     {"xz", ".xz .lzma", {"\xFD\x37zXZ\0\0", 7}, "xz -dc"},
     {"bzip2", ".bz2 .bzip2", "BZh?1AY&SY", "bzip2 -dc"},
-    {"lz4", ".lz4", "\x04\x22\x4D\x18", "lz4 -dc"},
-    {"Snappy", ".sz .snappy", {"\xFF\x06\0\0sNaPpY", 10}, "snzip -dc"},
+    {"the legacy form of lz4", "", "\x02\x21\x4C\x18", "lz4 -dc"},
     {"Brotli", ".br", "", ""},
     {"zip", ".zip", "", ""},
 };
@@ -119,6 +119,16 @@ class CompressingSink final : public Sink {
 
 }  // namespace
 
+std::span<const Compression* const> all_compressions() { return kCompressions; }
+
+const Compression* compression_named(std::string_view name) {
+  for (const Compression* compression : kCompressions) {
+    if (compression->name == name) return compression;
+  }
+  if (name != "none") fail(format("unknown compression {}", quote(name)));
+  return nullptr;
+}
+
 const Compression* compression_by_header(std::string_view bytes) {
   for (const Compression* compression : kCompressions) {
     if (compression->has_header(bytes)) return compression;
@@ -162,24 +172,30 @@ const Compression* compression_for_output(const std::string& path) {
 }
 
 bool may_begin_header(std::string_view bytes) {
-  if (bytes.empty() || bytes.size() >= kCompressionHeader) return bytes.empty();
+  using namespace std::string_view_literals;
+  for (const std::string_view start :
+       {"\x1f\x8b"sv, "\x28\xb5\x2f"sv, "\x04\x22\x4d"sv, "\xff\x06\0\0sNaPp"sv}) {
+    if (start.starts_with(bytes)) return true;
+  }
   const bool may_be_skippable =
       (bytes[0] & 0xF0) == 0x50 && std::string_view("\x2a\x4d").starts_with(bytes.substr(1));
   const bool may_be_zlib = bytes.size() == 1 && (bytes[0] & 0x8F) == 0x08;
-  return may_be_skippable || may_be_zlib || std::string_view("\x1f\x8b").starts_with(bytes) ||
-         std::string_view("\x28\xb5\x2f").starts_with(bytes);
+  return may_be_skippable || may_be_zlib;
 }
 
-Input decompressed(Input input, const Compression& compression) {
+Input decompressed(Input input, const Compression& compression, const Limits& limits) {
+  if (compression.open != nullptr) return compression.open(std::move(input), limits);
   return Input(std::make_unique<DecompressingSource>(std::move(input), compression));
 }
 
 std::optional<std::string> try_decompress(std::string_view bytes, const Compression& compression,
                                           size_t most) {
-  const std::unique_ptr<Transform> transform = compression.decompressor();
   std::string result;
   std::array<char, 16384> room;
   try {
+    if (const Limits limits = {.max_size = most}; compression.open != nullptr)
+      return std::string(compression.open(Input(bytes, nullptr), limits).read_all(limits));
+    const std::unique_ptr<Transform> transform = compression.decompressor();
     while (result.size() <= most) {
       char* end = room.data();
       const bool ended = transform->run(bytes, end, room.data() + room.size(), Transform::Mode::kMore);
@@ -194,8 +210,7 @@ std::optional<std::string> try_decompress(std::string_view bytes, const Compress
 }
 
 std::unique_ptr<Sink> compressing_sink(Sink& out, const Compression& compression) {
-  if (compression.compressor == nullptr)
-    fail(format("{} is only read, not written", compression.name), "use .gz or .zst");
+  if (compression.sink != nullptr) return compression.sink(out);
   return std::make_unique<CompressingSink>(out, compression);
 }
 

@@ -1,8 +1,9 @@
-// gzip, zlib and zstd. Reading takes any number of members one after another.
+// The table of compressions. Reading takes any number of members one after another.
 #pragma once
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -28,16 +29,29 @@ struct Compression {
   std::string_view extensions;  // parted by spaces
   // How much its header says: some messages start like zlib or, rarely, like zstd, but none like gzip.
   enum Evidence : uint8_t { kWeak, kStrong, kProof } header_evidence;
-  bool (*has_header)(std::string_view bytes);  // needs kCompressionHeader bytes, or all that there are
-  std::unique_ptr<Transform> (*decompressor)();
-  std::unique_ptr<Transform> (*compressor)();  // nullptr if it is only read
-};
+  bool (*has_header)(std::string_view bytes);  // needs more bytes while may_begin_header() says so
+  std::unique_ptr<Transform> (*decompressor)() = nullptr;
+  std::unique_ptr<Transform> (*compressor)() = nullptr;
 
-constexpr size_t kCompressionHeader = 4;
+  // These take the place of those two where a library does not work a buffer at a time.
+  Input (*open)(Input input, const Limits& limits) = nullptr;
+  std::unique_ptr<Sink> (*sink)(Sink& out) = nullptr;
+};
 
 extern const Compression kGzip;
 extern const Compression kZlib;
 extern const Compression kZstd;
+extern const Compression kLz4;
+extern const Compression kSnappy;  // framed; it also reads a block
+extern const Compression kSnappyBlock;
+
+std::span<const Compression* const> all_compressions();
+
+// nullptr for "none".
+const Compression* compression_named(std::string_view name);
+
+// Whether all the bytes unpack as one block of Snappy, which has no header to tell it by.
+bool is_snappy_block(std::string_view bytes);
 
 // The one whose header the bytes start with. That is no proof: some messages start the same way.
 const Compression* compression_by_header(std::string_view bytes);
@@ -52,7 +66,7 @@ const Compression* compression_for_output(const std::string& path);
 // Whether more bytes could make these few into a header.
 bool may_begin_header(std::string_view bytes);
 
-Input decompressed(Input input, const Compression& compression);
+Input decompressed(Input input, const Compression& compression, const Limits& limits = {});
 
 // The first member of `bytes`; what follows it is ignored. Nothing if it is damaged, cut short or past
 // `most`.

@@ -50,11 +50,11 @@ class Inflater final : public Transform {
   z_stream stream_ = {};
 };
 
+template <int kWindow>
 class Deflater final : public Transform {
  public:
   Deflater() {
-    if (deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kGzipWindow, 8, Z_DEFAULT_STRATEGY) !=
-        Z_OK) {
+    if (deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED, kWindow, 8, Z_DEFAULT_STRATEGY) != Z_OK) {
       throw std::bad_alloc();
     }
   }
@@ -82,9 +82,17 @@ bool has_zlib_header(std::string_view bytes) {
 
 }  // namespace
 
-const Compression kGzip = {
-    "gzip", ".gz .gzip", Compression::kProof, has_gzip_header, Inflater<kGzipWindow>::make, Deflater::make};
-const Compression kZlib = {
-    "zlib", ".zz .zlib", Compression::kWeak, has_zlib_header, Inflater<kZlibWindow>::make, nullptr};
+const Compression kGzip = {"gzip",
+                           ".gz .gzip",
+                           Compression::kProof,
+                           has_gzip_header,
+                           Inflater<kGzipWindow>::make,
+                           Deflater<kGzipWindow>::make};
+const Compression kZlib = {"zlib",
+                           ".zz .zlib",
+                           Compression::kWeak,
+                           has_zlib_header,
+                           Inflater<kZlibWindow>::make,
+                           Deflater<kZlibWindow>::make};
 
 }  // namespace pbtool

@@ -13,13 +13,10 @@ namespace pbtool {
 
 class LayeredOutput final : public Sink {
  public:
-  // Either layer may be nullptr.
-  LayeredOutput(const std::string& path, const Compression* compression,
-                const TextEncoding* encoding = nullptr)
-      : file_(path) {
+  // `compression` may be nullptr.
+  LayeredOutput(const std::string& path, const Compression* compression) : file_(path) {
     if (compression != nullptr && file_.is_terminal()) fail("compressed data is not written to a terminal");
     if (compression != nullptr) stack(compressing_sink(top(), *compression));
-    if (encoding != nullptr) stack(encoding->encoder(top()));
   }
 
   const Output& file() const { return file_; }

@@ -125,15 +125,6 @@ class DecodingSource final : public Source {
   bool is_waiting_ = false;  // for more text, since all that could be has been decoded
 };
 
-void append_hex(Buffer& out, std::string_view bytes) {
-  char* at = out.reserve(2 * bytes.size());
-  for (const char byte : bytes) {
-    *at++ = hex_digit(static_cast<uint8_t>(byte) >> 4);
-    *at++ = hex_digit(static_cast<uint8_t>(byte));
-  }
-  out.commit(at);
-}
-
 // `Spell` turns each `kGroup` bytes into text of their own.
 template <void (*Spell)(Buffer&, std::string_view), size_t kGroup>
 class Encoder final : public Sink {
@@ -171,6 +162,15 @@ class Encoder final : public Sink {
 };
 
 }  // namespace
+
+void append_hex(Buffer& out, std::string_view bytes) {
+  char* at = out.reserve(2 * bytes.size());
+  for (const char byte : bytes) {
+    *at++ = hex_digit(static_cast<uint8_t>(byte) >> 4);
+    *at++ = hex_digit(static_cast<uint8_t>(byte));
+  }
+  out.commit(at);
+}
 
 std::string TextEncoding::decode(std::string_view text) const {
   Buffer bytes;

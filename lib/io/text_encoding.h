@@ -33,6 +33,8 @@ extern const TextEncoding kHexEncoding;
 // Reads either alphabet, wrapped or not, and pieces that are padded separately, as gRPC-Web sends them.
 extern const TextEncoding kBase64Encoding;
 
+void append_hex(Buffer& out, std::string_view bytes);
+
 constexpr std::string_view kPercentRemedy =
     "this is percent-encoded, as in a URL; undo that first, as with: sed 's/%2B/+/gI; s/%2F/\\//gI; "
     "s/%3D/=/gI'";

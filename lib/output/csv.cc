@@ -59,7 +59,8 @@ void append_csv_cell(Buffer& out, std::string_view cell, bool is_number) {
 std::string csv_header(std::span<const std::string> paths) {
   Buffer out;
   for (const std::string& path : paths) {
-    append_csv_cell(out, path, false);
+    // A spreadsheet finds no function by the name of an origin, so that keeps its @.
+    append_csv_cell(out, path, path.starts_with('@') && std::all_of(path.begin() + 1, path.end(), is_word));
     out.push(&path == &paths.back() ? '\n' : ',');
   }
   return std::string(out.view());
@@ -92,7 +93,8 @@ void CsvRows::find_row_step() {
   }
 }
 
-void CsvRows::append(Buffer& out, const MessageType& type, const Value& message) {
+void CsvRows::append(Buffer& out, const Record& record, const Value& message) {
+  const MessageType& type = *record.type->message;
   const auto add = [this](const Match& match) { add_to_cell(match); };
   const auto per_element = [this](size_t i) { return from_element_[i].has_value(); };
   for (size_t i = 0; i < columns_.size(); ++i) {
@@ -100,7 +102,7 @@ void CsvRows::append(Buffer& out, const MessageType& type, const Value& message)
     if (row_path_ && !per_element(i) && has_any_depth(columns_[i])) {
       gather_deep_values(i, type, message);
     } else if (!per_element(i)) {
-      columns_[i].find(reader_, type, message, add);
+      columns_[i].find(reader_, record, message, add);
     }
     finish_cell(cells_[i]);
   }

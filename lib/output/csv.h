@@ -28,7 +28,7 @@ class CsvRows {
  public:
   CsvRows(Reader& reader, std::span<const CompiledPath> columns, PrintOptions options);
 
-  void append(Buffer& out, const MessageType& type, const Value& message);
+  void append(Buffer& out, const Record& record, const Value& message);
 
  private:
   void find_row_step();

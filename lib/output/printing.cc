@@ -15,22 +15,6 @@ void check_lone_message(const WorkerContext& context, const DecodedRecord& decod
     open_all(context.reader, *context.type.message, decoded.message);
 }
 
-// Calls a function for each record.
-template <typename Take>
-class TakingWorker final : public RecordWorker {
- public:
-  explicit TakingWorker(Take take) : take_(std::move(take)) {}
-  void take(const DecodedRecord& decoded) override { take_(decoded); }
-
- private:
-  Take take_;
-};
-
-template <typename Take>
-std::unique_ptr<RecordWorker> worker_of(Take take) {
-  return std::make_unique<TakingWorker<Take>>(std::move(take));
-}
-
 // `printed_again` is the header that the output gets too.
 void warn_of_comments(const WorkerContext& context, const Record& record, std::string_view printed_again) {
   const std::string_view whole = without_byte_order_mark(record.payload);
@@ -58,6 +42,7 @@ std::unique_ptr<RecordWorker> message_printer(const WorkerContext& context, cons
   return worker_of(
       [=, &context, encoder = std::make_shared<RecordEncoder>(form, context.reader, context.out)](
           const DecodedRecord& decoded) {
+        encoder->start(decoded.record);
         if (needs_check) open_all(context.reader, *context.type.message, decoded.message);
         encoder->add_message(*context.type.message, decoded.message, header);
         if (drops_comments)
@@ -65,13 +50,22 @@ std::unique_ptr<RecordWorker> message_printer(const WorkerContext& context, cons
       });
 }
 
+std::unique_ptr<RecordWorker> origin_printer(const WorkerContext& context, const RecordForm& form) {
+  return worker_of([&context, encoder = std::make_shared<RecordEncoder>(form, context.reader, context.out)](
+                       const DecodedRecord& decoded) {
+    if (!encoder->form().asked->has_comment_header) context.out.append(encoder->form().asked->separator);
+    encoder->start(decoded.record)->print_alone();
+  });
+}
+
 std::unique_ptr<RecordWorker> value_printer(const WorkerContext& context, const RecordForm& form) {
   return worker_of([&context, encoder = std::make_shared<RecordEncoder>(form, context.reader, context.out)](
                        const DecodedRecord& decoded) {
     size_t matches = 0;
+    encoder->start(decoded.record);
     context.query.selected.front().find(
-        context.reader, *context.type.message, decoded.message, [&matches, &encoder](const Match& match) {
-          if (++matches == 2 && encoder->form().format->is_binary && !encoder->form().framing->holds_many)
+        context.reader, decoded.record, decoded.message, [&matches, &encoder](const Match& match) {
+          if (++matches == 2 && encoder->form().asked->is_binary && !encoder->form().framing->holds_many)
             fail("several values are selected, and unframed they would run together",
                  "give --out-framing varint, or another");
           encoder->add_match(match);
@@ -83,15 +77,16 @@ std::unique_ptr<RecordWorker> value_printer(const WorkerContext& context, const 
 std::unique_ptr<RecordWorker> row_printer(const WorkerContext& context, const RecordForm& form) {
   return worker_of([&context, rows = std::make_shared<CsvRows>(context.reader, context.query.selected,
                                                                form.print)](const DecodedRecord& decoded) {
-    rows->append(context.out, *context.type.message, decoded.message);
+    rows->append(context.out, decoded.record, decoded.message);
     warn_of_other_type(context, true);
   });
 }
 
 std::unique_ptr<RecordWorker> copier(const WorkerContext& context, const RecordForm& form) {
-  return worker_of([&context, form](const DecodedRecord& decoded) {
+  return worker_of([&context, encoder = std::make_shared<RecordEncoder>(form, context.reader, context.out)](
+                       const DecodedRecord& decoded) {
     check_lone_message(context, decoded);
-    form.framing->append(context.out, decoded.wire, form.attributes);
+    encoder->add_bytes(context.input.format->is_binary ? decoded.record.payload : decoded.wire);
   });
 }
 
@@ -100,7 +95,10 @@ std::unique_ptr<RecordWorker> copier(const WorkerContext& context, const RecordF
 RecordForm RecordPrinter::form_for(const RecordType& type, const Query& query) const {
   RecordType written = type;
   for (const auto& [name, value] : plan_.attributes) written.attributes[name] = value;
-  RecordForm form(written, plan_.to, plan_.framing, plan_.format, query.selected.size() == 1);
+  const bool is_part = query.selected.size() == 1;
+  const Framing& own = type.wrapping != nullptr && !is_part ? *type.wrapping : kNoFraming;
+  RecordForm form(written, plan_.to, plan_.has_own_framing ? own : plan_.framing, plan_.format, is_part);
+  form.origins = plan_.origins;
   form.print.threads = plan_.threads;
   // In a message that is cut down, defaults would stand for fields that are set but not selected.
   form.print.omit_absent = query.projects;
@@ -113,8 +111,13 @@ std::unique_ptr<RecordWorker> RecordPrinter::make_worker(const WorkerContext& co
   const size_t selected = context.query.selected.size();
   if (form.format->is_table) return row_printer(context, form);
   if (selected == 1) return value_printer(context, form);
-  // A parser's bytes are canonical already.
-  if (selected == 0 && form.format->is_binary && (plan_.keeps_bytes || !input_.format->is_binary))
+  const auto is_origin = [](const CompiledPath& path) { return path.origin() != nullptr; };
+  if (selected != 0 && std::all_of(context.query.selected.begin(), context.query.selected.end(), is_origin))
+    return origin_printer(context, form);
+  // A parser's bytes are canonical already, and what is stored in a format of its own stays in that.
+  const bool is_stored = input_.format->is_binary && context.type.format != nullptr;
+  if (selected == 0 && plan_.to.is_binary &&
+      (is_stored || (form.format->is_binary && (plan_.keeps_bytes || !input_.format->is_binary))))
     return copier(context, form);
   return message_printer(context, form);
 }
@@ -124,8 +127,14 @@ void RecordPrinter::merge(const Record& record, std::string_view output) {
     const std::string framing = format("give {} varint, or another that holds several, or ",
                                        input_.format->is_binary ? "--out-framing" : "--framing");
     throw Error({.cause = "there are several records, and unframed they would merge into one",
-                 .remedy = (record.type->is_json_only ? "" : framing) + "pick one with --skip and --limit",
+                 .remedy = framing + (input_.has_keys() ? "pick one with --where '@key == KEY'"
+                                                        : "pick one with --skip and --limit"),
                  .input = input_.name});
+  }
+  // JSON needs no separator, until it stands among text format.
+  if (plan_.to.has_comment_header && plan_.is_whole) {
+    if (record.type->is_json_only && (has_text_ || input_.is_stream())) write(plan_.to.separator);
+    has_text_ = has_text_ || !record.type->is_json_only;
   }
   WritingConsumer::merge(record, output);
 }

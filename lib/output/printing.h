@@ -11,9 +11,13 @@ struct PrintPlan {
   const Format& to;
   const Framing& framing;
   FormatOptions format = {};
-  Attributes attributes = {};  // that take the place of the records' own
-  size_t threads = 1;          // to share a long list among
-  bool keeps_bytes = false;    // binary records are reframed untouched
+  Attributes attributes = {};    // that take the place of the records' own
+  size_t threads = 1;            // to share a long list among
+  bool keeps_bytes = false;      // binary records are reframed untouched
+  bool has_own_framing = false;  // none was asked for, so a record that names its type keeps what names it
+  std::vector<const OriginPath*> origins = {};  // to print beside each value
+  RecordConsumer::Depth depth = RecordConsumer::Depth::kMessage;
+  bool is_whole = true;  // nothing is selected
 };
 
 class RecordPrinter : public WritingConsumer {
@@ -30,7 +34,8 @@ class RecordPrinter : public WritingConsumer {
   RecordForm form_for(const RecordType& type, const Query& query) const;
 
   Needs needs() const override {
-    return {.holds_unknown_fields = plan_.to.holds_unknown_fields && !input_.type.is_json_only,
+    return {.depth = plan_.depth,
+            .holds_unknown_fields = plan_.to.holds_unknown_fields,
             .one_message = is_one_message_};
   }
   std::unique_ptr<RecordWorker> make_worker(const WorkerContext& context) override;
@@ -43,6 +48,7 @@ class RecordPrinter : public WritingConsumer {
  private:
   bool is_one_message_;
   uint64_t& records_;
+  bool has_text_ = false;  // a message has been printed as text format
 };
 
 // For --count. The records of a binary stream are not looked at, unless there are conditions.

@@ -8,6 +8,7 @@
 
 #include "format/formats.h"
 #include "io/layered_output.h"
+#include "output/origin_printer.h"
 #include "query/compiled_path.h"
 
 namespace pbtool {
@@ -19,28 +20,34 @@ struct RecordForm {
   RecordForm(const RecordType& type, const Format& to, const Framing& to_framing,
              const FormatOptions& options, bool is_part = false);
 
-  const Format* format;
+  const Format* asked;   // for the output as a whole
+  const Format* format;  // for these records
   const Framing* framing;
+  const Framing* wrapping = nullptr;  // around each record, inside its frame
   Attributes attributes;
   PrintOptions print;
+  std::vector<const OriginPath*> origins = {};  // to print beside each
 };
 
 class RecordEncoder {
  public:
   // Output is appended to `out`, with the format's separator before each message.
-  RecordEncoder(const RecordForm& form, Reader& reader, Buffer& out)
-      : form_(form),
-        out_(out),
-        printer_(form.format->printer(reader, form.format->is_binary ? wire_ : out, form.print)) {}
+  RecordEncoder(const RecordForm& form, Reader& reader, Buffer& out);
 
   const RecordForm& form() const { return form_; }
+
+  // If the form has origins, call this before each record. It returns the printer that adds them.
+  OriginPrinter* start(const Record& record) {
+    if (origins_ != nullptr) origins_->start(record);
+    return origins_;
+  }
 
   // `comments` go between the separator and the message.
   void add_message(const MessageType& type, const Value& message, std::string_view comments = {});
   void add_match(const Match& match);
 
   // For a binary form, a message whose bytes are to stay as they are.
-  void add_bytes(std::string_view wire) { form_.framing->append(out_, wire, form_.attributes); }
+  void add_bytes(std::string_view wire);
 
  private:
   void frame();
@@ -48,7 +55,9 @@ class RecordEncoder {
   RecordForm form_;
   Buffer& out_;
   Buffer wire_;  // a binary message on its way into a frame
+  Buffer wrapped_;
   std::unique_ptr<Printer> printer_;
+  OriginPrinter* origins_ = nullptr;  // the same, if it is one
 };
 
 // The file appears only at finish(). The separator that starts the very first message is dropped.
@@ -63,6 +72,11 @@ class RecordWriter final : public Sink {
 
   // Says that the output is a stream, so that one empty record must not look like none.
   void expect_stream() { is_stream_ = !separator_.empty(); }
+  // Call this before writing in a framing that may spell its own records, as lines do.
+  void use(const Framing& framing) {
+    if (framing.encoding != nullptr) encoding_ = nullptr;
+  }
+
   void end_lines_with_crlf() { has_crlf_ = true; }
 
   // Holds everything back until finish(), for an unframed message that a second one would make an error.
@@ -81,6 +95,7 @@ class RecordWriter final : public Sink {
   void pass_on(std::string_view bytes);
 
   LayeredOutput output_;
+  const TextEncoding* encoding_;  // until its layer is added, with the first bytes
   std::string_view separator_;
   Progress* progress_;
   std::optional<Buffer> held_;

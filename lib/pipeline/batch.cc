@@ -31,8 +31,8 @@ RecordSource::Status Batcher::gather(Batch& batch) {
   for (uint64_t bytes = 0; limit_ != 0;) {
     const Status status = source_.next(record, batch.problem);
     if (status == Status::kRecord) {
-      bytes += std::max(record.frame.size(), record.payload.size());
-      batch.end = record.origin.offset + record.frame.size();
+      bytes += weight_of(record);
+      if (record.origin.entry == nullptr) batch.end = record.origin.offset + record.frame.size();
       if (!add(batch, record) || bytes >= kBatchBytes || batch.records.size() == kBatchRecords)
         return limit_ == 0 ? Status::kEnd : status;
     } else if (status == Status::kNeedMore && ((may_wait_ && batch.records.empty()) || source_.is_ready())) {

@@ -8,10 +8,12 @@
 
 namespace pbtool {
 
-// Such a record ends its batch. It is not copied, and its output need not be held in memory.
-inline bool is_large(const Record& record) {
-  return std::max(record.payload.size(), record.frame.size()) >= size_t{4} << 20;
+inline uint64_t weight_of(const Record& record) {
+  return std::max<uint64_t>({record.payload.size(), record.frame.size(), record.origin.size});
 }
+
+// Such a record ends its batch. It is not copied, and its output need not be held in memory.
+inline bool is_large(const Record& record) { return weight_of(record) >= size_t{4} << 20; }
 
 struct Batch {
   std::vector<Record> records;

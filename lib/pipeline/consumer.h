@@ -42,10 +42,30 @@ class RecordWorker {
   virtual void hand_over() {}
 };
 
+// Calls a function for each record.
+template <typename Take>
+std::unique_ptr<RecordWorker> worker_of(Take take) {
+  struct Taking final : RecordWorker {
+    explicit Taking(Take given) : function(std::move(given)) {}
+    void take(const DecodedRecord& decoded) override { function(decoded); }
+    Take function;
+  };
+  return std::make_unique<Taking>(std::move(take));
+}
+
 class RecordConsumer {
  public:
+  // How far into a record its workers look.
+  enum class Depth : uint8_t {
+    kNone,    // there are no workers, and the records are only counted
+    kOrigin,  // they get no payload
+    kStored,  // they get it as its frame has it: still compressed or in its envelope, if it is so
+    kOpened,  // they get its type and its message, which is not parsed
+    kMessage,
+  };
+
   struct Needs {
-    bool payloads = true;              // if not, the records are only counted
+    Depth depth = Depth::kMessage;     // the loop goes further where a path needs that
     bool holds_unknown_fields = true;  // if not, they are reported as lost
     bool one_message = false;          // text is one message, so no pass is spent on looking for its end
     bool gathers = false;        // workers keep state, so they may see only the records that are admitted
@@ -89,6 +109,13 @@ class WritingConsumer : public RecordConsumer {
     if (is_idle) out_.flush();
   }
   Sink* overflow() override { return &out_; }
+
+ protected:
+  // Writes after all that has been merged.
+  void write(std::string_view bytes) {
+    settle(false);
+    out_.write(bytes);
+  }
 
  private:
   Sink& out_;

@@ -11,7 +11,7 @@ class MessageQueue::Validator final : public RecordWorker {
 
   // What a parser has built for a type is valid already.
   void take(const DecodedRecord& decoded) override {
-    if (context_.input.format->is_binary || !context_.type.is_known())
+    if (context_.input.format_of(context_.type).is_binary || !context_.type.is_known())
       open_all(context_.reader, *context_.type.message, decoded.message);
     if (!queue_.stays_in_input(decoded.record)) context_.out.append(decoded.wire);
   }
@@ -35,13 +35,13 @@ std::unique_ptr<RecordWorker> MessageQueue::make_worker(const WorkerContext& con
 
 // With --keep-going, a lone message may be what was salvaged of its record.
 bool MessageQueue::stays_in_input(const Record& record) const {
-  return record.is_lasting && input_.format->is_binary &&
+  return record.is_lasting && input_.format->is_binary && record.type->format == nullptr &&
          (input_.is_stream() || !state_.selection().keep_going);
 }
 
 void MessageQueue::merge(const Record& record, std::string_view output) {
-  messages_.push_back({record.type, record.origin.index, record.origin.offset,
-                       stays_in_input(record) ? record.payload : "", std::string(output)});
+  messages_.push_back(
+      {record.type, record.origin, stays_in_input(record) ? record.payload : "", std::string(output)});
   is_blank_ = is_blank_ && record.origin.index == 0 && output.empty() &&
               record.payload.find(trim(kLoneEmptyRecord)) == std::string_view::npos;
 }
@@ -49,7 +49,9 @@ void MessageQueue::merge(const Record& record, std::string_view output) {
 bool MessageQueue::next(QueuedMessage& message) {
   while (messages_.empty()) {
     if (!state_.selection().keep_going && !said_.errors.empty()) throw Error(said_.errors.front());
-    if (!loop_.step()) return false;
+    if (loop_.step()) continue;
+    naming_input(input_.name, [this] { queries_.require_some_fit(said_); });
+    return false;
   }
   message = std::move(messages_.front());
   messages_.pop_front();

@@ -10,8 +10,7 @@ namespace pbtool {
 
 struct QueuedMessage {
   const RecordType* type = nullptr;
-  uint64_t index = 0;
-  uint64_t offset = 0;
+  Origin origin = {};
   std::string_view lasting = {};  // its bytes, if they can stay in the input
   std::string copy = {};
 
@@ -33,7 +32,9 @@ class MessageQueue final : private RecordConsumer {
   bool has_failed() const { return state_.has_failed(); }
 
   // Lets the system take back the memory of the messages before this one.
-  void release_before(const QueuedMessage& message) { input_.bytes.release_before(message.offset); }
+  void release_before(const QueuedMessage& message) {
+    if (!input_.has_keys()) input_.bytes.release_before(message.origin.offset);
+  }
 
   // Whether all that was read is text with nothing but comments, which may stand for no record or for an
   // empty one.

@@ -2,11 +2,45 @@
 
 #include "base/format.h"
 #include "base/threads.h"
+#include "ecosystem/classifier.h"
+#include "input/detect.h"
 #include "input/diagnose.h"
 #include "message/findings.h"
 #include "schema/name.h"
 
 namespace pbtool {
+
+void open_record(Record& record, const ProbedInput& input, const Limits& limits, Buffer& scratch) {
+  if (input.format->is_binary && input.is_stream() && (input.type.is_known() || !input.has_keys())) {
+    if (const std::optional<std::string> plain = unpack_record(record.payload, limits)) {
+      scratch.clear();
+      scratch.append(*plain);
+      record.detach(scratch.view());
+      record.is_lasting = false;
+    }
+  }
+  if (input.classifier != nullptr) input.classifier->classify(record);
+}
+
+void place_in_input(Diagnostic& diagnostic, const ProbedInput& input, const Record& record, bool is_within) {
+  const Origin& origin = record.origin;
+  if (input.is_stream() || origin.index != 0) diagnostic.record = origin.index;
+  if (origin.entry != nullptr) diagnostic.key = origin.entry->key;
+  if (!input.format->is_binary) {
+    diagnostic.offset.reset();  // it would be into bytes that the user never saw
+    if (diagnostic.line != 0 || diagnostic.record) origin.place.shift(diagnostic);
+    return;
+  }
+  diagnostic.line = diagnostic.column = 0;
+  if (input.framing->encoding != nullptr) {
+    diagnostic.offset.reset();
+    origin.place.shift(diagnostic);
+  } else if (diagnostic.offset && is_within && !record.is_copied && !record.is_detached) {
+    diagnostic.offset = origin.offset + record.header_size + *diagnostic.offset;
+  } else {
+    diagnostic.offset = input.is_stream() ? std::optional(origin.offset) : std::nullopt;
+  }
+}
 
 RecordDecoder::RecordDecoder(const ProbedInput& input, const RecordType& type, const ReadOptions& options,
                              bool holds_unknown_fields, bool rewrites)
@@ -14,10 +48,11 @@ RecordDecoder::RecordDecoder(const ProbedInput& input, const RecordType& type, c
       type_(type),
       options_(options),
       rewrites_(rewrites),
-      reader_(*type.schema, options.limits, options.unknown_fields(holds_unknown_fields), warnings_) {
-  if (input.format->parser == nullptr) return;
+      reader_(*type.schema, options.limits,
+              options.unknown_fields(holds_unknown_fields && !type.is_json_only), warnings_) {
+  if (input.format_of(type).parser == nullptr) return;
   const size_t threads = input.is_stream() ? 1 : thread_count(options.threads);
-  parser_ = input.format->parser(
+  parser_ = input.format_of(type).parser(
       *type.schema,
       {options.limits, options.ignore_unknown, type.shape.get(), options.as_given, threads, known_checks},
       warnings_);
@@ -25,7 +60,8 @@ RecordDecoder::RecordDecoder(const ProbedInput& input, const RecordType& type, c
 
 std::string_view RecordDecoder::wire_of(const Record& record) {
   if (!parser_) return record.payload;
-  if (record.origin.index != 0 && input_.format->has_comment_header && type_.is_known()) check_header(record);
+  if (record.origin.index != 0 && input_.format_of(type_).has_comment_header && type_.is_known())
+    check_header(record);
   return parser_->parse(*type_.message, record.payload);
 }
 
@@ -72,16 +108,7 @@ void RecordDecoder::place_warnings(const Record& record) {
 }
 
 void RecordDecoder::place(Diagnostic& diagnostic, const Record& record) const {
-  const Origin& origin = record.origin;
-  if (input_.is_stream() || origin.index != 0) diagnostic.record = origin.index;
-  if (parser_) {
-    diagnostic.offset.reset();  // it would be into bytes that the user never saw
-    if (diagnostic.line != 0 || diagnostic.record) origin.place.shift(diagnostic);
-  } else if (diagnostic.offset && !record.is_copied && (!rewrites_ || reader_.is_reading(record.payload))) {
-    diagnostic.offset = origin.offset + record.header_size + *diagnostic.offset;
-  } else {
-    diagnostic.offset = input_.is_stream() ? std::optional(origin.offset) : std::nullopt;
-  }
+  place_in_input(diagnostic, input_, record, !parser_ && (!rewrites_ || reader_.is_reading(record.payload)));
 }
 
 }  // namespace pbtool

@@ -1,11 +1,17 @@
-// The way into a record, for every command: it is parsed to wire bytes, and whatever goes wrong with it gets
-// its place in the input and its likely reason. It serves one thread and one type.
+// The way into a record, for every command: it is opened, it is parsed to wire bytes, and whatever goes wrong
+// with it gets its place in the input and its likely reason. It serves one thread and one type.
 #pragma once
 
 #include "input/description.h"
 #include "message/reader.h"
 
 namespace pbtool {
+
+// Takes off what wraps one record inside its frame, and finds its type. What is unpacked lies in `scratch`.
+void open_record(Record& record, const ProbedInput& input, const Limits& limits, Buffer& scratch);
+
+// Gives a diagnostic the place of a record. With `is_within`, its own line or offset counts from the payload.
+void place_in_input(Diagnostic& diagnostic, const ProbedInput& input, const Record& record, bool is_within);
 
 class RecordDecoder {
  public:

@@ -8,16 +8,29 @@
 
 namespace pbtool {
 
+namespace {
+
+using Depth = RecordConsumer::Depth;
+
+Depth depth_for(const RecordConsumer::Needs& needs, const QueryCache& queries) {
+  if (queries.reads_payloads()) return Depth::kMessage;
+  return queries.reads_types() ? std::max(needs.depth, Depth::kOpened) : needs.depth;
+}
+
+}  // namespace
+
 // All that one thread needs for the records of one type.
 struct RecordLoop::Lane {
   Lane(RecordLoop& loop, const RecordType& type, const Query& query, Buffer& out)
       : decoder(loop.input_, type, loop.options_, loop.needs_.holds_unknown_fields, query.rewrites()),
         context{loop.input_, type, query, decoder.reader(), out},
         worker(loop.consumer_.make_worker(context)),
-        stages(with_stages(context, [this](const DecodedRecord& decoded) {
+        stages([this](const DecodedRecord& decoded) {
           if (!is_skipping) worker->take(decoded);
           return true;
-        })) {}
+        }) {
+    if (loop.depth_ == Depth::kMessage) stages = with_stages(context, stages);
+  }
 
   RecordDecoder decoder;
   WorkerContext context;
@@ -30,6 +43,7 @@ struct RecordLoop::Lane {
 struct RecordLoop::Result {
   size_t end = 0;  // of its output
   bool has_passed = false;
+  bool has_type = false;  // it has been opened, and its origin has passed
   std::vector<Warning> warnings = {};
   std::unique_ptr<Error> error = nullptr;
 };
@@ -38,6 +52,7 @@ struct RecordLoop::Slot {
   Batch batch;
   Buffer out;
   std::vector<Result> results;
+  Buffer unpacked;  // the payload of one record at a time
   std::map<const RecordType*, std::unique_ptr<Lane>> lanes;
 };
 
@@ -51,19 +66,21 @@ RecordLoop::RecordLoop(ProbedInput& input, const ReadOptions& options, QueryCach
       state_(state),
       selection_(state.selection()),
       needs_(consumer.needs()),
+      depth_(depth_for(needs_, queries)),
       source_(open_records(
-          input, options.limits,
-          needs_.shown_damage.value_or(selection_.keep_going ? OnDamage::kSkip : OnDamage::kStop),
-          needs_.one_message)),
+          input, options,
+          {needs_.shown_damage.value_or(selection_.keep_going ? OnDamage::kSkip : OnDamage::kStop),
+           needs_.one_message, depth_ > Depth::kOrigin})),
       batcher_(*source_, selection_.where.empty() ? state.left_to_skip() : 0,
                selection_.where.empty() && !selection_.keep_going ? state.left_to_admit()
                                                                   : RecordSelection::kNoLimit) {
-  naming_input(input.name, [&] { queries.for_type(input.type); });
+  if (!input.types_may_differ) naming_input(input.name, [&] { queries.require_fit(input.type); });
   state.start_input(input);
-  if (!input.type.warning.empty()) state.warn({{}, {.cause = input.type.warning}});
+  if (input.classifier == nullptr) meet(input.type);
 
   // With some slots to spare, a thread that is ahead goes on to another batch instead of waiting.
-  const size_t threads = needs_.payloads ? thread_count(options.threads) : 1;
+  const size_t threads =
+      depth_ != Depth::kNone || !selection_.where.empty() ? thread_count(options.threads) : 1;
   slots_.resize(threads == 1 ? 1 : 3 * threads);
   pool_.emplace(
       threads, slots_.size(), [this](size_t slot) { return claim(slots_[slot]); },
@@ -95,23 +112,53 @@ void RecordLoop::work(Slot& slot) {
   if (needs_.gathers &&
       (selection_.where.empty() ? selection_.keep_going && has_limit : selection_.skip != 0 || has_limit))
     return;
-  for (const Record& record : slot.batch.records) {
+  for (Record& record : slot.batch.records) {
     if (is_large(record) || (!process(slot, record, false) && !selection_.keep_going)) return;
   }
 }
 
+// Goes as far into the record as the conditions on its origin allow, and returns whether they have all
+// passed.
+bool RecordLoop::admit(Slot& slot, Record& record, Result& result) const {
+  if (!queries_.admits_origin(record, false)) return false;
+  if (depth_ < Depth::kStored) return true;
+  if (record.origin.entry != nullptr) source_->load(record, slot.unpacked);
+  if (input_.framing->encoding != nullptr) record.detach(record.payload);
+  if (depth_ < Depth::kOpened) return true;
+  open_record(record, input_, options_.limits, slot.unpacked);
+  result.has_type = queries_.admits_origin(record, true);
+  return result.has_type;
+}
+
+RecordLoop::Lane& RecordLoop::lane_for(Slot& slot, const RecordType& type) {
+  std::unique_ptr<Lane>& lane = slot.lanes[&type];
+  if (!lane) lane = std::make_unique<Lane>(*this, type, queries_.for_type(type), slot.out);
+  return *lane;
+}
+
 // Returns whether all went well.
-bool RecordLoop::process(Slot& slot, const Record& record, bool is_in_turn) {
+bool RecordLoop::process(Slot& slot, Record& record, bool is_in_turn) {
   Result& result = slot.results.emplace_back();
-  result.has_passed = !needs_.payloads;
-  if (result.has_passed) return true;
-  std::unique_ptr<Lane>& own = slot.lanes[record.type];
-  if (!own) own = std::make_unique<Lane>(*this, *record.type, queries_.for_type(*record.type), slot.out);
-  Lane& lane = *own;
-  lane.is_skipping = is_in_turn && state_.left_to_skip() != 0;
-  const size_t start = slot.out.size();
+  const size_t start = result.end = slot.out.size();
+  Lane* found = nullptr;
   try {
-    if (record.kind == Record::kMessage) {
+    if (record.kind == Record::kMessage && !admit(slot, record, result)) return true;
+    result.has_passed = depth_ < Depth::kMessage && needs_.depth == Depth::kNone;
+    if (result.has_passed) return true;
+    found = &lane_for(slot, *record.type);
+  } catch (const Error& error) {
+    if (error.fault() == Fault::kSystem) throw;
+    result.error = std::make_unique<Error>(error);
+    place_in_input(result.error->diagnostic(), input_, record, true);
+    return false;
+  }
+  Lane& lane = *found;
+  lane.is_skipping = is_in_turn && state_.left_to_skip() != 0;
+  try {
+    if (record.kind == Record::kMessage && depth_ < Depth::kMessage) {
+      result.has_passed = lane.stages({record, record.payload, {}, is_in_turn});
+    } else if (record.kind == Record::kMessage) {
+      if (lane.context.query.admits_none) return true;
       lane.decoder.decode(record, [&](std::string_view wire) {
         result.has_passed = lane.stages({record, wire, lane.decoder.reader().start(wire), is_in_turn});
       });
@@ -159,6 +206,7 @@ void RecordLoop::merge_batch(Slot& slot) {
     if (is_large(batch.records[next])) slot.out.spill_to(consumer_.overflow());
     process(slot, batch.records[next], true);
     slot.out.spill_to(nullptr);
+    slot.unpacked = Buffer();
     merge_results(slot, next);
   }
   losses_ = batch.losses;
@@ -176,6 +224,7 @@ void RecordLoop::merge_results(Slot& slot, size_t first) {
   for (size_t i = 0; i < slot.results.size() && !is_stopped_; ++i) {
     Result& result = slot.results[i];
     const Record& record = slot.batch.records[first + i];
+    if (result.has_type && input_.classifier != nullptr) meet(*record.type);
     if (!result.warnings.empty()) consumer_.settle(false);
     for (Warning& warning : result.warnings) state_.warn(std::move(warning));
     if (result.has_passed && state_.left_to_skip() == 0)
@@ -186,10 +235,20 @@ void RecordLoop::merge_results(Slot& slot, size_t first) {
     is_stopped_ = is_stopped_ || state_.left_to_admit() == 0;
   }
   consumer_.settle(false);
-  for (const auto& [type, lane] : slot.lanes) lane->worker->hand_over();
+  for (const auto& [type, lane] : slot.lanes) {
+    if (lane) lane->worker->hand_over();
+  }
   state_.reporter().progress.records += slot.results.size();
   slot.results.clear();
   slot.out.clear();
+}
+
+void RecordLoop::meet(const RecordType& type) {
+  if (!met_.insert(&type).second) return;
+  queries_.meet(type);
+  if (type.warning.empty() || (input_.classifier != nullptr && !state_.is_new(type.warning))) return;
+  consumer_.settle(false);
+  state_.warn({{}, {.cause = type.warning}});
 }
 
 void RecordLoop::take_damage(Error& error) {
@@ -213,6 +272,8 @@ void RecordLoop::finish() {
   input_.bytes.cancel();
   pool_.reset();
   naming_input(input_.name, [&] { input_.bytes.require_intact(); });
+  consumer_.settle(false);
+  for (const Error& fault : source_->finish()) state_.error(fault.diagnostic());
   if (!selection_.keep_going || needs_.shown_damage || damaged_ == 0 ||
       (!input_.is_stream() && input_.format->is_binary))
     return;

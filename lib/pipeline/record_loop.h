@@ -39,7 +39,10 @@ class RecordLoop {
 
   OrderedPool::Claim claim(Slot& slot);
   void work(Slot& slot);
-  bool process(Slot& slot, const Record& record, bool is_in_turn);
+  bool process(Slot& slot, Record& record, bool is_in_turn);
+  bool admit(Slot& slot, Record& record, Result& result) const;
+  Lane& lane_for(Slot& slot, const RecordType& type);
+  void meet(const RecordType& type);
   bool salvage(Lane& lane, const Record& record, const Error& error) const;
   void merge_batch(Slot& slot);
   void merge_results(Slot& slot, size_t first);
@@ -54,10 +57,12 @@ class RecordLoop {
   RunState& state_;
   const RecordSelection& selection_;
   const RecordConsumer::Needs needs_;
+  const RecordConsumer::Depth depth_;
   std::unique_ptr<RecordSource> source_;
   Batcher batcher_;
   std::vector<Slot> slots_;
   std::optional<OrderedPool> pool_;
+  std::set<const RecordType*> met_;
   bool is_stopped_ = false;
   uint64_t damaged_ = 0;
   RecordSource::Losses losses_;

@@ -31,6 +31,9 @@ class RunState {
   void warn(Warning warning);
   void warn_all(Warnings& warnings);
   void error(Diagnostic diagnostic);
+  // True the first time in the run for each warning about a type.
+  bool is_new(const std::string& warning) { return said_.insert(warning).second; }
+
   bool has_failed() const { return has_failed_; }
 
  private:
@@ -38,6 +41,7 @@ class RunState {
   Reporter& reporter_;
   std::string input_;
   std::set<Subject> warned_;
+  std::set<std::string> said_;
   std::vector<std::shared_ptr<const Schema>>
       schemas_;  // kept, since subjects are told apart by their types' addresses
   uint64_t passed_ = 0;

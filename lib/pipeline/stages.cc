@@ -21,7 +21,7 @@ Stage hidden_filter(const WorkerContext& context, const Stage& next) {
   return [&context, state, next](const DecodedRecord& decoded) {
     const Value expanded = state->expansion->unpack(context.reader, decoded.wire, state->scratch);
     for (const Condition& condition : context.query.hidden_conditions) {
-      if (!condition.holds(context.reader, *context.type.message, expanded)) return false;
+      if (!condition.holds(context.reader, decoded.record, expanded)) return false;
     }
     context.reader.use(nullptr);
     return next(with_message(decoded, context.reader.start(decoded.wire)));
@@ -39,7 +39,7 @@ Stage expander(const WorkerContext& context, const Stage& next) {
 Stage filter(const WorkerContext& context, const Stage& next) {
   return [&context, next](const DecodedRecord& decoded) {
     for (const Condition& condition : context.query.conditions) {
-      const bool holds = condition.holds(context.reader, *context.type.message, decoded.message);
+      const bool holds = condition.holds(context.reader, decoded.record, decoded.message);
       warn_of_other_type(context, true);
       if (!holds) return false;
     }
@@ -53,7 +53,7 @@ Stage projector(const WorkerContext& context, const Stage& next) {
     Reader& reader = context.reader;
     Buffer& projected = state->scratch;
     projected.clear();
-    project(projected, reader, *context.type.message, decoded.message, context.query.selected);
+    project(projected, reader, decoded.record, decoded.message, context.query.selected);
     warn_of_other_type(context, !projected.empty());
     // Whether the type fits is judged by the record, not by what is left of it.
     const Reader::Tally tally = reader.tally();

@@ -3,10 +3,12 @@
 // share one.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <vector>
 
 #include "format/codec.h"
+#include "query/origin.h"
 #include "query/path_set.h"
 
 namespace pbtool {
@@ -41,10 +43,16 @@ class CompiledPath {
   CompiledPath(const Path& path, const MessageType& root, const Schema& schema,
                const EmbeddedTypes& embedded_types);
 
-  // A chain of names, such as metadata.name, for messages of any type.
+  // A chain of names, such as metadata.name, for messages of any type. With no names it matches nothing.
   explicit CompiledPath(std::string_view names);
 
   const std::string& text() const { return text_; }
+
+  // nullptr unless it starts with @.
+  const OriginPath* origin() const { return origin_; }
+
+  // Has `flag` set when the path first finds something in a record.
+  void report_matches_to(std::atomic<bool>& flag) { has_matched_ = &flag; }
   std::span<const PathAtom> atoms() const { return atoms_.atoms(); }
 
   // The fields that the path can end at: a stand-in if it leads into JSON or to an unknown field.
@@ -67,12 +75,18 @@ class CompiledPath {
   void find(Reader& reader, const MessageType& type, const Value& message, const Visit& visit) const;
   void find(Tree& tree, const Item& item, const VisitItem& visit) const;
 
+  // The same from the top of a record, where the path may also be one of its origin.
+  void find(Reader& reader, const Record& record, const Value& message, const Visit& visit) const;
+  void find_origin(const Record& record, const Visit& visit) const;
+
  private:
   explicit CompiledPath(std::span<const PathAtom> atoms) { atoms_.add(atoms); }
   void fit(std::vector<PathAtom>& atoms, const MessageType& root, const Schema& schema,
            const EmbeddedTypes& embedded_types);
 
   std::string text_;
+  const OriginPath* origin_ = nullptr;
+  std::atomic<bool>* has_matched_ = nullptr;
   PathSet atoms_;
   std::vector<const Field*> ends_;
   std::vector<ExactStep> exact_steps_;

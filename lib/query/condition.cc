@@ -74,12 +74,22 @@ void Condition::parse_comparison(std::string_view rest) {
   }
 }
 
-bool Condition::holds(Reader& reader, const MessageType& type, const Value& message) const {
+bool Condition::holds(Reader& reader, const Record& record, const Value& message) const {
   bool found = false;
-  path_.find(reader, type, message, [&](const Match& match) {
-    match.for_each_value([&](const Field& field, const Value& value) {
-      found = found || (operator_ == Operator::kPresent ? match.anchor != nullptr : passes(field, value));
-    });
+  path_.find(reader, record, message, [&](const Match& match) { found = found || passes(match); });
+  return found;
+}
+
+bool Condition::holds_for_origin(const Record& record) const {
+  bool found = false;
+  path_.find_origin(record, [&](const Match& match) { found = passes(match); });
+  return found;
+}
+
+bool Condition::passes(const Match& match) const {
+  bool found = false;
+  match.for_each_value([&](const Field& field, const Value& value) {
+    found = found || (operator_ == Operator::kPresent ? match.anchor != nullptr : passes(field, value));
   });
   return found;
 }

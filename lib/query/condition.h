@@ -20,12 +20,17 @@ class Condition {
   // The path that a condition starts with.
   static std::string path_in(std::string_view text) { return take_path(text).text; }
   // True if any value that the path leads to passes.
-  bool holds(Reader& reader, const MessageType& type, const Value& message) const;
+  bool holds(Reader& reader, const Record& record, const Value& message) const;
+  bool holds_for_origin(const Record& record) const;
+
+  CompiledPath& path() { return path_; }
+  const CompiledPath& path() const { return path_; }
 
  private:
   enum class Operator : uint8_t { kPresent, kEqual, kNotEqual, kAtMost, kAtLeast, kLess, kGreater, kMatches };
 
   void parse_comparison(std::string_view rest);
+  bool passes(const Match& match) const;
   bool passes(const Field& field, const Value& value) const;
 
   CompiledPath path_;

@@ -34,7 +34,7 @@ bool ask_for_expansion(const std::vector<std::string>& paths, const MessageType&
 TypeAssignment::TypeAssignment(const std::string& text, const Schema& schema) {
   std::string_view rest = text;
   path = take_path(rest);
-  if (!rest.starts_with('=') || trim(rest.substr(1)).empty())
+  if (is_origin_path(text) || !rest.starts_with('=') || trim(rest.substr(1)).empty())
     fail(format("--as takes PATH=TYPE, not {}", quote(text)));
   type = &schema.message(trim(rest.substr(1)));
 }

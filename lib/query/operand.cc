@@ -40,8 +40,8 @@ void Operand::require_fit(const Field& field) const {
          "name one of its fields, or give the path alone to test for presence");
   }
   if (!fits && field.domain != Domain::kEnum) {
-    fail(format("{} holds {} values, and {} is not one", field.name, facts_of(field.kind).name,
-                quote(literal_.text)));
+    fail(format("{} holds {} values, and {} is not one", field.name.empty() ? "it" : field.name,
+                facts_of(field.kind).name, quote(literal_.text)));
   }
 }
 

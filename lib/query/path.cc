@@ -20,6 +20,7 @@ class PathParser {
   Path parse() {
     Path path;
     const char* start = rest_.data();
+    if (take('@')) return {format("@{}", take_while(is_word)), {}};
     // A dot in front is how jq writes it, and a dot alone is the whole message.
     if (take('.') && (rest_.empty() || rest_[0] == '=')) return {".", {}};
     do {

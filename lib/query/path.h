@@ -32,7 +32,7 @@ struct Step {
 
 struct Path {
   std::string text;
-  std::vector<Step> steps;  // none for ".", the whole message
+  std::vector<Step> steps;  // none for ".", the whole message, and for an origin such as @key
 };
 
 // Takes a path off the front of `text`, stopping where it cannot go on.

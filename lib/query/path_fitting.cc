@@ -168,6 +168,12 @@ const Field* find_member(const Field& list, std::string_view names) {
 CompiledPath::CompiledPath(const Path& path, const MessageType& root, const Schema& schema,
                            const EmbeddedTypes& embedded_types)
     : text_(path.text) {
+  if (is_origin_path(text_)) {
+    origin_ = &origin_path_named(text_);
+    ends_ = {&origin_->field()};
+    atoms_.add({});
+    return;
+  }
   if (path.steps.empty()) fail("the path . is the whole message", "name a field");
   std::vector<PathAtom> atoms = atoms_of(path);
   try {

@@ -4,6 +4,7 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <set>
 
 #include "framing/record.h"
 #include "query/condition.h"
@@ -20,7 +21,12 @@ struct QueryOptions {
 };
 
 struct Query {
+  // A path that fits no field is noted in `misfits`, and matches nothing.
   Query(const QueryOptions& options, const MessageType& type, const Schema& schema);
+
+  // By the option's text, in the order in which they were compiled.
+  std::vector<std::pair<std::string, Error>> misfits;
+  bool admits_none = false;  // since a condition is among them
 
   // Conditions on values that only --expand shows, while the output is not expanded.
   std::optional<Expansion> hidden_values;
@@ -38,17 +44,45 @@ struct Query {
 
 class QueryCache {
  public:
-  explicit QueryCache(QueryOptions options) : options_(std::move(options)) {}
+  // Throws for a path that is invalid whatever the type.
+  explicit QueryCache(QueryOptions options);
 
   const QueryOptions& options() const { return options_; }
 
-  // Any thread may call this. It throws if a path fits no field.
+  // Whether any path leads into the payload, and whether any is @type.
+  bool reads_payloads() const { return reads_payloads_; }
+  bool reads_types() const { return reads_types_; }
+
+  // Tests the conditions on the origin: those that need the record's type, or the others.
+  bool admits_origin(const Record& record, bool with_type) const;
+
+  // Any thread may call this.
   const Query& for_type(const RecordType& type);
 
+  // Throws if a path fits no field of the type.
+  void require_fit(const RecordType& type);
+
+  // Where types may differ, a path has to fit only one of them. Call meet() for each, and at the end
+  // require_some_fit(). That warns of a path which only data without a schema could have had, and none did.
+  void meet(const RecordType& type);
+  void require_some_fit(Reporter& reporter);
+
  private:
+  struct Verdict {
+    std::optional<Error> misfit;
+    bool fits = false;
+    bool may_fit = false;  // in JSON
+  };
+
   QueryOptions options_;
+  std::vector<Condition> origin_conditions_;
+  bool reads_payloads_ = false;
+  bool reads_types_ = false;
+  std::map<std::string, Verdict> verdicts_;  // by the option's text
   std::mutex mutex_;
+  std::map<std::string, std::atomic<bool>> has_matched_;  // in JSON, by the path's text
   std::map<const MessageType*, Query> queries_;
+  std::set<std::shared_ptr<const Schema>> schemas_;  // that those types are of
 };
 
 }  // namespace pbtool

@@ -98,13 +98,14 @@ class Projection {
 
 }  // namespace
 
-void project(Buffer& out, Reader& reader, const MessageType& type, const Value& message,
+void project(Buffer& out, Reader& reader, const Record& record, const Value& message,
              std::span<const CompiledPath> paths) {
   Projection projection(out, reader);
   for (const CompiledPath& path : paths) {
-    path.find(reader, type, message, [&](const Match& match) { projection.keep(match); });
+    if (path.origin() == nullptr)
+      path.find(reader, record, message, [&](const Match& match) { projection.keep(match); });
   }
-  projection.write(type, message);
+  projection.write(*record.type->message, message);
 }
 
 }  // namespace pbtool

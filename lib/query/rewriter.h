@@ -9,7 +9,7 @@
 namespace pbtool {
 
 // Appends wire bytes of the same type.
-void project(Buffer& out, Reader& reader, const MessageType& type, const Value& message,
+void project(Buffer& out, Reader& reader, const Record& record, const Value& message,
              std::span<const CompiledPath> paths);
 
 }  // namespace pbtool

@@ -194,6 +194,24 @@ void CompiledPath::find(Reader& reader, const MessageType& type, const Value& me
   PathWalk(atoms_, tree, visit).enter(type, message, 0, true);
 }
 
+void CompiledPath::find(Reader& reader, const Record& record, const Value& message,
+                        const Visit& visit) const {
+  if (origin_ != nullptr) return find_origin(record, visit);
+  if (has_matched_ == nullptr || *has_matched_) return find(reader, *record.type->message, message, visit);
+  find(reader, *record.type->message, message, [&](const Match& match) {
+    *has_matched_ = true;
+    visit(match);
+  });
+}
+
+void CompiledPath::find_origin(const Record& record, const Visit& visit) const {
+  std::string scratch;
+  if (const std::optional<Value> value = origin_->value_in(record, scratch))
+    visit({.field = &origin_->field(),
+           .value = *value,
+           .anchor = origin_->is_absent(*value) ? nullptr : value->data});
+}
+
 void CompiledPath::find(Tree& tree, const Item& item, const VisitItem& visit) const {
   const Item start = tree.look_inside(item);
   const Visit visit_match = [&](const Match& match) {

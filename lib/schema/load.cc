@@ -94,8 +94,9 @@ class Loader {
   }
 
   void add_file(const std::string& path) {
+    constexpr size_t kLongestHeader = 16;
     Input input = Input::open(path);
-    const Compression* compression = compression_by_header(input.peek(kCompressionHeader));
+    const Compression* compression = compression_by_header(input.peek(kLongestHeader));
     if (compression != nullptr && compression->header_evidence != Compression::kWeak)
       input = decompressed(std::move(input), *compression);
     const std::string_view bytes = input.read_all(Limits());

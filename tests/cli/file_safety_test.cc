@@ -56,7 +56,7 @@ TEST_CASE("an output holds what its name promises") {
   shell.out(
       "test ! -e b.tfrecord; pbtool convert a.tfrecord --select features -o b.tfrecord --out-framing "
       "tfrecord");
-  for (const char* ending : {"xz", "bz2", "lz4", "zlib"})
+  for (const char* ending : {"xz", "bz2"})
     CHECK(shell.err(format("pbtool encode $ITEM -o a.{0} || {{ test -e a.{0} || exit 2; }}", ending),
                     kBoltJson) == Has{".gz or .zst"});
   CHECK(shell.out("pbtool encode $ITEM -o a.zstd; head -c 4 a.zstd", kBoltJson) == wire("28 b5 2f fd"));

@@ -95,8 +95,8 @@ TEST_CASE("mistakes in a manifest have their place") {
         Has{"did you mean Deployment?"});
   CHECK(shell.err("pbtool encode", "apiVersion: v1\nkind: Pod\nspec: [\n") == Has{"invalid YAML"});
   CHECK(shell.err("pbtool convert --to json",
-                  "apiVersion: v1\nkind: Pod\n---\napiVersion: v1\nkind: Service\n") ==
-        Has{"one input holds one kind"});
+                  "apiVersion: v1\nkind: Pod\n---\napiVersion: v1\nkind: Service\nspec: {containers: []}\n") ==
+        Has{"<stdin>:6:8"});
 }
 
 TEST_CASE("nothing changes its value or its kind in silence") {
@@ -112,15 +112,38 @@ TEST_CASE("nothing changes its value or its kind in silence") {
   CHECK(shell.run("pbtool decode -t core.v1.ConfigMap", kLease).err ==
         Has{"the data says that it is a \"Lease\""});
   shell.write("lease", kLease);
-  CHECK(shell.err("pbtool encode -o pod; pbtool decode lease pod | pbtool encode --skip 1", kManifest) ==
-        Has{"this record's header names k8s.io.api.core.v1.Pod"});
+  shell.out("pbtool encode -o pod; pbtool decode lease pod | pbtool encode --skip 1 | cmp - pod", kManifest);
+}
+
+TEST_CASE("a manifest of several kinds goes through every command") {
+  const Shell shell;
+  shell.write("all.yaml", kManifest +
+                              "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {a: b}\n"
+                              "---\napiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nsize: 3\n");
+  CHECK(shell.out("pbtool convert all.yaml --to text --select @type") ==
+        "k8s.io.api.core.v1.Pod\nk8s.io.api.core.v1.ConfigMap\nexample.com/v1/Widget\n");
+  CHECK(shell.out("pbtool convert all.yaml --to text --select metadata.name") == "web\nc\nw\n");
+  CHECK(shell.out("pbtool convert all.yaml --to text --select spec.containers.name") == "app\n");
+  CHECK(shell.out("pbtool convert all.yaml --to text --where 'size == 3' --select @index") == "2\n");
+  CHECK(shell.run("pbtool convert all.yaml --to text --select spec.containerz").err == Has{"containers"});
+
+  shell.out("pbtool encode all.yaml --framing varint -o all.bin");
+  CHECK(shell.out("pbtool decode all.bin --framing varint --to json") == shell.out("pbtool convert all.yaml --to json"));
+  shell.out("pbtool decode all.bin --framing varint | pbtool encode --framing varint | cmp - all.bin");
+  shell.out("pbtool diff all.yaml all.bin --framing varint");
+  shell.out("sed 's/a: b/a: c/' all.yaml >other.yaml");
+  CHECK(shell.differences("pbtool diff all.yaml other.yaml") == Has{R"(data["a"])"});
+  CHECK(shell.differences("pbtool check all.yaml other.yaml") == Has{R"(data["a"])"});
+  shell.out("pbtool diff all.yaml other.yaml --ignore data");
+  shell.out("sed 's/ConfigMap/Secret/; s/a: b/a: Yg==/' all.yaml >secret.yaml");
+  CHECK(shell.differences("pbtool diff all.yaml secret.yaml") == Has{"Secret"});
 }
 
 TEST_CASE("what etcdctl prints") {
   const Shell shell;
   CHECK(shell.out("pbtool decode --to json", kLease + "\n") == kLeaseJson);
   CHECK(shell.out("pbtool decode --to json", "/registry/leases/x/a\n" + kLease + "\n") == kLeaseJson);
-  CHECK(shell.err("pbtool decode", "/a\n" + kLease + "\n/b\n" + kLease + "\n") == Has{"one key at a time"});
+  CHECK(shell.err("pbtool decode", "/a\n" + kLease + "\n/b\n" + kLease + "\n") == Has{"-w json"});
   CHECK(shell.err("pbtool decode --to yaml") == Has{"the input is empty"});
   CHECK(shell.err("pbtool decode --to json", "k8s:enc:aescbc:v1:key:\x9f") == Has{"encrypted at rest"});
   CHECK(shell.err("pbtool decode", "/a\nk8s:enc:kms:v2:key:\x9f") ==
@@ -132,12 +155,12 @@ TEST_CASE("what etcdctl prints") {
   CHECK(shell.out("pbtool decode --to yaml", custom) ==
         "apiVersion: example.com/v1\nkind: Widget\nz: 9007199254740993\na: \"<\"\n");
   CHECK(shell.out("pbtool encode", custom) == custom);
-  CHECK(shell.err("pbtool encode --out-framing varint", custom) == Has{"stored as JSON"});
+CHECK(shell.out("pbtool encode --out-framing varint | pbtool decode --framing varint --to json", custom) == custom);
   CHECK(shell.run("pbtool convert --to json", "apiVersion: v1\nkind: POD\n").err == Has{"are not checked"});
   CHECK(shell.out("pbtool inspect", custom) == Has{"stored as JSON"});
   CHECK(shell.err("pbtool inspect --from json", custom) == Has{"stored as JSON"});
-  CHECK(shell.err("pbtool encode", custom + custom) == Has{"a second object"});
-  CHECK(shell.err("pbtool encode --skip 1", custom + kLeaseJson) == Has{"one input holds one kind"});
+  CHECK(shell.err("pbtool encode", custom + custom) == Has{"there are several records"});
+  CHECK(shell.out("pbtool encode --skip 1", custom + kLeaseJson) == kLease);
   for (const std::string slip : {"app/v1", "networking.k8s.io/v7", "networking.k8.io/v1", "v1"})
     CHECK(shell.err("pbtool encode", "apiVersion: " + slip + "\nkind: Ingress\n") == Has{"is not bundled"});
   CHECK(shell.err("pbtool encode", "apiVersion: storage.k8.io/v1\nkind: StorageClass\n") ==

@@ -1,8 +1,8 @@
 // Every reader of records, fed its input whole, split at every byte, and a byte at a time.
+#include "base/crc32c.h"
 #include "base/format.h"
 #include "ecosystem/ecosystem.h"
 #include "framing/confluent.h"
-#include "framing/crc32c.h"
 #include "framing/record_reader.h"
 #include "support/random.h"
 #include "support/shell.h"
@@ -97,7 +97,7 @@ TEST_CASE("gRPC frames may be compressed, and trailers are no records") {
   body[body.size() - 21] = static_cast<char>(0x80);
   const std::string seen = records_in(body, kGrpcFraming.framer);
   CHECK(seen == Has{"[plain][packed]<record 2"});
-  CHECK(seen.ends_with("not with gzip, deflate or zstd>[last]"));
+  CHECK(seen.ends_with("not with gzip, deflate, zstd, lz4 or Snappy>[last]"));
 }
 
 TEST_CASE("Confluent headers") {

@@ -200,8 +200,12 @@ void fuzz_paths(std::string_view input) {
   attempt([&] {
     Warnings warnings;
     Reader reader(schema(), kLimits, UnknownFields::kKeep, warnings);
-    return std::to_string(Condition(path, type, schema(), {}).holds(reader, type, reader.start(input)) ? 1
-                                                                                                       : 0);
+    const RecordType record_type = {nullptr, &type};
+    return std::to_string(
+        Condition(path, type, schema(), {})
+                .holds(reader, {.payload = input, .type = &record_type}, reader.start(input))
+            ? 1
+            : 0);
   });
   if (!print(kBinaryFormat, type, left) || !print(kBinaryFormat, type, right)) return;
   differences(type, left, right);

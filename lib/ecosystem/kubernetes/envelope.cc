@@ -98,11 +98,11 @@ Envelope read_envelope(std::string_view bytes) {
   for (WireField field; !cursor.at_end() && cursor.rest() != "\n" && cursor.rest() != "\r\n";) {
     offset = bytes.size() - cursor.rest().size();
     if (has_object && cursor.rest().starts_with("\n/"))
-      refuse("another value follows it", "get one key at a time, without --prefix");
+      refuse("another value follows it", std::string(kSeveralValuesRemedy));
     if (const WireStatus status = cursor.next(field); status != WireStatus::kOk)
       refuse(cursor.describe(status, field));
     if (field.type != WireType::kLen || field.number > kContentType || (has_object && field.number <= kRaw))
-      refuse("something else follows the object", "if these are several values, get one key at a time");
+      refuse("something else follows the object", std::string(kSeveralValuesRemedy));
     if (field.number == kTypeMeta && !read_type_meta(field.bytes(), envelope.label))
       refuse("its apiVersion and kind are damaged");
     if (field.number == kRaw) envelope.object = field.bytes();

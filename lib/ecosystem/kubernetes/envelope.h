@@ -10,6 +10,9 @@ namespace pbtool {
 
 constexpr std::string_view kEnvelopeMagic = {"k8s\0", 4};
 
+// etcdctl's plain output parts values by newlines, which they hold too.
+constexpr std::string_view kSeveralValuesRemedy = "for several keys, give etcdctl -w json";
+
 struct TypeMeta {
   std::string api_version = {};
   std::string kind = {};

@@ -1,17 +1,11 @@
-// Values as etcdctl prints them: perhaps after a line with their key, and perhaps encrypted or JSON.
+// etcd's keys and values as a container: a snapshot or a member's database, or what etcdctl get prints with
+// -w json or -w protobuf.
 #pragma once
 
-#include "ecosystem/ecosystem.h"
+#include "framing/framing.h"
 
 namespace pbtool {
 
-// Whether the bytes start with a key line, an envelope or an encrypted value.
-bool is_etcd_value(std::string_view bytes);
-
-// Throws for a value that is encrypted at rest, or is CBOR.
-std::optional<StoredValue> find_etcd_value(Input& input, const Framing* framing, const Limits& limits);
-
-// The fields of an envelope, past its key and magic and less etcdctl's newline.
-std::optional<WrappedFields> find_envelope_fields(std::string_view bytes);
+extern const Framing kEtcdFraming;
 
 }  // namespace pbtool

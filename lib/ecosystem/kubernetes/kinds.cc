@@ -88,15 +88,20 @@ TypeMeta label_of(const MessageType& type) {
 }
 
 TypeMeta peek_label(JsonLexer& lexer, const Limits& limits) {
-  TypeMeta label;
-  if (lexer.peek() != '{') return label;
+  if (lexer.peek() != '{') return {};
   const char* start = lexer.token();
+  TypeMeta label = read_label(lexer, limits);
+  lexer.rewind(start);
+  return label;
+}
+
+TypeMeta read_label(JsonLexer& lexer, const Limits& limits) {
+  TypeMeta label;
   lexer.for_each_member([&](std::string_view key) {
     std::string* part = key == "apiVersion" ? &label.api_version : key == "kind" ? &label.kind : nullptr;
     if (part == nullptr || lexer.peek() != '"') return lexer.skip_value(limits, 2 * limits.max_depth);
     *part = lexer.string("");
   });
-  lexer.rewind(start);
   return label;
 }
 

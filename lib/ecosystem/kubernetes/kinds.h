@@ -23,4 +23,7 @@ TypeMeta label_of(const MessageType& type);
 // The apiVersion and kind of the object that comes next, as far as it has them. The lexer stays where it was.
 TypeMeta peek_label(JsonLexer& lexer, const Limits& limits);
 
+// The same, but it checks the object and steps over it.
+TypeMeta read_label(JsonLexer& lexer, const Limits& limits);
+
 }  // namespace pbtool

@@ -1,42 +1,24 @@
 // Recognises Kubernetes data: an envelope or a watch, a manifest, or text format that came out of an
 // envelope.
-#include "base/ascii.h"
 #include "base/format.h"
-#include "base/quote.h"
-#include "base/source_text.h"
 #include "base/utf8.h"
 #include "ecosystem/ecosystem.h"
 #include "ecosystem/kubernetes/envelope.h"
 #include "ecosystem/kubernetes/etcd.h"
+#include "ecosystem/kubernetes/etcd_value.h"
 #include "ecosystem/kubernetes/kinds.h"
 #include "ecosystem/kubernetes/layout.h"
-#include "ecosystem/kubernetes/shape.h"
-#include "format/yaml/to_json.h"
+#include "ecosystem/kubernetes/record_types.h"
 
 namespace pbtool {
 namespace {
 
-constexpr std::string_view kEnvelopeHeader = "k8s-envelope";
-
 Identity identity_of(const InputClues& clues, const MessageType& type, const Framing& framing,
                      const TypeMeta& label) {
-  Identity identity = {{.schema = nullptr,
-                        .message = &type,
-                        .shape = std::make_shared<KubernetesShape>(clues.schema, type, label)},
-                       &framing};
-  RecordType& own = identity.type;
-  if (!label.kind.empty() || !label.api_version.empty() ||
-      (&framing == &kEnvelopeFraming && clues.format.is_binary))
-    own.attributes = label.attributes();
-  if (&framing == &kWatchFraming) own.text_header = format("# {}: watch\n", kEnvelopeHeader);
-  if (&framing != &kEnvelopeFraming) return identity;
-  if (own.is_known() && !label.kind.empty() && last_part(type.full_name) != label.kind)
-    own.warning =
-        format("the data says that it is a {}, but it is read as {}", quote(label.kind), type.full_name);
-  if (own.is_known()) own.text_header = format("# proto-message: {}\n", type.full_name);
-  own.title = format("{} {}", label.api_version, label.kind);
-  if (printable_line(own.title) != own.title) fail("the envelope's apiVersion or kind is not text");
-  own.text_header += format("{}\n", trim(format("# {}: {}", kEnvelopeHeader, own.title)));
+  Identity identity = {
+      (&framing == &kEnvelopeFraming ? enveloped_type : shaped_type)(clues.schema, type, label), &framing};
+  if (&framing == &kEnvelopeFraming && clues.format.is_binary) identity.type.attributes = label.attributes();
+  if (&framing == &kWatchFraming) identity.type.text_header = format("# {}: watch\n", kEnvelopeHeader);
   return identity;
 }
 
@@ -51,89 +33,81 @@ Identity watch(const InputClues& clues) {
   return identity_of(clues, type, &clues.framing == &kNoFraming ? kWatchFraming : clues.framing, {});
 }
 
-// Custom resources have no message. As a RawExtension, their JSON comes out as it went in.
-Identity stored_as_json(const InputClues& clues) {
-  Identity identity = identity_of(clues, clues.schema.message(kRawExtension), kNoFraming, {});
-  identity.type.is_json_only = true;
-  return identity;
+// The first object of some text, after which others may have other kinds.
+Identity first_object(const InputClues& clues, RecordType type) {
+  const Framing& own = type.is_json_only ? kNoFraming : kEnvelopeFraming;
+  if (!type.is_json_only) type.wrapping = &kEnvelopeFraming;
+  return {std::move(type), &clues.framing == &kNoFraming ? &own : &clues.framing,
+          make_manifest_classifier(clues)};
 }
 
-// Only a custom resource is stored as JSON. With a label, a later object of another kind is refused, since
-// that one might need an envelope.
-void prepare_binary_output(RecordType& type, const Framing& framing) {
+// Only a custom resource is stored as JSON. Any other kind might need an envelope.
+void check_binary_output(const RecordType& type) {
   const TypeMeta label = TypeMeta::of(type.attributes);
-  if (!type.is_json_only || label.kind.empty()) return;
-  if (!is_custom_resource(*type.schema, label) || &framing != &kNoFraming) require_kind(*type.schema, label);
-  type.shape = std::make_shared<KubernetesShape>(*type.schema, *type.message, label);
-}
-
-// Most manifests have these two on plain lines of their own, and need not be parsed whole to find them.
-std::string_view label_lines(std::string_view yaml, std::string& lines) {
-  size_t found = 0;
-  for (const std::string_view line : split(yaml, '\n')) {
-    const std::string_view value = trim(line.substr(line.find(' ') + 1));
-    if (!line.starts_with("apiVersion: ") && !line.starts_with("kind: ")) continue;
-    if (value.empty() || !is_letter(value[0])) return yaml;
-    lines += format("{}\n", line);
-    ++found;
-  }
-  return found == 2 ? lines : yaml;
+  if (type.is_json_only && type.format == nullptr && !label.kind.empty() &&
+      !is_custom_resource(*type.schema, label))
+    require_kind(*type.schema, label);
 }
 
 std::optional<Identity> identify_manifest(const InputClues& clues) {
-  std::string_view text = clues.first_record();
+  const std::string_view text = clues.first_record();
   std::string json;
   TypeMeta label;
   bool is_event = false;
-  bool is_etcd_listing = false;
   JsonLexer lexer;
   try {
-    if (&clues.format != &kJsonFormat)
-      text = json = yaml_to_json(label_lines(checked_text(text), json), clues.limits).json;
-    lexer.start(text);
+    lexer.start(json_with_label(text, clues.format, clues.limits, json));
     label = peek_label(lexer, clues.limits);
     if (label.kind.empty() && lexer.peek() == '{') {
       lexer.for_each_member([&](std::string_view key) {
-        is_etcd_listing = is_etcd_listing || key == "kvs";
         is_event = is_event || (key == "object" && !peek_label(lexer, clues.limits).kind.empty());
         lexer.skip_value(clues.limits, 2 * clues.limits.max_depth);
       });
     }
   } catch (const Error&) {
     // It cannot be read as anything, and the parser will say where.
-    return clues.type == nullptr ? std::optional(stored_as_json(clues)) : std::nullopt;
+    return clues.type == nullptr ? std::optional(Identity{json_type(clues.schema, {}), &kNoFraming})
+                                 : std::nullopt;
   }
   if (is_event) return watch(clues);
-  if (is_etcd_listing && clues.type == nullptr) {
-    fail("this is etcdctl's JSON, which holds each value as base64",
-         "leave out -w json, or pass it through: jq -r '.kvs[0].value' | pbtool decode --from base64");
-  }
   const bool is_discovery = label.kind.starts_with("API") && find_kind(clues.schema, label) != nullptr;
   if (label.kind.empty() || (label.api_version.empty() && !is_discovery)) return std::nullopt;
-  if (clues.type != nullptr || find_kind(clues.schema, label) != nullptr) return labelled(clues, label);
-  Identity identity = stored_as_json(clues);
-  identity.type.attributes = label.attributes();
-  if (!is_custom_resource(clues.schema, label))
-    identity.type.warning = format("the kind {} of {} is not bundled, so its fields are not checked",
-                                   quote(label.kind), quote(label.api_version));
-  return identity;
+  return clues.type != nullptr ? labelled(clues, label)
+                               : first_object(clues, manifest_type(clues.schema, label));
+}
+
+// Whether the records of a binary stream are what a store holds.
+bool holds_stored_values(const InputClues& clues) {
+  if (!clues.framing.holds_many || clues.type == &MessageType::schemaless()) return false;
+  if (&clues.framing == &kEtcdFraming) return true;
+  if (clues.framing.container != nullptr) return false;
+  const std::string_view first = clues.first_record();
+  return is_etcd_value(first) || (!clues.is_type_given && starts_as_json_object(first));
 }
 
 std::optional<Identity> identify(const InputClues& clues) {
   if (&clues.framing == &kWatchFraming) return watch(clues);
   const bool is_enveloped = &clues.framing == &kEnvelopeFraming;
   if (clues.format.is_binary) {
+    if (holds_stored_values(clues))
+      return Identity{{nullptr, clues.is_type_given ? clues.type : &MessageType::schemaless()},
+                      &clues.framing,
+                      make_value_classifier(clues)};
     if (is_enveloped && is_envelope(clues.first_record()))
       return labelled(clues, read_envelope(clues.first_record()).label);
   } else if (clues.format.has_comment_header) {
     if (const auto words = clues.header.others.find(kEnvelopeHeader); words != clues.header.others.end()) {
       if (words->second == "watch") return watch(clues);
-      // A word alone is a kind if it starts with a capital, and otherwise a version.
-      const size_t lone_end = is_upper(words->second[0]) ? 0 : words->second.size();
-      const size_t space = words->second.find(' ') != std::string::npos ? words->second.find(' ') : lone_end;
-      return labelled(clues, {.api_version = words->second.substr(0, space),
-                              .kind = std::string(trim(words->second.substr(space)))});
+      const TypeMeta label = label_in_header(words->second);
+      if (clues.is_type_given) return labelled(clues, label);
+      return first_object(
+          clues,
+          enveloped_type(clues.schema,
+                         clues.type != nullptr ? *clues.type : require_kind(clues.schema, label), label));
     }
+    // Text format has what is stored as JSON as it is.
+    if (clues.type == nullptr && trim(clues.first_record()).starts_with('{'))
+      return first_object(clues, json_type(clues.schema, {}));
   } else if (clues.type == nullptr || clues.is_forced || is_enveloped) {
     if (std::optional<Identity> identity = identify_manifest(clues)) return identity;
   }
@@ -187,13 +161,15 @@ std::optional<EmbeddedMessage> open_envelope(const Schema& schema, std::string_v
 
 const Ecosystem& kubernetes_ecosystem() {
   static constexpr const Framing* kFramings[] = {&kEnvelopeFraming, &kWatchFraming};
+  static constexpr const Framing* kContainers[] = {&kEtcdFraming};
   static constexpr Ecosystem kRow = {.dialect = "k8s",
                                      .header_key = kEnvelopeHeader,
                                      .framings = kFramings,
+                                     .containers = kContainers,
                                      .find_signature = signature_in,
                                      .find_stored_value = find_etcd_value,
                                      .identify = identify,
-                                     .prepare_binary_output = prepare_binary_output,
+                                     .check_binary_output = check_binary_output,
                                      .find_wrapped_fields = find_envelope_fields,
                                      .add_traits = add_traits,
                                      .document_kind = kubernetes_document_kind,

@@ -64,7 +64,7 @@ class KubernetesParser final : public Parser {
       return;
     fail(format("this is a {} of {}, but the input's type is {} of {}", label.kind, label.api_version,
                 shape_.label.kind, shape_.label.api_version),
-         "one input holds one kind: give the others as files of their own");
+         "without --type, each object is read as its own kind");
   }
 
   // Fills the open message from the value that comes next or, if there is none, with what Go writes for a

@@ -37,7 +37,7 @@ class JsonPrinter final : public Printer {
   }
 
   void print_scalar(const Field& field, const Value& value) override {
-    print_value(field, value);
+    &field == &count_field() ? out_.append(std::to_string(value.bits)) : print_value(field, value);
     out_.push('\n');
   }
 

@@ -5,6 +5,7 @@
 #include "base/ascii.h"
 #include "base/block.h"
 #include "base/format.h"
+#include "base/source_text.h"
 #include "base/utf8.h"
 
 namespace pbtool {
@@ -75,10 +76,54 @@ class JsonSplitter final : public Framer {
   std::string open_;  // the brackets that are not closed yet
 };
 
+// Steps over an array's brackets and commas, and leaves the values to a JsonSplitter.
+class ElementSplitter final : public Framer {
+ public:
+  std::optional<Frame> next(std::string_view window, bool complete) override {
+    if (window.empty()) {
+      if (complete && place_ != kOutside) fail("truncated: the data ends inside an array");
+      return std::nullopt;
+    }
+    const char c = window[0];
+    if (is_space(c) || (place_ == kOutside && c != '[')) return values_.next(window, complete);
+    if (place_ == kOutside) return punctuation(kAtStart);
+    if (c == ']' && place_ != kAfterComma) return punctuation(kOutside);
+    if (c == ',' && place_ == kAfterValue) return punctuation(kAfterComma);
+    if (place_ == kAfterValue || c == ']' || c == ',')
+      fail(format("expected {}, found {}", place_ == kAfterValue ? R"("," or "]")" : "a value",
+                  describe_character(window)));
+    const std::optional<Frame> frame =
+        c == '{' || c == '[' || c == '"' ? values_.next(window, complete) : bare_value(window, complete);
+    if (frame) place_ = kAfterValue;
+    return frame;
+  }
+
+ private:
+  enum Place : uint8_t { kOutside, kAtStart, kAfterValue, kAfterComma };
+
+  Frame punctuation(Place next_place) {
+    place_ = next_place;
+    return {.size = 1, .is_record = false};
+  }
+
+  static std::optional<Frame> bare_value(std::string_view window, bool complete) {
+    const std::string_view value = window.substr(0, window.find_first_of(",] \t\r\n"));
+    if (value.size() == window.size() && !complete) return std::nullopt;
+    return Frame{.size = value.size(), .payload = value};
+  }
+
+  JsonSplitter values_;
+  Place place_ = kOutside;
+};
+
 }  // namespace
 
 std::unique_ptr<Framer> make_json_splitter(const Limits& /*limits*/) {
   return std::make_unique<JsonSplitter>();
+}
+
+std::unique_ptr<Framer> make_json_element_splitter(const Limits& /*limits*/) {
+  return std::make_unique<ElementSplitter>();
 }
 
 }  // namespace pbtool

@@ -10,4 +10,7 @@ namespace pbtool {
 // A value that is broken ends where the next must begin, so that its error is its own.
 std::unique_ptr<Framer> make_json_splitter(const Limits& limits);
 
+// Likewise, but each element of an array at the top level is a record.
+std::unique_ptr<Framer> make_json_element_splitter(const Limits& limits);
+
 }  // namespace pbtool

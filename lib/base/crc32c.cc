@@ -1,4 +1,4 @@
-#include "framing/crc32c.h"
+#include "base/crc32c.h"
 
 #include <array>
 #include <cstring>
