@@ -2,11 +2,11 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <pthread.h>
 #include <algorithm>
 #include <csignal>
 #include <new>
 #include <string_view>
-#include <pthread.h>
 
 #include "command.h"
 #include "console.h"

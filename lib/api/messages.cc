@@ -39,11 +39,11 @@ Differences differences_of(std::array<ProbedInput, 2> inputs, const ReadOptions&
   comparison.require_fit();
   Differences found;
   comparison.run([&](const Difference& difference) {
-    const auto json = [&](const Item* item) {
-      return item != nullptr ? comparison.values().json(*item) : "";
+    const auto json = [&](const Item* item, Side side) {
+      return item != nullptr ? comparison.values().json(*item, side) : "";
     };
     found.changes.push_back({std::string(kOpNames[difference.op]), std::string(difference.path),
-                             json(difference.left), json(difference.right)});
+                             json(difference.left, kLeft), json(difference.right, kRight)});
     found.text += difference_text(difference, comparison.values(), {});
   });
   comparison.require_fit();

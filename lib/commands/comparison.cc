@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <future>
+#include <map>
 
 #include "base/format.h"
 #include "commands/commands.h"
@@ -172,19 +173,17 @@ Comparison::Comparison(std::array<ProbedInput, 2> inputs, std::array<ReadOptions
     : reporter_(reporter),
       options_(std::move(options)),
       inputs_(checked(std::move(inputs))),
-      rules_(compare, *inputs_[kLeft].type.message, *inputs_[kLeft].type.schema) {
-  show_values_of(inputs_[kLeft].type);
+      rules_(compare, *inputs_[kLeft].type.message, *inputs_[kLeft].type.schema),
+      values_(*inputs_[kLeft].type.schema, options_[kLeft].limits, options_[kLeft].unknown_fields()) {
+  show_values_of(inputs_[kLeft].type, inputs_[kRight].type);
 }
 
 // A type without a shape of its own is shown in the other side's.
-void Comparison::show_values_of(const RecordType& type) {
-  const RecordType& other = inputs_[kRight].type;
-  const JsonShape* shape =
-      (type.shape == nullptr && other.message == type.message ? other : type).shape.get();
-  values_ = &values_by_shape_
-                 .try_emplace(shape, *inputs_[kLeft].type.schema, options_[kLeft].limits, shape,
-                              options_[kLeft].unknown_fields())
-                 .first->second;
+void Comparison::show_values_of(const RecordType& left, const RecordType& right) {
+  const JsonShape* shared = (left.shape != nullptr ? left : right).shape.get();
+  values_.use_shapes(left.message == right.message
+                         ? std::array{shared, shared}
+                         : std::array<const JsonShape*, 2>{left.shape.get(), right.shape.get()});
 }
 
 void Comparison::require_fit() const {
@@ -261,11 +260,11 @@ void Comparison::run(const Comparer::Report& report) {
   Comparer comparer(
       *inputs_[kLeft].type.schema, options_[kLeft].limits, options_[kLeft].unknown_fields(), rules_,
       [&](const Difference& difference) {
-        const bool is_left = difference.left_record || !difference.right_record;
-        const Backlog& side = is_left ? left : right;
-        if (may_differ && !side.types().empty())
-          show_values_of(
-              *side.message((is_left ? difference.left_record : difference.right_record).value_or(0)).type);
+        const auto type_of = [&](const Backlog& side, std::optional<uint64_t> record) -> const RecordType& {
+          return record ? *side.message(*record).type : side.first_type();
+        };
+        if (may_differ)
+          show_values_of(type_of(left, difference.left_record), type_of(right, difference.right_record));
         report(difference);
       });
   if (options_[kLeft].as_given && !inputs_[kLeft].format->is_binary) comparer.take_left_as_given();
@@ -280,7 +279,7 @@ void Comparison::run(const Comparer::Report& report) {
       reporter_.progress.records += left_done;
     }
   }
-  show_values_of(inputs_[kLeft].type);
+  show_values_of(inputs_[kLeft].type, inputs_[kRight].type);
   if (!rules_.is_ignored(root) && left.has_one_type() && right.has_one_type())
     compare_attributes(left.queue().attributes(), right.queue().attributes(), rules_, report);
   if (const std::optional<std::string>& path = comparer.capped_path()) {

@@ -23,7 +23,7 @@ class Comparison {
   const ReadOptions& options(Side side) const { return options_[side]; }
   const Rules& rules() const { return rules_; }
   // For the records of the difference that is being reported.
-  ValueText& values() { return *values_; }
+  ValueText& values() { return values_; }
 
   // Throws for an option that fits no field. Where the types may differ, only run() can tell.
   void require_fit() const;
@@ -34,14 +34,13 @@ class Comparison {
  private:
   std::array<ProbedInput, 2> checked(std::array<ProbedInput, 2> inputs) const;
 
-  void show_values_of(const RecordType& type);
+  void show_values_of(const RecordType& left, const RecordType& right);
 
   Reporter& reporter_;
   std::array<ReadOptions, 2> options_;
   std::array<ProbedInput, 2> inputs_;
   Rules rules_;
-  std::map<const JsonShape*, ValueText> values_by_shape_;
-  ValueText* values_ = nullptr;
+  ValueText values_;
   bool has_run_ = false;
 };
 

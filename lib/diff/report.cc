@@ -31,7 +31,8 @@ class ReportEntry {
     if (difference_.op == Difference::kChanged)
       return laid_out(values_.contrast(*difference_.left, *difference_.right, room_));
     const bool is_added = difference_.op == Difference::kAdded;
-    const std::string value = values_.brief(is_added ? *difference_.right : *difference_.left, room_);
+    const std::string value =
+        is_added ? values_.brief(*difference_.right, room_, kRight) : values_.brief(*difference_.left, room_);
     return laid_out({is_added ? "" : value, is_added ? value : ""});
   }
 
@@ -173,7 +174,7 @@ void append_difference_json(Buffer& out, const Difference& difference, ValueText
     add("right", std::to_string(difference.to));
   } else {
     add("left", difference.left != nullptr ? values.json(*difference.left) : "null");
-    add("right", difference.right != nullptr ? values.json(*difference.right) : "null");
+    add("right", difference.right != nullptr ? values.json(*difference.right, kRight) : "null");
   }
   json.close('}');
   out.push('\n');

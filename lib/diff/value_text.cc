@@ -54,13 +54,10 @@ bool is_string(const Item& item) { return item.has_bytes() && item.message == nu
 
 }  // namespace
 
-ValueText::ValueText(const Schema& schema, const Limits& limits, const JsonShape* shape,
-                     UnknownFields unknown)
+ValueText::ValueText(const Schema& schema, const Limits& limits, UnknownFields unknown)
     : embedded_types_(known_embedded_types(schema)),
       reader_(schema, limits, unknown, unread_),
       tree_(reader_),
-      has_shape_(shape != nullptr),
-      json_(kJsonFormat.printer(reader_, out_, {.shape = shape})),
       text_(kTextFormat.printer(reader_, out_, {})) {
   reader_.use(&embedded_types_);
 }
@@ -74,10 +71,12 @@ std::string ValueText::printed(Printer& printer, const Item& item) {
 }
 
 // Nothing if JSON cannot hold all of it.
-std::optional<std::string> ValueText::whole_json(const Item& item) {
+std::optional<std::string> ValueText::whole_json(const Item& item, Side side) {
+  std::unique_ptr<Printer>& printer = json_by_shape_[shapes_[side]];
+  if (printer == nullptr) printer = kJsonFormat.printer(reader_, out_, {.shape = shapes_[side]});
   reader_.tally() = {};
   try {
-    std::string text = printed(*json_, item);
+    std::string text = printed(*printer, item);
     if (reader_.tally().unknown == 0 || reader_.unknown_fields() == UnknownFields::kIgnore) return text;
   } catch (const Error& error) {
     if (error.fault() == Fault::kLimit) throw;
@@ -85,7 +84,7 @@ std::optional<std::string> ValueText::whole_json(const Item& item) {
   return std::nullopt;
 }
 
-std::string ValueText::json(const Item& item) {
+std::string ValueText::json(const Item& item, Side side) {
   if (item.field == &Item::json_integer()) return std::to_string(item.value().as_signed());
   out_.clear();
   JsonWriter writer(out_, false);
@@ -98,13 +97,13 @@ std::string ValueText::json(const Item& item) {
     print_numbered_json_value(writer,
                               {.type = item.field->wire_type, .value = item.bits, .payload = item.data}, 0);
   } else {
-    const std::optional<std::string> whole = whole_json(item);
+    const std::optional<std::string> whole = whole_json(item, side);
     return whole ? *whole : json_string(printed(*text_, item));
   }
   return std::string(out_.view());
 }
 
-std::string ValueText::on_one_line(const Item& outer) {
+std::string ValueText::on_one_line(const Item& outer, Side side) {
   const Item item = outer.message == nullptr ? tree_.look_inside(outer) : outer;
   if (item.is_json() || item.field == &Item::json_integer()) return json(item);
   if (item.message == nullptr) {
@@ -117,24 +116,25 @@ std::string ValueText::on_one_line(const Item& outer) {
                                                                                      : printed(*text_, item);
   }
   const WellKnown kind = item.message->well_known;
-  if ((has_shape_ && !is_unknown_field(item)) || (kind != WellKnown::kNone && kind != WellKnown::kAny)) {
-    if (std::optional<std::string> whole = whole_json(item)) return std::move(*whole);
+  if ((shapes_[side] != nullptr && !is_unknown_field(item)) ||
+      (kind != WellKnown::kNone && kind != WellKnown::kAny)) {
+    if (std::optional<std::string> whole = whole_json(item, side)) return std::move(*whole);
   }
   return format("{{{}}}", joined_lines(printed(*text_, item)));
 }
 
-std::string ValueText::brief(const Item& item, size_t width) {
+std::string ValueText::brief(const Item& item, size_t width, Side side) {
   if (is_string(item) && tree_.look_inside(item).message == nullptr)
     return window(item.bytes(), 0, width, literal_of(item.bytes()));
-  return window(on_one_line(item), 0, width, as_it_is);
+  return window(on_one_line(item, side), 0, width, as_it_is);
 }
 
 ValueText::Contrast ValueText::contrast(const Item& left, const Item& right, size_t width) {
   // What comes before the first difference is shown whole if there is room.
   const auto start_for = [width](size_t common) { return common < width * 2 / 3 ? 0 : common - width / 4; };
   if (!is_string(left) || !is_string(right)) {
-    const std::string a = is_string(left) ? brief(left, width) : on_one_line(left);
-    const std::string b = is_string(right) ? brief(right, width) : on_one_line(right);
+    const std::string a = is_string(left) ? brief(left, width) : on_one_line(left, kLeft);
+    const std::string b = is_string(right) ? brief(right, width, kRight) : on_one_line(right, kRight);
     const size_t start = std::max(a.size(), b.size()) <= width ? 0 : start_for(common_prefix(a, b));
     Contrast contrast = {window(a, start, width + 8, as_it_is), window(b, start, width + 8, as_it_is)};
     if (left.field == right.field && is_real(*left.field)) {

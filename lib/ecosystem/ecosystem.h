@@ -116,6 +116,8 @@ struct Ecosystem {
   std::span<const Framing* const> containers = {};
   std::span<const KnownFile> known_files = {};
   FileRole (*role_of)(const std::string& path) = nullptr;
+  // The file to give in the place of this path, which names only a part of a container or no file at all.
+  std::optional<std::string> (*find_main_file)(const std::string& path) = nullptr;
   Signature (*find_signature)(std::string_view start) = nullptr;
   // For binary input, whose `framing` is the declared one or nullptr. It throws for a value that cannot be
   // read.

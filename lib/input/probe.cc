@@ -98,6 +98,16 @@ RecordType borrowed_type(const RecordType& own, const RecordType& other) {
 
 }  // namespace
 
+InputFile InputFile::open(const std::string& path, Progress& progress, bool follow) {
+  try {
+    return {path, Input::open(path, follow, &progress.bytes_read)};
+  } catch (Error& error) {
+    if (const std::optional<std::string> main_file = ask_ecosystems(&Ecosystem::find_main_file, path))
+      error.diagnostic().remedy = format("did you mean {}?", *main_file);
+    throw;
+  }
+}
+
 std::shared_ptr<const Schema> load_schema(const SchemaSources& sources, Reporter& reporter) {
   const auto schema = std::make_shared<Schema>();
   Warnings warnings;
@@ -113,6 +123,10 @@ InputDescription probe_labels(InputFile& file, const ReadOptions& options,
     if (!options.dialect.empty() && ecosystem->dialect == options.dialect) input.forced_dialect = ecosystem;
   }
   naming_input(input.name, warnings, [&] {
+    if (!options.raw && !options.keeps_every_byte && options.type.empty()) {
+      if (const std::optional<std::string> main_file = ask_ecosystems(&Ecosystem::find_main_file, file.path))
+        fail("this file holds only bare values, which another file describes", "give " + *main_file);
+    }
     const bool goes_by_name = !(options.raw && options.assume_binary);
     input.format = !options.from.empty() ? &format_named(options.from)
                    : goes_by_name        ? format_by_extension(file.path)

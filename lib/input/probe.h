@@ -12,9 +12,7 @@ struct InputFile {
   std::string path;
   Input bytes;
 
-  static InputFile open(const std::string& path, Progress& progress, bool follow = false) {
-    return {path, Input::open(path, follow, &progress.bytes_read)};
-  }
+  static InputFile open(const std::string& path, Progress& progress, bool follow = false);
 };
 
 // The warnings go to the reporter.

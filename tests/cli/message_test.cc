@@ -42,7 +42,7 @@ TEST_CASE("an error names the input, the place, the path and the cause") {
   CHECK(shell.err("pbtool encode $ITEM", "{\n \"cuont\": 1}") ==
         "pbtool: error: <stdin>:2:2: unknown field \"cuont\" in kinds3.Item\n  hint: did you mean count?\n");
   CHECK(shell.err("pbtool encode $ITEM", wire("ff fe '{' 00 '}' 00")) == Has{"UTF-16"});
-CHECK(shell.err("mkdir empty; pbtool decode $ITEM empty") == Has{"empty: this folder holds no files"});
+  CHECK(shell.err("mkdir empty; pbtool decode $ITEM empty") == Has{"empty: this folder holds no files"});
 }
 
 TEST_CASE("a bad file does not stop the others") {

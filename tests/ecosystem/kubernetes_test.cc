@@ -94,9 +94,10 @@ TEST_CASE("mistakes in a manifest have their place") {
   CHECK(shell.err("pbtool encode", "apiVersion: apps/v1\nkind: Deploymnet\n") ==
         Has{"did you mean Deployment?"});
   CHECK(shell.err("pbtool encode", "apiVersion: v1\nkind: Pod\nspec: [\n") == Has{"invalid YAML"});
-  CHECK(shell.err("pbtool convert --to json",
-                  "apiVersion: v1\nkind: Pod\n---\napiVersion: v1\nkind: Service\nspec: {containers: []}\n") ==
-        Has{"<stdin>:6:8"});
+  CHECK(
+      shell.err("pbtool convert --to json",
+                "apiVersion: v1\nkind: Pod\n---\napiVersion: v1\nkind: Service\nspec: {containers: []}\n") ==
+      Has{"<stdin>:6:8"});
 }
 
 TEST_CASE("nothing changes its value or its kind in silence") {
@@ -117,18 +118,20 @@ TEST_CASE("nothing changes its value or its kind in silence") {
 
 TEST_CASE("a manifest of several kinds goes through every command") {
   const Shell shell;
-  shell.write("all.yaml", kManifest +
-                              "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {a: b}\n"
-                              "---\napiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nsize: 3\n");
+  shell.write("all.yaml",
+              kManifest +
+                  "---\napiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\ndata: {a: b}\n"
+                  "---\napiVersion: example.com/v1\nkind: Widget\nmetadata: {name: w}\nsize: 3\n");
   CHECK(shell.out("pbtool convert all.yaml --to text --select @type") ==
-        "k8s.io.api.core.v1.Pod\nk8s.io.api.core.v1.ConfigMap\nexample.com/v1/Widget\n");
-  CHECK(shell.out("pbtool convert all.yaml --to text --select metadata.name") == "web\nc\nw\n");
-  CHECK(shell.out("pbtool convert all.yaml --to text --select spec.containers.name") == "app\n");
+        "\"k8s.io.api.core.v1.Pod\"\n\"k8s.io.api.core.v1.ConfigMap\"\n\"example.com/v1/Widget\"\n");
+  CHECK(shell.out("pbtool convert all.yaml --to text --select metadata.name") == "\"web\"\n\"c\"\n\"w\"\n");
+  CHECK(shell.out("pbtool convert all.yaml --to text --select spec.containers.name") == "\"app\"\n");
   CHECK(shell.out("pbtool convert all.yaml --to text --where 'size == 3' --select @index") == "2\n");
   CHECK(shell.run("pbtool convert all.yaml --to text --select spec.containerz").err == Has{"containers"});
 
   shell.out("pbtool encode all.yaml --framing varint -o all.bin");
-  CHECK(shell.out("pbtool decode all.bin --framing varint --to json") == shell.out("pbtool convert all.yaml --to json"));
+  CHECK(shell.out("pbtool decode all.bin --framing varint --to json") ==
+        shell.out("pbtool convert all.yaml --to json"));
   shell.out("pbtool decode all.bin --framing varint | pbtool encode --framing varint | cmp - all.bin");
   shell.out("pbtool diff all.yaml all.bin --framing varint");
   shell.out("sed 's/a: b/a: c/' all.yaml >other.yaml");
@@ -155,7 +158,8 @@ TEST_CASE("what etcdctl prints") {
   CHECK(shell.out("pbtool decode --to yaml", custom) ==
         "apiVersion: example.com/v1\nkind: Widget\nz: 9007199254740993\na: \"<\"\n");
   CHECK(shell.out("pbtool encode", custom) == custom);
-CHECK(shell.out("pbtool encode --out-framing varint | pbtool decode --framing varint --to json", custom) == custom);
+  CHECK(shell.out("pbtool encode --out-framing varint | pbtool decode --framing varint --to json", custom) ==
+        custom);
   CHECK(shell.run("pbtool convert --to json", "apiVersion: v1\nkind: POD\n").err == Has{"are not checked"});
   CHECK(shell.out("pbtool inspect", custom) == Has{"stored as JSON"});
   CHECK(shell.err("pbtool inspect --from json", custom) == Has{"stored as JSON"});

@@ -93,7 +93,7 @@ std::optional<std::string> differences(const MessageType& type, std::string_view
                                        const CompareOptions& settings = {}) {
   return attempt([&] {
     const Rules rules(settings, type, schema());
-    ValueText values(schema(), kLimits, nullptr);
+    ValueText values(schema(), kLimits, UnknownFields::kKeep);
     std::string report;
     const auto add = [&](const Difference& difference) { report += difference_text(difference, values, {}); };
     Comparer(schema(), kLimits, UnknownFields::kKeep, rules, add)

@@ -26,7 +26,7 @@ std::vector<std::string> Differ::paths(std::string_view left, std::string_view r
 }
 
 std::string Differ::text(std::string_view left, std::string_view right) {
-  ValueText values(schema(), {}, nullptr);
+  ValueText values(schema(), {}, UnknownFields::kKeep);
   std::string report;
   compare(*this, codec.from_text(left), codec.from_text(right),
           [&](const Difference& each) { report += difference_text(each, values, {}); });

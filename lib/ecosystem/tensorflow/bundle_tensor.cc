@@ -1,12 +1,12 @@
 #include "ecosystem/tensorflow/bundle_tensor.h"
 
+#include <algorithm>
 #include "base/crc32c.h"
 #include "base/error.h"
 #include "base/format.h"
 #include "base/little_endian.h"
 #include "wire/cursor.h"
 #include "wire/writer.h"
-#include <algorithm>
 
 namespace pbtool {
 namespace {

@@ -145,13 +145,19 @@ const Framing kCheckpointFraming = {.name = "tf-checkpoint",
                                     .append = nullptr,
                                     .container = &kCheckpointFormat};
 
+std::optional<std::string> find_checkpoint_index(const std::string& path) {
+  std::error_code ignored;
+  const bool is_shard = fnmatch("*.data-[0-9]*-of-[0-9]*[0-9]", path.c_str(), 0) == 0;
+  if (!is_shard && std::filesystem::exists(path, ignored)) return std::nullopt;
+  const std::string index = path.substr(0, is_shard ? path.rfind('.') : path.size()).append(kIndexEnding);
+  return std::filesystem::exists(index, ignored) ? std::optional(index) : std::nullopt;
+}
+
 FileRole role_among_checkpoints(const std::string& path) {
   namespace fs = std::filesystem;
   const fs::path file = path;
   std::error_code ignored;
-  if (fnmatch("*.data-[0-9]*-of-[0-9]*[0-9]", path.c_str(), 0) == 0)
-    return fs::exists(fs::path(file).replace_extension(kIndexEnding), ignored) ? FileRole::kPartOfAnother
-                                                                               : FileRole::kRecords;
+  if (find_checkpoint_index(path)) return FileRole::kPartOfAnother;
   for (fs::path folder = file.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
     if (folder.stem() == "assets" && (fs::exists(folder.parent_path() / "saved_model.pb", ignored) ||
                                       fs::exists(folder.parent_path() / "saved_model.pbtxt", ignored)))

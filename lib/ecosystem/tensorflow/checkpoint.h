@@ -12,4 +12,7 @@ extern const Framing kCheckpointFraming;
 // protobuf.
 FileRole role_among_checkpoints(const std::string& path);
 
+// The index that goes with a shard, or with the prefix by which TensorFlow names a checkpoint.
+std::optional<std::string> find_checkpoint_index(const std::string& path);
+
 }  // namespace pbtool

@@ -45,6 +45,7 @@ const Ecosystem& tensorflow_ecosystem() {
   static constexpr Ecosystem kRow = {.containers = kContainers,
                                      .known_files = kKnownFiles,
                                      .role_of = role_among_checkpoints,
+                                     .find_main_file = find_checkpoint_index,
                                      .explain_failure = explain_snappy,
                                      .embedded_fields = kEmbeddedFields,
                                      .expand = expand_tensor_content,
