@@ -1,6 +1,7 @@
 #include "commands/comparison.h"
 
 #include <deque>
+#include <filesystem>
 #include <future>
 #include <map>
 
@@ -295,6 +296,9 @@ Outcome diff_files(const DiffSettings& settings, Reporter& reporter) {
   const std::string& left = settings.sides[kLeft].path;
   const std::string& right = settings.sides[kRight].path;
   if (left == "-" && right == "-") fail("only one side can be standard input");
+  if (std::error_code ignored;
+      std::filesystem::is_directory(left, ignored) && std::filesystem::is_directory(right, ignored))
+    fail("diff compares two files, and these are folders", "pbtool check compares the files of two folders");
   Comparison comparison = Comparison::of_files(
       settings, {InputFile::open(left, reporter.progress), InputFile::open(right, reporter.progress)},
       load_schema(settings.schemas, reporter), reporter);

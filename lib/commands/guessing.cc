@@ -157,18 +157,28 @@ std::string census_report(ProbedInput& input, const ReadOptions& options, const 
   return text + format("\nTry: pbtool decode{}{}\n", arguments, given_options(settings, true));
 }
 
-// A container that does not say so, or compression that has no header, has to be named. Returns whether it
-// was.
-bool name_hidden_form(ProbedInput& input, ExploreSettings& settings) {
-  if (!settings.input.framing.empty() || input.is_stream() || !input.bytes.is_complete()) return false;
+// Lines, a container that does not say so, and compression that has no header have to be named in `given`.
+// Returns the format to read the same bytes again in, if one was.
+const Format* name_hidden_form(const ProbedInput& input, InputOptions& given) {
+  if (!given.framing.empty() || input.is_stream() || !input.bytes.is_complete()) return nullptr;
   const std::string_view bytes = input.bytes.window();
+  const std::string_view lines = bytes.substr(0, bytes.find('\n', kGuessSample));
+  const FormatProbe schemaless(*input.type.schema, MessageType::schemaless(), given.limits);
+  for (const Format* row : all_formats()) {
+    if (row->encoding == nullptr || !given.from.empty() || !is_plain_text(lines) ||
+        !reads_as_lines(schemaless, lines, *row->encoding))
+      continue;
+    given.from = row->name;
+    given.framing = kBase64LinesFraming.name;
+    return row;
+  }
   for (const Framing* framing : all_containers()) {
     if (framing->container->resembles != nullptr && framing->container->resembles(bytes))
-      settings.input.framing = framing->name;
+      given.framing = framing->name;
   }
-  const bool is_block = settings.input.compression.empty() && bytes.size() >= 4 && is_snappy_block(bytes);
-  if (is_block) settings.input.compression = kSnappy.name;
-  return is_block || !settings.input.framing.empty();
+  const bool is_block = given.compression.empty() && bytes.size() >= 4 && is_snappy_block(bytes);
+  if (is_block) given.compression = kSnappy.name;
+  return is_block || !given.framing.empty() ? &kBinaryFormat : nullptr;
 }
 
 }  // namespace
@@ -191,10 +201,10 @@ Outcome guess_type(const ExploreSettings& given, Reporter& reporter) {
       warn(reporter, fault->diagnostic());
     }
     std::optional<ProbedInput> outer;
-    if (name_hidden_form(input, settings)) {
+    if (const Format* form = name_hidden_form(input, settings.input)) {
       options.framing = settings.input.framing;
       options.compression = settings.input.compression;
-      options.from = kBinaryFormat.name;
+      options.from = form->name;
       outer.emplace(std::move(input));
       input = probe({path, Input(outer->bytes.window(), nullptr)}, options, schema, unread);
     }

@@ -158,7 +158,7 @@ void Dissector::walk_field(Part part, std::string_view packed_url, Counts& count
         }))
       part.fault =
           format("the packed run does not hold a whole number of {} values", facts_of(field->kind).name);
-  } else if (field != nullptr && field->must_be_utf8 && !is_utf8(part.wire.bytes(), reader_.readable_end())) {
+  } else if (field != nullptr && field->must_be_utf8 && !is_utf8(part.wire.bytes())) {
     part.fault = not_utf8(part.wire.bytes());
   }
   if (field == nullptr || (field->repeated && !field->is_map)) {

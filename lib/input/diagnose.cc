@@ -90,12 +90,9 @@ std::string other_framing(const Evidence& evidence) {
 }
 
 std::string framed_and_spelled(const Evidence& evidence, const Format& row) {
-  const Framing& lines = framing_in(kBase64LinesFraming, row.encoding, "");
-  const std::optional<FormatProbe::Records> records = evidence.probe.count_records(evidence.input, lines);
-  if (records && records->count > 1 &&
-      (has_message_per_line(evidence.input, *row.encoding, evidence.probe.type()) ||
-       evidence.input.find_first_of("\"'%") != std::string_view::npos))
-    return format("the input is {}; read it with --from {} --framing lines", lines.description, row.name);
+  if (reads_as_lines(evidence.probe, evidence.input, *row.encoding))
+    return format("the input is {}; read it with --from {} --framing lines",
+                  framing_in(kBase64LinesFraming, row.encoding, "").description, row.name);
   try {
     const Framing* framing =
         best_framing(evidence.probe, row.encoding->decode(evidence.input), false).framing;
@@ -170,6 +167,14 @@ std::string compressed_again(const Evidence& evidence) {
 }
 
 }  // namespace
+
+bool reads_as_lines(const FormatProbe& probe, std::string_view text, const TextEncoding& encoding) {
+  const std::optional<FormatProbe::Records> records =
+      probe.count_records(text, framing_in(kBase64LinesFraming, &encoding, ""));
+  return records && records->count > 1 &&
+         (has_message_per_line(text, encoding, probe.type()) ||
+          text.find_first_of("\"'%") != std::string_view::npos);
+}
 
 std::string container_hint(std::string_view input) {
   for (const Framing* framing : all_containers()) {

@@ -12,6 +12,9 @@ namespace pbtool {
 // The explanation with its remedy, or nothing. `tried` is the framing under which reading failed.
 std::string explain_failure(const FormatProbe& probe, std::string_view input, const Framing& tried);
 
+// Whether the text has several messages, one on each line.
+bool reads_as_lines(const FormatProbe& probe, std::string_view text, const TextEncoding& encoding);
+
 // The explanation for bytes that are a valid message, and read better as a container.
 std::string container_hint(std::string_view input);
 

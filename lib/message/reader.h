@@ -87,7 +87,13 @@ class Reader {
   Value start(std::string_view message);
 
   bool is_reading(std::string_view message) const { return begin_ == message.data(); }
-  const char* readable_end() const { return end_; }
+  // How far a scan of this text may look ahead. A default or an origin does not lie in the message.
+  const char* readable_end(std::string_view text) const {
+    const auto address = [](const char* at) { return reinterpret_cast<uintptr_t>(at); };
+    return address(text.data()) - address(begin_) < address(end_) - address(begin_)
+               ? end_
+               : text.data() + text.size();
+  }
   const Schema& schema() const { return schema_; }
   const Limits& limits() const { return limits_; }
   UnknownFields unknown_fields() const { return unknown_fields_; }

@@ -198,7 +198,8 @@ std::optional<WireField> read_message_set_item(const WireField& group);
 [[noreturn]] void fail_utf8(const Reader& reader, std::string_view text);
 
 [[gnu::always_inline]] inline void check_utf8(const Reader& reader, const Field& field, const Value& text) {
-  if (field.must_be_utf8 && !is_utf8(text.bytes(), reader.readable_end())) fail_utf8(reader, text.bytes());
+  if (field.must_be_utf8 && !is_utf8(text.bytes(), reader.readable_end(text.bytes())))
+    fail_utf8(reader, text.bytes());
 }
 
 template <typename Visit>

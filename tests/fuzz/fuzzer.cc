@@ -8,14 +8,18 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "base/crc32c.h"
 #include "base/quote.h"
 #include "diff/compare.h"
 #include "diff/report.h"
 #include "ecosystem/kubernetes/duration.h"
 #include "ecosystem/kubernetes/shape.h"
+#include "ecosystem/tensorflow/bundle_tensor.h"
 #include "explore/hex_dump.h"
 #include "format/proto/source.h"
 #include "format/text/raw.h"
+#include "input/probe.h"
+#include "pipeline/message_queue.h"
 #include "query/condition.h"
 #include "schema/load.h"
 #include "schema/names.h"
@@ -277,6 +281,65 @@ void fuzz_source(std::string_view input) {
   });
 }
 
+// Takes every record as a command does, and goes on past damage.
+void read_records(std::string_view input, InputOptions options) {
+  attempt([&] {
+    options.limits = kLimits;
+    options.threads = 1;
+    const ReadOptions reading(options, {});
+    Warnings warnings;
+    ProbedInput probed =
+        probe({"fuzz", Input(input, nullptr)}, reading, {&schema(), [](const Schema*) {}}, warnings);
+    MessageQueue queue(probed, reading, {.keep_going = true});
+    for (QueuedMessage message; queue.next(message);) {
+    }
+    return std::string();
+  });
+}
+
+void fuzz_etcd(std::string_view input) {
+  read_records(input, {.framing = "etcd", .history = input.size() % 2 != 0});
+}
+
+// Few changes to an index get past its checksums, so the input is also tried as one tensor: the size of its
+// entry, the entry, and bytes that are dealt out to its slices.
+void fuzz_checkpoint(std::string_view input) {
+  read_records(input, {.framing = "tf-checkpoint"});
+  if (input.empty()) return;
+  attempt([&] {
+    const std::string_view own = input.substr(1, static_cast<uint8_t>(input[0]));
+    const std::string_view bytes = input.substr(1 + own.size());
+    BundleEntry entry(own);
+    const size_t count = std::max<size_t>(entry.slices.size(), 1);
+    std::vector<TensorData> parts;
+    for (size_t index = 0; index < count; ++index) {
+      const std::string_view part = bytes.substr(index * (bytes.size() / count), bytes.size() / count);
+      if (entry.checksum == 0 || index != 0) entry.checksum = masked_crc32c(part);
+      if (!entry.slices.empty()) slice_key("name", entry.slices[index]);
+      parts.emplace_back(entry, part);
+    }
+    Buffer tensor;
+    append_tensor(tensor, entry, parts);
+    return std::string();
+  });
+}
+
+// The first byte picks the reader.
+void fuzz_streams(std::string_view input) {
+  static const std::vector<InputOptions> kReaders = {{.from = "base64", .framing = "lines"},
+                                                     {.from = "hex", .framing = "lines"},
+                                                     {.from = "json"},
+                                                     {.framing = "grpc"},
+                                                     {.framing = "varint"},
+                                                     {.compression = "snappy"},
+                                                     {.compression = "lz4"},
+                                                     {}};
+  if (input.empty()) return;
+  InputOptions options = kReaders[static_cast<uint8_t>(input[0]) % kReaders.size()];
+  options.type = "kinds3.All";
+  read_records(input.substr(1), options);
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosen_target() {
@@ -288,7 +351,10 @@ Target chosen_target() {
                                                          {"framings", fuzz_framings},
                                                          {"kubernetes", fuzz_kubernetes},
                                                          {"recovery", fuzz_recovery},
-                                                         {"source", fuzz_source}};
+                                                         {"source", fuzz_source},
+                                                         {"etcd", fuzz_etcd},
+                                                         {"checkpoint", fuzz_checkpoint},
+                                                         {"streams", fuzz_streams}};
   const char* name = std::getenv("PBTOOL_FUZZ_TARGET");
   for (const auto& [own_name, target] : targets) {
     if (name != nullptr && own_name == name) return target;

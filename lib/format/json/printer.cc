@@ -168,7 +168,7 @@ class JsonPrinter final : public Printer {
   }
 
   void print_string(const Value& text) {
-    if (!append_json_string(out_, text.bytes(), reader_.readable_end())) fail_string(text);
+    if (!append_json_string(out_, text.bytes(), reader_.readable_end(text.bytes()))) fail_string(text);
   }
 
   [[noreturn, gnu::noinline]] void fail_string(const Value& text) const {

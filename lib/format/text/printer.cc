@@ -148,7 +148,8 @@ class TextPrinter final : public Printer {
       case Domain::kString:
       case Domain::kBytes:
         out_.commit(at);
-        append_text_string(out_, value.bytes(), high_bytes(field, value), reader_.readable_end());
+        append_text_string(out_, value.bytes(), high_bytes(field, value),
+                           reader_.readable_end(value.bytes()));
         return out_.push('\n');
       case Domain::kEnum:
         if (const EnumValue* named = field.enumeration->find(value.as_int32())) {
