@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import shapes
+import stores
 import workloads
 from measure import Command, best_times
 from report import Bench, heading, require, row
@@ -162,7 +163,7 @@ def compare_diff(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = [*TYPES, "start-up", "streams", "diff", "guess", "shapes", "huge"]
+    parts = [*TYPES, "start-up", "streams", "stores", "diff", "guess", "shapes", "huge"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pbtool", type=Path, required=True)
     parser.add_argument("--peers", type=Path, required=True, help="the folder that holds protoc and buf")
@@ -190,6 +191,8 @@ def main() -> None:
             compare_start_up(bench)
         if "streams" in wanted:
             measure_streams(bench)
+        if "stores" in wanted:
+            stores.measure_stores(bench, int(options.megabytes * 32e6))
         if "diff" in wanted:
             compare_diff(bench)
         if "guess" in wanted:

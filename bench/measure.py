@@ -1,6 +1,7 @@
 """Times whole processes and finds their peak memory."""
 
 import os
+import re
 import subprocess
 import time
 from contextlib import ExitStack
@@ -59,6 +60,16 @@ class Command:
     def peak_mib(self) -> float:
         """By GNU time, since a child of this process would start out with this one's figure."""
         return int(self.run(subprocess.DEVNULL, ("/usr/bin/time", "-f", "%M")).stderr.split()[-1]) / 1024
+
+    def peak_unmapped_mib(self) -> float:
+        """Less the pages of files. Linux keeps no peak of that, so it is sampled every millisecond."""
+        peak = 0
+        with subprocess.Popen(self.words, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as child:
+            while child.poll() is None:
+                found = re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
+                peak = max(peak, int(found[1]) if found else 0)
+                time.sleep(0.001)
+        return peak / 1024
 
 
 def best_times(commands: list[Command], runs: list[int], rounds: int) -> list[float]:
