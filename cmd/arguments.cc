@@ -21,9 +21,7 @@ const Option* find_option(const Command& command, std::string_view name) {
   return nullptr;
 }
 
-bool takes_value(const Option* option) {
-  return option != nullptr && !std::holds_alternative<bool*>(option->target);
-}
+bool takes_value(const Option* option) { return option != nullptr && pbtool::takes_value(*option); }
 
 // Some people give their data the extension .proto too.
 bool is_proto_source(const std::string& path) {

@@ -80,6 +80,8 @@ void assign(const Option& option, const std::string& text) {
         count->target);
   } else if (double* const* amount = std::get_if<double*>(&option.target)) {
     **amount = parse_amount(option, text);
+  } else if (const auto* step = std::get_if<Option::Step>(&option.target)) {
+    step->edits->push_back({step->kind, text});
   } else if (is_repeatable(option)) {
     std::get<std::vector<std::string>*>(option.target)->push_back(text);
   } else {

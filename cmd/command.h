@@ -17,7 +17,12 @@ struct Option {
     uint64_t most = UINT64_MAX - 1;
     bool takes_units = false;  // as in 64M or 2GiB
   };
-  using Target = std::variant<bool*, std::string*, std::vector<std::string>*, Count, double*>;
+  // For options that form one list in the order in which they are given.
+  struct Step {
+    std::vector<Edit>* edits;
+    Edit::Kind kind;
+  };
+  using Target = std::variant<bool*, std::string*, std::vector<std::string>*, Count, double*, Step>;
   enum Holds : uint8_t { kText, kFile, kFolder, kTypeName };
 
   std::string names;       // "-t,--type"; without a dash, a positional argument
@@ -35,8 +40,10 @@ struct Option {
 std::string long_name(const Option& option);
 
 inline bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
+inline bool takes_value(const Option& option) { return !option.value_name.empty(); }
 inline bool is_repeatable(const Option& option) {
-  return std::holds_alternative<std::vector<std::string>*>(option.target);
+  return std::holds_alternative<std::vector<std::string>*>(option.target) ||
+         std::holds_alternative<Option::Step>(option.target);
 }
 
 // Checks one value and stores it. Not for flags.
@@ -45,7 +52,7 @@ void assign(const Option& option, const std::string& text);
 struct OptionGroup {
   std::string title;
   std::vector<Option> options;
-  bool is_configurable = false;  // whether a config file may set them
+  bool is_configurable = false;  // in check, whether a config file may set them
 };
 
 struct Example {
@@ -61,6 +68,7 @@ struct Command {
   std::vector<Command> subcommands = {};
 
   const std::string* config = nullptr;  // the target of its --config option
+  InputOptions* input = nullptr;        // where that file's [[files]] go
 
   // Owns what the options point to.
   std::function<Outcome()> run = {};
@@ -78,6 +86,8 @@ Command root_command();
 Command decode_command();
 Command encode_command();
 Command convert_command();
+Command edit_command();
+Command fmt_command();
 Command diff_command();
 Command check_command();
 Command inspect_command();

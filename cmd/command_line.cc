@@ -18,6 +18,12 @@ namespace {
 
 CLI::Option* bind_option(CLI::App& app, const Option& option) {
   if (bool* const* flag = std::get_if<bool*>(&option.target)) return app.add_flag(option.names, **flag);
+  if (std::holds_alternative<Option::Step>(option.target)) {
+    const auto add_step = [&option](const std::string& value) { assign(option, without_mark(value)); };
+    return (takes_value(option) ? app.add_option_function<std::string>(option.names, add_step)
+                                : app.add_flag_callback(option.names, [add_step] { add_step(""); }))
+        ->trigger_on_parse();
+  }
   const auto store = [&option](const CLI::results_t& values) {
     for (const std::string& marked : values) {
       const std::string value = without_mark(marked);
@@ -65,8 +71,10 @@ Outcome run_leaf(const Command& command, const std::string& path, std::vector<st
     fail_extra(command, path, without_mark(extra));
   }
   if (command.config != nullptr && !command.config->empty())
-    apply_config(command, *command.config,
-                 [&app](const Option& option) { return app.count(long_name(option)) != 0; });
+    apply_config(command, *command.config, [&app](const std::string& name) {
+      const CLI::Option* option = app.get_option_no_throw(name);
+      return option != nullptr && option->count() != 0;
+    });
   refuse_overwritten_inputs(command);
   return command.run();
 }

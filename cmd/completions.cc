@@ -21,8 +21,6 @@ std::vector<std::string> subcommand_names(const Command& command) {
   return names;
 }
 
-bool takes_value(const Option& option) { return !std::holds_alternative<bool*>(option.target); }
-
 // Its first sentence.
 std::string brief_help(const Option& option) { return option.help.substr(0, option.help.find(". ")); }
 

@@ -31,6 +31,7 @@ const Option& option_for(const Command& command, std::string_view key) {
       if (group.is_configurable) keys.push_back(name.substr(2));
     }
   }
+  if (!command.name.empty()) keys.emplace_back("files");
   const std::string remedy = suggestion(key, keys, "keys");
   fail(format("unknown key {}", quote(key)),
        remedy.empty() ? "the keys are the long names of options, as in: abs-tol = 1e-6" : remedy);
@@ -61,18 +62,69 @@ void apply_value(const Option& option, const toml::node& value, const std::files
   }
 }
 
+// A table of [[files]].
+FileRule read_rule(const toml::table& table, const std::filesystem::path& folder,
+                   toml::source_region& region) {
+  FileRule rule;
+  const Command keys = {.name = "",
+                        .summary = "",
+                        .groups = {{"",
+                                    {{"--match", "GLOB", "", &rule.match},
+                                     {"--type", "NAME", "", &rule.type},
+                                     {"--framing", "NAME", "", &rule.framing, framing_names()},
+                                     {"--from", "FORMAT", "", &rule.from, format_names(Formats::kReadable)},
+                                     {.names = "--schema",
+                                      .value_name = "PATH",
+                                      .help = "",
+                                      .target = &rule.schemas,
+                                      .holds = Option::kFile}},
+                                    true}}};
+  for (const auto& [key, value] : table) {
+    region = key.source();
+    apply_value(option_for(keys, key.str()), value, folder);
+  }
+  region = table.source();
+  if (rule.match.empty()) fail("[[files]] needs a pattern", "as in: match = '*.order.binpb'");
+  if (rule.match.find('/') != std::string::npos) fail("match fits a file's base name, which has no /");
+  return rule;
+}
+
+void apply_rules(const Command& command, const toml::node& rules, const std::filesystem::path& folder,
+                 const std::function<bool(const std::string&)>& is_overridden, toml::source_region& region) {
+  if (!rules.is_array_of_tables()) fail("files takes tables, each under a line [[files]]");
+  for (const toml::node& table : *rules.as_array()) {
+    FileRule& rule = command.input->files.emplace_back(read_rule(*table.as_table(), folder, region));
+    if (is_overridden("--type")) rule.type.clear();
+    if (is_overridden("--framing")) rule.framing.clear();
+    if (is_overridden("--from")) rule.from.clear();
+  }
+}
+
 }  // namespace
 
 void apply_config(const Command& command, const std::string& path,
-                  const std::function<bool(const Option&)>& was_given) {
+                  const std::function<bool(const std::string&)>& was_given) {
   const std::string bytes = read_file(path);
+  const std::filesystem::path folder = std::filesystem::path(path).parent_path();
+  const Command check = check_command();
+  // These all say what the type is, so any of them on the command line takes the place of the others.
+  const auto is_overridden = [&](const std::string& name) {
+    const bool names_type = name == "--type" || name == "--method" || name == "--response";
+    return was_given(name) || (names_type && (was_given("--type") || was_given("--method")));
+  };
   toml::source_region region = {};
   try {
     for (const auto& [key, value] : toml::parse(checked_text(bytes))) {
       region = key.source();
-      const Option& option = option_for(command, key.str());
-      if (is_repeatable(option) || !was_given(option))
-        apply_value(option, value, std::filesystem::path(path).parent_path());
+      if (key.str() == "files") {
+        apply_rules(command, value, folder, is_overridden, region);
+        continue;
+      }
+      const std::string name = long_name(option_for(check, key.str()));
+      for (const Option* option : options_of(command)) {
+        if (long_name(*option) == name && (is_repeatable(*option) || !is_overridden(name)))
+          apply_value(*option, value, folder);
+      }
     }
   } catch (const toml::parse_error& error) {
     Diagnostic diagnostic = {

@@ -9,7 +9,7 @@
 namespace pbtool {
 namespace {
 
-std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
+std::vector<OptionGroup> conversion_options(ConvertSettings& all, std::string& config) {
   using Count = Option::Count;
   InputOptions& input = all.input;
   Option files = files_option(all.files);
@@ -25,7 +25,7 @@ std::vector<OptionGroup> conversion_options(ConvertSettings& all) {
            {"--out-compression", "NAME", "The output's compression, whatever its name", &all.out_compression,
             compression_names()},
        }},
-      {"Schema", type_options(input) + schema_options(all.schemas)},
+      {"Schema", type_options(input) + schema_options(all.schemas) + std::vector{config_option(config)}},
       {"Style",
        {
            {"--protoc-style", "", "Text exactly as protoc --decode prints it", &all.format.protoc_style},
@@ -77,8 +77,11 @@ Command preset(Command command, std::string_view to, bool assume_binary) {
   const auto settings = std::make_shared<ConvertSettings>();
   settings->to = to;
   settings->input.assume_binary = assume_binary;
-  command.groups = conversion_options(*settings);
-  command.run = [settings] { return run(*settings); };
+  const auto config = std::make_shared<std::string>();
+  command.groups = conversion_options(*settings, *config);
+  command.config = config.get();
+  command.input = &settings->input;
+  command.run = [settings, config] { return run(*settings); };
   return command;
 }
 

@@ -44,11 +44,7 @@ std::vector<OptionGroup> shared_options(DiffSettings& settings, std::string& con
       {"Schema", type_options(input) + schema_options(settings.schemas), true},
       {"Input", reading, true},
       {"Checks", checking_options(input), true},
-      {"Other", std::vector<Option>{{.names = "--config",
-                                     .value_name = "FILE",
-                                     .help = "Take the options above from this TOML file too",
-                                     .target = &config,
-                                     .holds = Option::kFile},
+      {"Other", std::vector<Option>{config_option(config, "Take the options above from this TOML file too"),
                                     output_option(settings.output)} +
                     console_options()},
   };
@@ -82,7 +78,8 @@ Command diff_command() {
                     "pbtool diff a/*tfevents* b/*tfevents* --ignore '**.wall_time' --rel-tol 1e-3"},
                    {"Does the cluster hold what the manifest sets?",
                     "etcdctl get /registry/deployments/a/b | pbtool diff --partial app.yaml -"}},
-      .config = &arguments->config};
+      .config = &arguments->config,
+      .input = &settings.input};
   command.groups.insert(command.groups.begin(),
                         {"Files",
                          {side_option("LEFT", "The old side; - is standard input", settings.sides[0].path),
@@ -105,7 +102,8 @@ Command check_command() {
       .examples = {{"Make the goldens, or accept a change",
                     "pbtool check testdata/golden out/ -s api.proto -t Reply --update"},
                    {"In CI", "pbtool check testdata/golden out/ --ignore '**.wall_time' --junit report.xml"}},
-      .config = &settings->config};
+      .config = &settings->config,
+      .input = &settings->input};
   command.groups.insert(
       command.groups.begin(),
       {"Files",

@@ -47,15 +47,28 @@ Option history_option(InputOptions& input) {
   return {"--history", "", "Every revision that an etcd snapshot keeps, deletions too", &input.history};
 }
 
+Option config_option(std::string& path, std::string help) {
+  return {.names = "--config",
+          .value_name = "FILE",
+          .help = std::move(help),
+          .target = &path,
+          .holds = Option::kFile};
+}
+
+std::vector<Option> method_options(std::string& method, bool& response) {
+  return {{"--method", "NAME", "Take the request of this gRPC method, such as shop.Orders/Get, for the type",
+           &method},
+          {"--response", "", "Take that method's reply instead", &response}};
+}
+
 std::vector<Option> type_options(InputOptions& input) {
-  return {
-      {.names = "-t,--type",
-       .value_name = "NAME",
-       .help = "The message type: its full name or a unique suffix",
-       .target = &input.type,
-       .holds = Option::kTypeName},
-      {"--raw", "", "Use no schema: fields go by number", &input.raw},
-  };
+  const Option type = {.names = "-t,--type",
+                       .value_name = "NAME",
+                       .help = "The message type: its full name or a unique suffix",
+                       .target = &input.type,
+                       .holds = Option::kTypeName};
+  return std::vector{type} + method_options(input.method, input.response) +
+         std::vector<Option>{{"--raw", "", "Use no schema: fields go by number", &input.raw}};
 }
 
 std::vector<Option> limit_options(Limits& limits) {

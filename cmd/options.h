@@ -16,7 +16,13 @@ Option dialect_option(InputOptions& input);
 Option compression_option(InputOptions& input);
 Option history_option(InputOptions& input);
 
-// -t and --raw.
+Option config_option(std::string& path,
+                     std::string help = "Take types, framings and schemas from this TOML file");
+
+// --method and --response.
+std::vector<Option> method_options(std::string& method, bool& response);
+
+// -t, those two and --raw.
 std::vector<Option> type_options(InputOptions& input);
 
 std::vector<Option> limit_options(Limits& limits);

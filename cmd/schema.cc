@@ -1,4 +1,4 @@
-// schema list, schema show and schema export.
+// schema list, show, sample and export.
 #include <memory>
 
 #include "console.h"
@@ -15,6 +15,7 @@ Command subcommand(Command command, std::vector<Option> (*own_options)(SchemaSet
                                     std::vector{strict_option()} + console_options()}};
   command.run = [arguments, action] {
     add_schemas_from_environment(arguments->schemas);
+    arguments->color = Console::get().color;
     return action(*arguments, Console::get());
   };
   return command;
@@ -29,6 +30,7 @@ Command list_command() {
       [](SchemaSettings& arguments) -> std::vector<Option> {
         return {{"pattern", "PATTERN", "Part of a name in any case, or a glob such as 'k8s.*.Pod'",
                  &arguments.pattern},
+                {"--services", "", "List gRPC methods instead, as --method takes them", &arguments.services},
                 output_option(arguments.output)};
       },
       run_schema_list);
@@ -37,13 +39,13 @@ Command list_command() {
 Command show_command() {
   return subcommand(
       {.name = "show",
-       .summary = "Print a type or a file as .proto source",
+       .summary = "Print a type, a service or a file as .proto source",
        .examples = {{"A bundled type", "pbtool schema show HistogramProto"},
                     {"A file from generated code", "pbtool schema show -s shop_pb2.py shop.proto"}}},
       [](SchemaSettings& arguments) -> std::vector<Option> {
         return {{"names",
                  "TYPE|FILE...",
-                 "Messages, enums or .proto files",
+                 "Messages, enums, services or .proto files",
                  &arguments.names,
                  {},
                  true,
@@ -51,6 +53,27 @@ Command show_command() {
                 output_option(arguments.output)};
       },
       run_schema_show);
+}
+
+Command sample_command() {
+  return subcommand(
+      {.name = "sample",
+       .summary = "Print a message to fill in, with every field once",
+       .examples = {{"With each field's type in a comment", "pbtool schema sample -s shop.proto Order"},
+                    {"A request, as JSON",
+                     "pbtool schema sample -s shop.proto --method shop.Orders/Get --to json"}}},
+      [](SchemaSettings& arguments) {
+        const std::vector<Option> own = {
+            {.names = "names",
+             .value_name = "TYPE",
+             .help = "The message, unless --method names it",
+             .target = &arguments.names,
+             .holds = Option::kTypeName},
+            {"--to", "FORMAT", "The sample's format (text)", &arguments.to, format_names(Formats::kReadable)},
+            output_option(arguments.output)};
+        return own + method_options(arguments.method, arguments.response);
+      },
+      run_schema_sample);
 }
 
 Command export_command() {
@@ -85,8 +108,8 @@ Command export_command() {
 
 Command schema_command() {
   return {.name = "schema",
-          .summary = "List, show and export schemas",
-          .subcommands = {list_command(), show_command(), export_command()}};
+          .summary = "List, show and export schemas, and print samples",
+          .subcommands = {list_command(), show_command(), sample_command(), export_command()}};
 }
 
 }  // namespace pbtool

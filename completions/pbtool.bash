@@ -25,7 +25,7 @@ _pbtool() {
   done
   case $path in
     'pbtool')
-      words='decode encode convert diff check inspect guess stats plot schema completions man' ;;
+      words='decode encode convert edit fmt diff check inspect guess stats plot schema completions man' ;;
     'pbtool decode')
       case $previous in
         -o | --output) compopt -o default ;;
@@ -34,8 +34,10 @@ _pbtool() {
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --out-compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
+        --config) compopt -o default ;;
         --dialect) words='k8s proto' ;;
         --as) : ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
@@ -49,7 +51,7 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --method --response --raw --schema --proto_path --config --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool encode')
       case $previous in
@@ -59,8 +61,10 @@ _pbtool() {
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --out-compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
+        --config) compopt -o default ;;
         --dialect) words='k8s proto' ;;
         --as) : ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
@@ -74,7 +78,7 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --method --response --raw --schema --proto_path --config --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool convert')
       case $previous in
@@ -84,8 +88,10 @@ _pbtool() {
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --out-compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
+        --config) compopt -o default ;;
         --dialect) words='k8s proto' ;;
         --as) : ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
@@ -99,7 +105,45 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --raw --schema --proto_path --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --method --response --raw --schema --proto_path --config --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool edit')
+      case $previous in
+        --set) : ;;
+        --append) : ;;
+        --delete) : ;;
+        --keep) : ;;
+        --rename) : ;;
+        --where) : ;;
+        -o | --output) compopt -o default ;;
+        --from) words='json text yaml hex base64 binary' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
+        -j | --threads) : ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --as) : ;;
+        --config) compopt -o default ;;
+        --dialect) words='k8s proto' ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --set --append --delete --keep --rename --redact --where --in-place --output --from --framing --compression --threads --type --method --response --raw --schema --proto_path --as --config --proto-names --enum-numbers --emit-defaults --dialect --strict --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
+    'pbtool fmt')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --config) compopt -o default ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --in-place --output --check --type --method --response --raw --schema --proto_path --config --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool diff')
       case $previous in
@@ -111,6 +155,7 @@ _pbtool() {
         --key) : ;;
         --scrub) : ;;
         -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --as) : ;;
@@ -127,7 +172,7 @@ _pbtool() {
         --config) compopt -o default ;;
         -o | --output) compopt -o default ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --to --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --compression --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --to --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --method --response --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --compression --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool check')
       case $previous in
@@ -139,6 +184,7 @@ _pbtool() {
         --key) : ;;
         --scrub) : ;;
         -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --as) : ;;
@@ -155,7 +201,7 @@ _pbtool() {
         --config) compopt -o default ;;
         -o | --output) compopt -o default ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --update --junit --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --compression --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --update --junit --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --method --response --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --compression --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool inspect')
       case $previous in
@@ -169,12 +215,13 @@ _pbtool() {
         --where) : ;;
         -j | --threads) : ;;
         -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --full --skip --limit --where --history --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --full --skip --limit --where --history --keep-going --threads --type --method --response --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool guess')
       case $previous in
@@ -203,12 +250,13 @@ _pbtool() {
         --where) : ;;
         -j | --threads) : ;;
         -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --top --largest --by --where --history --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --top --largest --by --where --history --keep-going --threads --type --method --response --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool plot')
       case $previous in
@@ -223,22 +271,23 @@ _pbtool() {
         --where) : ;;
         -j | --threads) : ;;
         -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --tag --select --as --histogram --log --where --history --keep-going --threads --type --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --tag --select --as --histogram --log --where --history --keep-going --threads --type --method --response --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool schema')
-      words='list show export' ;;
+      words='list show sample export' ;;
     'pbtool schema list')
       case $previous in
         -o | --output) compopt -o default ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --schema --proto_path --strict --quiet --color'; else :; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --services --output --schema --proto_path --strict --quiet --color'; else :; fi ;;
       esac ;;
     'pbtool schema show')
       case $previous in
@@ -247,6 +296,16 @@ _pbtool() {
         -I | --proto_path) compopt -o dirnames ;;
         --color) words='auto always never' ;;
         *) if [[ $current == -* ]]; then words='--help --output --schema --proto_path --strict --quiet --color'; else words=$(_pbtool_types); fi ;;
+      esac ;;
+    'pbtool schema sample')
+      case $previous in
+        --to) words='json text yaml hex base64 binary' ;;
+        -o | --output) compopt -o default ;;
+        --method) : ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --to --output --method --response --schema --proto_path --strict --quiet --color'; else words=$(_pbtool_types); fi ;;
       esac ;;
     'pbtool schema export')
       case $previous in

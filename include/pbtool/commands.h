@@ -42,6 +42,26 @@ struct ConvertSettings : CommandSettings {
 
 Outcome run_convert(const ConvertSettings& settings, Reporter& reporter);
 
+struct RewriteSettings : CommandSettings {
+  std::vector<std::string> files;
+  bool in_place = false;
+};
+
+struct EditSettings : RewriteSettings {
+  std::vector<Edit> edits;
+  std::vector<std::string> where;
+  std::vector<std::string> as;
+  FormatOptions format;
+};
+
+Outcome run_edit(const EditSettings& settings, Reporter& reporter);
+
+struct FmtSettings : RewriteSettings {
+  bool check = false;
+};
+
+Outcome run_fmt(const FmtSettings& settings, Reporter& reporter);
+
 // The `from` and `framing` of `input` serve a side that has none of its own and does not show it.
 struct DiffSettings : CommandSettings {
   struct OneSide {
@@ -94,10 +114,18 @@ struct SchemaSettings {
   std::string pattern;             // list
   std::vector<std::string> names;  // show and export
   std::string proto_dir;           // export
+  bool services = false;           // list
+
+  // For sample, which takes one name or a method.
+  std::string to;
+  std::string method;
+  bool response = false;
+  std::string color = "auto";
 };
 
 Outcome run_schema_list(const SchemaSettings& settings, Reporter& reporter);
 Outcome run_schema_show(const SchemaSettings& settings, Reporter& reporter);
 Outcome run_schema_export(const SchemaSettings& settings, Reporter& reporter);
+Outcome run_schema_sample(const SchemaSettings& settings, Reporter& reporter);
 
 }  // namespace pbtool

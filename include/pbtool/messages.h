@@ -72,6 +72,17 @@ class FieldPath {
   std::shared_ptr<const CompiledPath> path_;
 };
 
+// Applies the edits in their order. All that they do not touch keeps its bytes. One that matches nothing is a
+// warning.
+Message edit(const Message& message, const std::vector<Edit>& edits, Reporter* reporter = nullptr);
+
+// The same for one message in text format, whose comments and layout stay.
+std::string edit_text(const SchemaSet& schemas, std::string_view type, std::string_view text,
+                      const std::vector<Edit>& edits, Reporter* reporter = nullptr);
+
+// One message in text format, laid out as `pbtool fmt` does it.
+std::string format_text(std::string_view text, const Limits& limits = {});
+
 // One difference between two messages.
 struct Change {
   std::string op;    // "changed", "added", "removed" or "moved"

@@ -26,6 +26,15 @@ struct SchemaSources {
   std::vector<std::string> import_roots = {};
 };
 
+// What to take for the files whose base name fits a glob, as [[files]] in a config file says.
+struct FileRule {
+  std::string match;
+  std::string type = {};
+  std::string framing = {};
+  std::string from = {};
+  std::vector<std::string> schemas = {};  // to load as well
+};
+
 // How to read an input. What is not given here is worked out from the input's name and content.
 struct InputOptions {
   std::string type = {};
@@ -40,6 +49,10 @@ struct InputOptions {
   uint64_t threads = 0;  // 0 for one on each core
   std::string compression = {};
   bool history = false;
+  std::string method =
+      {};  // in the place of `type`: the request of this gRPC method or, with `response`, its reply
+  bool response = false;
+  std::vector<FileRule> files = {};  // the first that fits a file comes before the members above
 };
 
 // Which records to take. `where` applies first, then `skip`, then `limit`.
@@ -59,6 +72,14 @@ struct FormatOptions {
   bool proto_names = false;
   bool enum_numbers = false;
   bool emit_defaults = false;
+};
+
+// One operation of `pbtool edit`, such as {Edit::kSet, "spec.replicas=3"}.
+struct Edit {
+  enum Kind : uint8_t { kSet, kAppend, kDelete, kKeep, kRename, kRedact };
+
+  Kind kind;
+  std::string argument = {};
 };
 
 // What counts as a difference.

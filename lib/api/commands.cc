@@ -33,6 +33,14 @@ Settings with_input(Settings settings) {
 Outcome run_convert(const ConvertSettings& settings, Reporter& reporter) {
   return reported(convert_files, with_input(settings), reporter);
 }
+Outcome run_edit(const EditSettings& settings, Reporter& reporter) {
+  return reported(edit_files, with_input(settings), reporter);
+}
+
+Outcome run_fmt(const FmtSettings& settings, Reporter& reporter) {
+  return reported(format_files, with_input(settings), reporter);
+}
+
 Outcome run_diff(const DiffSettings& settings, Reporter& reporter) {
   return reported(diff_files, settings, reporter);
 }
@@ -59,6 +67,10 @@ Outcome run_schema_show(const SchemaSettings& settings, Reporter& reporter) {
 }
 Outcome run_schema_export(const SchemaSettings& settings, Reporter& reporter) {
   return reported(export_schemas, settings, reporter);
+}
+
+Outcome run_schema_sample(const SchemaSettings& settings, Reporter& reporter) {
+  return reported(print_sample, settings, reporter);
 }
 
 std::vector<std::string> format_names(Formats which) {

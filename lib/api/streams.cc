@@ -11,14 +11,16 @@ struct MessageReader::State {
   State(const std::string& path, const SchemaSet& schemas, const InputOptions& given,
         const RecordSelection& selection, Reporter& to)
       : reporter(to),
-        options(given, Internals::sources(schemas)),
+        options(ReadOptions(given, Internals::sources(schemas)).for_file(path)),
         input(open(path, schemas)),
         queue(input, options, selection) {}
 
   ProbedInput open(const std::string& path, const SchemaSet& schemas) {
     Warnings warnings;
-    ProbedInput probed =
-        probe({path, Input::open(path, options.follow)}, options, Internals::schema(schemas), warnings);
+    const bool has_own_schemas = options.schemas.paths != Internals::sources(schemas).paths;
+    ProbedInput probed = probe(
+        {path, Input::open(path, options.follow)}, options,
+        has_own_schemas ? load_schema(options.schemas, reporter) : Internals::schema(schemas), warnings);
     require_readable_without_type(probed, options);
     warn_all(reporter, warnings);
     return probed;

@@ -25,6 +25,9 @@ std::string with_line_feeds(std::string_view text);
 // if none does: the first comment would otherwise swallow all.
 inline bool has_line_feeds(std::string_view text) { return text.find('\n') < text.size() - 1; }
 
+// Whether the first line ends in CRLF.
+inline bool has_crlf(std::string_view text) { return text.substr(0, text.find('\n') + 1).ends_with("\r\n"); }
+
 uint64_t count_line_feeds(std::string_view text);
 
 // Where a piece of a longer text starts.

@@ -7,6 +7,8 @@
 namespace pbtool {
 
 Outcome convert_files(ConvertSettings settings, Reporter& reporter);
+Outcome edit_files(EditSettings settings, Reporter& reporter);
+Outcome format_files(FmtSettings settings, Reporter& reporter);
 Outcome diff_files(const DiffSettings& settings, Reporter& reporter);
 Outcome check_goldens(const CheckSettings& settings, Reporter& reporter);
 Outcome inspect_file(const ExploreSettings& settings, Reporter& reporter);
@@ -16,6 +18,7 @@ Outcome plot_files(const ExploreSettings& settings, Reporter& reporter);
 Outcome list_types(const SchemaSettings& settings, Reporter& reporter);
 Outcome show_source(const SchemaSettings& settings, Reporter& reporter);
 Outcome export_schemas(const SchemaSettings& settings, Reporter& reporter);
+Outcome print_sample(const SchemaSettings& settings, Reporter& reporter);
 
 inline Outcome fine_if(bool is_sound) { return is_sound ? Outcome::kFine : Outcome::kTrouble; }
 

@@ -151,8 +151,10 @@ void compare_attributes(Attributes left, Attributes right, const Rules& rules,
 
 ReadOptions side_options(const DiffSettings& settings, Side side, const std::string& path) {
   const DiffSettings::OneSide& given = settings.sides[side];
-  ReadOptions own(settings.input, settings.schemas);
-  if (!given.from.empty() || format_by_extension(path) != nullptr) own.from = given.from;
+  ReadOptions common(settings.input, settings.schemas);
+  if (format_by_extension(path) != nullptr) common.from.clear();
+  ReadOptions own = common.for_file(path);
+  if (!given.from.empty()) own.from = given.from;
   own.as_given = side == kLeft && settings.compare.partial;
   own.framing_may_yield = given.framing.empty();
   if (!own.framing_may_yield) own.framing = given.framing;
@@ -160,9 +162,16 @@ ReadOptions side_options(const DiffSettings& settings, Side side, const std::str
 }
 
 Comparison Comparison::of_files(const DiffSettings& settings, std::array<InputFile, 2> files,
-                                const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
-  const std::array options = {side_options(settings, kLeft, files[kLeft].path),
-                              side_options(settings, kRight, files[kRight].path)};
+                                SchemaCache& schemas, Reporter& reporter) {
+  std::array options = {side_options(settings, kLeft, files[kLeft].path),
+                        side_options(settings, kRight, files[kRight].path)};
+  // A golden's name often differs from that of its actual file, so a rule for one of them gives both their
+  // type.
+  const Side ruled = options[kRight].rule_for(files[kRight].path) != nullptr ? kRight : kLeft;
+  if (ReadOptions& other = options[1 - ruled]; other.rule_for(files[1 - ruled].path) == nullptr)
+    other.type = options[ruled].type;
+  options[1 - ruled].schemas = options[ruled].schemas;
+  const std::shared_ptr<const Schema>& schema = schemas[options[ruled].schemas];
   Warnings warnings;
   std::array<ProbedInput, 2> inputs = probe_pair(std::move(files), options, schema, warnings);
   warn_all(reporter, warnings);
@@ -299,9 +308,10 @@ Outcome diff_files(const DiffSettings& settings, Reporter& reporter) {
   if (std::error_code ignored;
       std::filesystem::is_directory(left, ignored) && std::filesystem::is_directory(right, ignored))
     fail("diff compares two files, and these are folders", "pbtool check compares the files of two folders");
+  SchemaCache schemas(reporter);
   Comparison comparison = Comparison::of_files(
       settings, {InputFile::open(left, reporter.progress), InputFile::open(right, reporter.progress)},
-      load_schema(settings.schemas, reporter), reporter);
+      schemas, reporter);
   comparison.require_fit();
 
   ReportOutput output(settings.output, reporter);

@@ -14,7 +14,7 @@ class Comparison {
  public:
   // Probes both, and settles their type.
   static Comparison of_files(const DiffSettings& settings, std::array<InputFile, 2> files,
-                             const std::shared_ptr<const Schema>& schema, Reporter& reporter);
+                             SchemaCache& schemas, Reporter& reporter);
 
   Comparison(std::array<ProbedInput, 2> inputs, std::array<ReadOptions, 2> options,
              const CompareOptions& compare, Reporter& reporter);

@@ -98,6 +98,7 @@ class Conversion {
       : settings_(settings),
         to_(to),
         options_(settings.input, settings.schemas),
+        schemas_(reporter),
         queries_({settings.records.where, settings.count ? std::vector<std::string>() : settings.select,
                   settings.as, settings.expand,
                   settings.select.size() > 1 && !to.is_table && !settings.count}),
@@ -115,7 +116,8 @@ class Conversion {
     load_schemas(*schema, settings_.schemas, warnings_);
     state_.warn_all(warnings_);
     // Better said once and at once than for each input, after waiting for it.
-    if (!options_.type.empty() && !may_name_type(settings_)) schema->message(options_.type);
+    if (!options_.type.empty() && options_.files.empty() && !may_name_type(settings_))
+      schema->message(options_.type);
     if (options_.follow && writer_.file().is_atomic() && settings_.records.limit == RecordSelection::kNoLimit)
       fail("--follow never ends, and -o appears only at the end", "redirect the output with > instead");
     state_.reporter().progress.bytes_to_read = total_size(settings_.files);
@@ -132,16 +134,19 @@ class Conversion {
 
  private:
   void convert_file(const std::string& path, const std::shared_ptr<const Schema>& schema) {
+    const ReadOptions options = options_.for_file(path);
     std::optional<ProbedInput> input;
     std::unique_ptr<RecordConsumer> consumer;
     std::optional<RecordLoop> loop;
     try {
-      input.emplace(probe(InputFile::open(path, state_.reporter().progress, options_.follow), options_,
-                          schema, warnings_));
-      if (settings_.files.size() > 1 && input->type.ecosystem != nullptr) input->types_may_differ = true;
+      input.emplace(probe(
+          InputFile::open(path, state_.reporter().progress, options.follow), options,
+          options.schemas.paths == options_.schemas.paths ? schema : schemas_[options.schemas], warnings_));
+      if (settings_.files.size() > 1 && (input->type.ecosystem != nullptr || !options.files.empty()))
+        input->types_may_differ = true;
       require_convertible(*input);
       consumer = make_consumer(*input);
-      loop.emplace(*input, options_, queries_, *consumer, state_);
+      loop.emplace(*input, options, queries_, *consumer, state_);
     } catch (Error& error) {
       for (Warning& warning : warnings_.pending()) warning.diagnostic.name_input(input_name(path));
       state_.warn_all(warnings_);
@@ -250,6 +255,7 @@ class Conversion {
   const ConvertSettings& settings_;
   const Format& to_;
   ReadOptions options_;
+  SchemaCache schemas_;  // of the files that have their own
   QueryCache queries_;
   RunState state_;
   RecordWriter writer_;

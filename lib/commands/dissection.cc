@@ -91,10 +91,11 @@ ProbedInput probe_as_binary(const std::string& path, const ReadOptions& options,
   if (is_named_binary && description.type.is_json_only) description.format = &kBinaryFormat;
   ProbedInput input(std::move(description), std::move(file.bytes));
   if (!input.format->is_binary) input = ProbedInput(encoded(input, options, reporter));
-  if (input.compression != nullptr)
-    note(reporter, {.cause = format("this is {} data; offsets and sizes are those of what it holds",
-                                    input.compression->name),
-                    .input = input.name});
+  if (const Compression* compression =
+          input.inner_compression != nullptr ? input.inner_compression : input.compression)
+    note(reporter,
+         {.cause = format("this is {} data; offsets and sizes are those of what it holds", compression->name),
+          .input = input.name});
   if (!input.is_stream()) naming_input(input.name, [&] { input.bytes.read_all(options.limits); });
   return input;
 }

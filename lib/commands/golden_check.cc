@@ -23,9 +23,11 @@ class Check {
   Check(const CheckSettings& settings, Reporter& reporter)
       : settings_(settings),
         reporter_(reporter),
-        schema_(load_schema(settings_.schemas, reporter)),
+        schemas_(reporter),
         output_(settings_.output, reporter),
-        style_{output_.has_color(settings_.color), output_.width() - 2} {}
+        style_{output_.has_color(settings_.color), output_.width() - 2} {
+    schemas_[settings_.schemas];
+  }
 
   Outcome run() {
     for (FilePair& files : find_pairs()) {
@@ -111,7 +113,7 @@ class Check {
       return {};
     }
     Comparison comparison = Comparison::of_files(
-        settings_, {source_of(files.golden), source_of(files.actual)}, schema_, reporter_);
+        settings_, {source_of(files.golden), source_of(files.actual)}, schemas_, reporter_);
     DifferenceCount count;
     std::string shown;
     comparison.run([&](const Difference& difference) {
@@ -148,11 +150,11 @@ class Check {
     if (verdict.kind == Verdict::kDiffers) {
       CollectingReporter shown_before;
       Comparison comparison = Comparison::of_files(
-          settings_, {source_of(files.golden), source_of(files.actual)}, schema_, shown_before);
-      rewrite_golden(comparison);
+          settings_, {source_of(files.golden), source_of(files.actual)}, schemas_, shown_before);
+      rewrite_golden(comparison, reporter_);
       verdict.kind = Verdict::kUpdated;
     } else if (verdict.kind == Verdict::kExtra) {
-      files.golden = add_golden(files.golden, source_of(files.actual), settings_, schema_, reporter_);
+      files.golden = add_golden(files.golden, source_of(files.actual), settings_, schemas_, reporter_);
       verdict = {files, Verdict::kAdded};
     } else if (verdict.kind == Verdict::kMissing) {
       verdict.summary += "; it is kept";
@@ -196,7 +198,7 @@ class Check {
 
   const CheckSettings& settings_;
   Reporter& reporter_;
-  std::shared_ptr<const Schema> schema_;
+  SchemaCache schemas_;
   ReportOutput output_;
   ReportStyle style_;
   std::vector<Verdict> verdicts_;

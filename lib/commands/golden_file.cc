@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/source_text.h"
 #include "base/utf8.h"
+#include "diff/text_patch.h"
 #include "format/text/splitter.h"
 #include "output/record_writer.h"
 #include "pipeline/message_queue.h"
@@ -22,6 +23,7 @@ struct GoldenForm {
   const Framing* framing = &kNoFraming;
   const Compression* compression = nullptr;
   RecordType type = {};  // with the shape and the attributes that are to be written
+  const Compression* inner_compression = nullptr;
   bool is_pretty = false;
   std::string header = {};
   bool has_crlf = false;
@@ -65,14 +67,23 @@ std::string type_header(const InputDescription& input, const fs::path& golden) {
   return format("{}# proto-message: {}\n", file, type.message->full_name);
 }
 
-std::string leading_comments(std::string_view text) {
-  text = without_byte_order_mark(text);
-  std::string comments;
-  while (!text.empty()) {
+// The text from its first line that is neither blank nor a comment.
+std::string_view after_leading_comments(std::string_view text) {
+  for (text = without_byte_order_mark(text); !text.empty();) {
     const std::string_view line = text.substr(0, text.find('\n'));
     if (!trim(line).empty() && !trim(line).starts_with('#')) break;
-    if (trim(line) != trim(kLoneEmptyRecord)) comments += format("{}\n", trim(line));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return text;
+}
+
+std::string leading_comments(std::string_view text) {
+  std::string comments;
+  for (std::string_view rest(without_byte_order_mark(text).data(), after_leading_comments(text).data());
+       !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    if (trim(line) != trim(kLoneEmptyRecord)) comments += format("{}\n", trim(line));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
   }
   return comments;
 }
@@ -108,15 +119,44 @@ RecordForm record_form(const GoldenForm& golden, const std::string& actual) {
   return {golden.type, *golden.format, framing, {.pretty = golden.is_pretty}};
 }
 
-// The warnings of reading `actual` go to the reporter.
-void write_golden(const std::string& path, const GoldenForm& golden, ProbedInput& actual,
-                  const ReadOptions& options, Reporter& reporter) {
-  refuse_container(actual);
+// The actual file's messages, of which some may have been read ahead.
+struct ActualMessages {
+  ActualMessages(ProbedInput& of, const ReadOptions& with) : input(of), options(with), queue(of, with) {}
+
+  bool next(QueuedMessage& message) {
+    if (ahead.empty()) return queue.next(message);
+    message = std::move(ahead.front());
+    ahead.pop_front();
+    return true;
+  }
+
+  // Call this at their end.
+  void require_success(const GoldenForm& golden) const {
+    if (const Attributes attributes = queue.attributes();
+        attributes.contains(kStatusAttribute) && !golden.may_drop_status)
+      fail(format("it is left as it was, since the call in {} failed with grpc-status {}", input.name,
+                  attributes.at(kStatusAttribute)),
+           format("to keep its messages all the same, give --ignore {}", kStatusAttribute));
+  }
+
+  ProbedInput& input;
+  const ReadOptions& options;
+  MessageQueue queue;
+  std::deque<QueuedMessage> ahead;
+};
+
+// The warnings of reading the messages go to the reporter.
+void write_golden(const std::string& path, const GoldenForm& golden, ActualMessages& messages,
+                  Reporter& reporter) {
+  const ProbedInput& actual = messages.input;
+  const ReadOptions& options = messages.options;
+  MessageQueue& queue = messages.queue;
   RecordForm form = record_form(golden, actual.name);
   if (golden.has_bare_records) form.wrapping = nullptr;
   const Format& to = *golden.format;
   RecordWriter writer(path, to, golden.compression);
   writer.use(*form.framing);
+  writer.compress_before_encoding(golden.inner_compression);
   if (golden.has_crlf) writer.end_lines_with_crlf();
   if (actual.is_stream()) writer.expect_stream();
   writer.write_header(golden.header);
@@ -125,9 +165,8 @@ void write_golden(const std::string& path, const GoldenForm& golden, ProbedInput
   Reader reader(*actual.type.schema, options.limits, options.unknown_fields(to.holds_unknown_fields), losses);
   Buffer out;
   RecordEncoder encoder(form, reader, out);
-  MessageQueue queue(actual, options);
   uint64_t count = 0;
-  for (QueuedMessage message; queue.next(message); ++count, out.clear()) {
+  for (QueuedMessage message; messages.next(message); ++count, out.clear()) {
     const RecordType& type = *message.type;
     if (type.type_name() == golden.type.type_name() && type.is_json_only == golden.type.is_json_only &&
         (count == 0 || !type.is_json_only)) {
@@ -152,13 +191,29 @@ void write_golden(const std::string& path, const GoldenForm& golden, ProbedInput
   if (to.is_binary && !form.framing->holds_many && count != 1 && !queue.is_blank())
     fail(format("it is left as it was, since it holds one message and {} has {}", actual.name,
                 count_of(count, "record")));
-  if (const Attributes attributes = queue.attributes();
-      attributes.contains(kStatusAttribute) && !golden.may_drop_status)
-    fail(format("it is left as it was, since the call in {} failed with grpc-status {}", actual.name,
-                attributes.at(kStatusAttribute)),
-         format("to keep its messages all the same, give --ignore {}", kStatusAttribute));
+  messages.require_success(golden);
   queue.report_to(reporter);
   writer.finish();
+}
+
+// The golden's text after its header, with only what differs changed. Nothing if it has to be written anew.
+std::optional<std::string> patched_body(Comparison& comparison, std::string_view old,
+                                        ActualMessages& messages) {
+  const ProbedInput& golden = comparison.input(kLeft);
+  const auto is_of_own_type = [&](const RecordType& type) {
+    return !type.is_json_only && type.type_name() == golden.type.type_name();
+  };
+  if (!golden.format->has_comment_header || !is_of_own_type(golden.type) ||
+      !is_of_own_type(messages.input.type) || after_leading_comments(old).empty() ||
+      old.find(trim(kLoneEmptyRecord)) != std::string_view::npos)
+    return std::nullopt;
+  std::vector<std::string_view> wanted;
+  for (QueuedMessage message; messages.queue.next(message);) {
+    wanted.push_back(messages.ahead.emplace_back(std::move(message)).bytes());
+    if (!is_of_own_type(*messages.ahead.back().type)) return std::nullopt;
+  }
+  return patched_text(after_leading_comments(old), wanted, golden.type, comparison.rules(),
+                      comparison.options(kLeft));
 }
 
 // The actual type, in the golden's shape. What only the golden's wrapping says is kept if it can still be
@@ -175,11 +230,11 @@ RecordType written_type(const RecordType& golden, RecordType actual) {
 
 }  // namespace
 
-void rewrite_golden(Comparison& comparison) {
+void rewrite_golden(Comparison& comparison, Reporter& reporter) {
   ProbedInput& golden = comparison.input(kLeft);
   ProbedInput& actual = comparison.input(kRight);
   GoldenForm form = {golden.format, golden.framing, golden.compression,
-                     written_type(golden.type, actual.type)};
+                     written_type(golden.type, actual.type), golden.inner_compression};
   refuse_container(golden);
   form.has_bare_records = golden.format->is_binary && golden.is_stream() && golden.classifier == nullptr &&
                           actual.type.wrapping != nullptr;
@@ -199,16 +254,35 @@ void rewrite_golden(Comparison& comparison) {
   if (golden.format->has_comment_header && (has_stale_type || has_stale_label))
     form.header = with_header(form.header, type_header(actual, golden.path));
   if (old.starts_with(kByteOrderMark)) form.header.insert(0, kByteOrderMark);
-  form.has_crlf = old.substr(0, old.find('\n')).ends_with('\r');
+  form.has_crlf = has_crlf(old);
+  refuse_container(actual);
+  ActualMessages messages(actual, comparison.options(kRight));
+  const std::string_view body = after_leading_comments(old);
+  if (const std::optional<std::string> patched = patched_body(comparison, old, messages)) {
+    messages.require_success(form);
+    LayeredOutput output(golden.path, golden.compression);
+    output.write(has_stale_type || has_stale_label
+                     ? replaced(form.header, {{"\n", form.has_crlf ? "\r\n" : "\n"}})
+                     : old.substr(0, old.size() - body.size()));
+    output.write(*patched);
+    return output.finish();
+  }
+  // Headers between the records are written again.
+  const bool loses_comments = golden.format->find_comment != nullptr &&
+                              (golden.classifier == nullptr || !golden.format->has_comment_header) &&
+                              golden.format->find_comment(body) != std::string_view::npos;
+  if (loses_comments)
+    warn(reporter,
+         {.cause = "it is written anew, so only the comments at its top stay", .input = golden.name});
   CollectingReporter shown_before;
-  write_golden(golden.path, form, actual, comparison.options(kRight), shown_before);
+  write_golden(golden.path, form, messages, shown_before);
 }
 
-std::string add_golden(std::string path, InputFile file, const DiffSettings& settings,
-                       const std::shared_ptr<const Schema>& schema, Reporter& reporter) {
+std::string add_golden(std::string path, InputFile file, const DiffSettings& settings, SchemaCache& schemas,
+                       Reporter& reporter) {
   const ReadOptions options = side_options(settings, kRight, file.path);
   Warnings warnings;
-  ProbedInput actual = probe(std::move(file), options, schema, warnings);
+  ProbedInput actual = probe(std::move(file), options, schemas[options.schemas], warnings);
   require_readable_without_type(actual, options);
   // Text format would hold JSON as one long string.
   if (actual.type.is_json_only && path.ends_with(".txtpb")) path = fs::path(path).replace_extension(".json");
@@ -227,7 +301,9 @@ std::string add_golden(std::string path, InputFile file, const DiffSettings& set
 
   warn_all(reporter, warnings);
   const NewFolders folders(fs::path(path).parent_path());
-  write_golden(path, form, actual, options, reporter);
+  refuse_container(actual);
+  ActualMessages messages(actual, options);
+  write_golden(path, form, messages, reporter);
   if (!actual.type.is_known() && !options.raw)
     note(reporter, {.cause = "no type is given, so its fields go by number",
                     .remedy = "name the message with --type",

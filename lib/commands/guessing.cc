@@ -59,7 +59,9 @@ std::string framing_line(const Guesses& guesses, const ProbedInput& input) {
   if (framing.holds_many)
     line += format(" ({}{})", guesses.is_all_examined || guesses.is_cut_short ? "" : "at least ",
                    count_of(guesses.records, "record"));
-  if (input.compression != nullptr) line += format(", compressed with {}", input.compression->name);
+  for (const Compression* compression : {input.inner_compression, input.compression}) {
+    if (compression != nullptr) line += format(", compressed with {}", compression->name);
+  }
   return line + (guesses.is_cut_short ? ", and is cut short.\n" : ".\n");
 }
 

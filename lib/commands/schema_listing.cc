@@ -8,10 +8,13 @@
 #include "base/quote.h"
 #include "commands/commands.h"
 #include "format/proto/source.h"
+#include "format/text/sample.h"
 #include "input/probe.h"
 #include "io/layered_output.h"
+#include "output/record_writer.h"
 #include "output/report_output.h"
 #include "schema/export.h"
+#include "schema/services.h"
 
 namespace pbtool {
 namespace {
@@ -59,6 +62,23 @@ void write_set(const std::string& set, const std::string& path) {
   output.finish();
 }
 
+// A service is meant only by its full name, or by a name that no type has.
+std::string declaration_source(const Schema& schema, const std::string& name) {
+  const std::vector<Service> services = all_services(schema.names());
+  const auto is_meant = [&](const Service& service) {
+    return has_suffix(service.full_name, absolute_name(name));
+  };
+  for (const Service& service : services) {
+    if (service.full_name == absolute_name(name)) return service_source(schema, service);
+  }
+  try {
+    return type_source(schema, schema.names().choose(name, true));
+  } catch (const Error&) {
+    if (std::count_if(services.begin(), services.end(), is_meant) != 1) throw;
+    return service_source(schema, *std::find_if(services.begin(), services.end(), is_meant));
+  }
+}
+
 // With no -s, the names that are .proto files at hand are loaded.
 std::shared_ptr<const Schema> schema_for(const SchemaSettings& settings, Reporter& reporter) {
   SchemaSources sources = settings.schemas;
@@ -77,10 +97,12 @@ Outcome list_types(const SchemaSettings& settings, Reporter& reporter) {
   const bool is_glob = settings.pattern.find_first_of("*?[") != std::string::npos;
   const std::string glob = lower_case(is_glob ? settings.pattern : format("*{}*", settings.pattern));
   std::string listing;
-  for (const std::string& name : schema->names().message_names(!schema->names().loaded().files().empty())) {
+  const bool loaded_only = !schema->names().loaded().files().empty();
+  for (const std::string& name : settings.services ? method_names(schema->names(), loaded_only)
+                                                   : schema->names().message_names(loaded_only)) {
     if (fnmatch(glob.c_str(), lower_case(name).c_str(), 0) == 0) listing += printable(name) + '\n';
   }
-  if (listing.empty()) note(reporter, {.cause = "no type matches"});
+  if (listing.empty()) note(reporter, {.cause = settings.services ? "no method matches" : "no type matches"});
   write_report(settings.output, listing, reporter);
   return Outcome::kFine;
 }
@@ -90,10 +112,39 @@ Outcome show_source(const SchemaSettings& settings, Reporter& reporter) {
   std::vector<std::string> sources;
   for (const std::string& name : settings.names) {
     const SchemaFile* file = file_named(schema->names(), name);
-    sources.push_back(file != nullptr ? file_source(*schema, *file)
-                                      : type_source(*schema, schema->names().choose(name, true)));
+    sources.push_back(file != nullptr ? file_source(*schema, *file) : declaration_source(*schema, name));
   }
   write_report(settings.output, join(sources, "\n"), reporter);
+  return Outcome::kFine;
+}
+
+Outcome print_sample(const SchemaSettings& settings, Reporter& reporter) {
+  if (settings.names.size() + (settings.method.empty() ? 0 : 1) != 1)
+    fail("schema sample takes one type, or one --method");
+  const ReadOptions options({.type = settings.names.empty() ? "" : settings.names[0],
+                             .method = settings.method,
+                             .response = settings.response},
+                            {});
+  const std::shared_ptr<const Schema> schema = load_schema(settings.schemas, reporter);
+  const RecordType type = {schema, &schema->message(options.type)};
+  const Format* named =
+      settings.to.empty() ? format_by_extension(settings.output) : &format_named(settings.to);
+  const Format& to = named != nullptr ? *named : kTextFormat;
+  if (to.is_table) fail("a sample is no table");
+  RecordWriter writer(settings.output, to, compression_for_output(settings.output), settings.color);
+  const std::string text = sample_text(*type.message);
+  if (&to == &kTextFormat) {
+    writer.write(format("# proto-message: {}\n\n{}", type.name(), text));
+  } else {
+    Warnings unread;
+    const std::unique_ptr<Parser> parser = kTextFormat.parser(*schema, {}, unread);
+    Reader reader(*schema, {}, UnknownFields::kKeep, unread);
+    Buffer out;
+    RecordEncoder({type, to, kNoFraming, {.pretty = true, .emit_defaults = true}}, reader, out)
+        .add_message(*type.message, reader.start(parser->parse(*type.message, text)));
+    writer.write(out.view());
+  }
+  writer.finish();
   return Outcome::kFine;
 }
 

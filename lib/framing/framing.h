@@ -90,6 +90,9 @@ struct Framing {
   // If its frames are text that spells the bytes, as lines of hex do.
   const TextEncoding* encoding = nullptr;
 
+  // Where a frame says more than append() knows: appends `frame` again, with another payload.
+  void (*refill)(Buffer& out, std::string_view frame, std::string_view payload) = nullptr;
+
   // A container has neither a framer nor append(): it is opened as a whole, and only read.
   const ContainerFormat* container = nullptr;
 };

@@ -28,6 +28,14 @@ std::optional<std::string> failure_in(std::string_view trailers) {
   return status.empty() ? "missing from " + quote(trailers) : std::string(status) + message;
 }
 
+// The codec is named in an HTTP header, which a saved body lacks.
+const Compression& compression_of(std::string_view payload) {
+  if (const Compression* compression = compression_by_header(payload)) return *compression;
+  if (!is_snappy_block(payload))
+    fail("the frame is compressed, but not with gzip, deflate, zstd, lz4 or Snappy");
+  return kSnappyBlock;
+}
+
 class GrpcFramer final : public Framer {
  public:
   explicit GrpcFramer(const Limits& limits) : limits_(limits) {}
@@ -85,13 +93,8 @@ class GrpcFramer final : public Framer {
     std::string& status = attributes_[kStatusAttribute];
     status += (status.empty() ? "" : "; ") + failure;
   }
-  // The codec is named in an HTTP header, which a saved body lacks.
   void decompress(Frame& frame) {
-    const Compression* compression = compression_by_header(frame.payload);
-    if (compression == nullptr && is_snappy_block(frame.payload)) compression = &kSnappyBlock;
-    if (compression == nullptr)
-      fail("the frame is compressed, but not with gzip, deflate, zstd, lz4 or Snappy");
-    payload_ = decompressed(Input(frame.payload, nullptr), *compression, limits_);
+    payload_ = decompressed(Input(frame.payload, nullptr), compression_of(frame.payload), limits_);
     frame.payload = payload_->read_all(limits_);
     frame.is_copied = true;
   }
@@ -107,6 +110,15 @@ void append_grpc_frame(Buffer& out, std::string_view payload, const Attributes& 
   out.append_large(payload);
 }
 
+void refill_grpc_frame(Buffer& out, std::string_view frame, std::string_view payload) {
+  if ((frame[0] & kCompressed) == 0 || frame.size() == kFrameHeader)
+    return append_grpc_frame(out, payload, {});
+  const std::string packed = compressed(payload, compression_of(frame.substr(kFrameHeader)));
+  out.push(kCompressed);
+  append_big_endian(out, length_in_32_bits(packed));
+  out.append(packed);
+}
+
 }  // namespace
 
 const Framing kGrpcFraming = {.name = "grpc",
@@ -114,6 +126,7 @@ const Framing kGrpcFraming = {.name = "grpc",
                               .holds_many = true,
                               .framer = make_framer<GrpcFramer>,
                               .append = append_grpc_frame,
-                              .attributes = {&kStatusAttribute, 1}};
+                              .attributes = {&kStatusAttribute, 1},
+                              .refill = refill_grpc_frame};
 
 }  // namespace pbtool

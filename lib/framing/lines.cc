@@ -79,6 +79,27 @@ void append_line(Buffer& out, std::string_view payload, const Attributes& /*attr
   out.push('\n');
 }
 
+// The quotes, the prefix of hex, its capitals, base64's alphabet for URLs and the line's end all stay.
+template <void (*Spell)(Buffer&, std::string_view)>
+void refill_line(Buffer& out, std::string_view frame, std::string_view payload) {
+  const std::string_view line = trim(without_byte_order_mark(frame));
+  std::string_view digits = unquoted(line);
+  Buffer spelled;
+  Spell(spelled, payload);
+  std::string text(spelled.view());
+  if (Spell == append_hex) {
+    if (const size_t x = digits.substr(0, 3).find_first_of("xX"); x != std::string_view::npos)
+      digits.remove_prefix(x + 1);
+    if (digits.find_first_of("ABCDEF") != std::string_view::npos)
+      std::transform(text.begin(), text.end(), text.begin(), to_upper);
+  } else if (digits.find_first_of("-_") != std::string_view::npos) {
+    text = replaced(text, {{"+", "-"}, {"/", "_"}});
+  }
+  out.append({frame.data(), digits.data()});
+  out.append(text.empty() && digits.size() == line.size() ? kEmptyLine : text);
+  out.append({digits.data() + digits.size(), frame.data() + frame.size()});
+}
+
 }  // namespace
 
 const Framing kBase64LinesFraming = {.name = "lines",
@@ -86,14 +107,16 @@ const Framing kBase64LinesFraming = {.name = "lines",
                                      .holds_many = true,
                                      .framer = make_framer<LineFramer<decode_base64_line>>,
                                      .append = append_line<append_base64>,
-                                     .encoding = &kBase64Encoding};
+                                     .encoding = &kBase64Encoding,
+                                     .refill = refill_line<append_base64>};
 
 const Framing kHexLinesFraming = {.name = "lines",
                                   .description = "hex with a message on each line",
                                   .holds_many = true,
                                   .framer = make_framer<LineFramer<decode_hex_line>>,
                                   .append = append_line<append_hex>,
-                                  .encoding = &kHexEncoding};
+                                  .encoding = &kHexEncoding,
+                                  .refill = refill_line<append_hex>};
 
 const Framing& framing_in(const Framing& framing, const TextEncoding* encoding, std::string_view option) {
   if (framing.encoding == nullptr) return framing;

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -40,6 +41,8 @@ struct RecordType {
   std::string text_header = {};  // comments that let text format find its way back
   std::string warning = {};
   bool is_json_only = false;  // there is no message behind it, so text and binary output are JSON too
+
+  std::span<const std::string_view> naming_members = {};  // of that JSON, which say what it is
 
   // These are for an input whose records may differ in type.
   const Framing* wrapping = nullptr;  // that names the type around each record, inside any other framing

@@ -11,8 +11,12 @@ namespace pbtool {
 
 // What a person gave, and what the command adds to that.
 struct ReadOptions : InputOptions {
-  ReadOptions(const InputOptions& given, SchemaSources sources)
-      : InputOptions(given), schemas(std::move(sources)) {}
+  // A method becomes a `type`.
+  ReadOptions(const InputOptions& given, SchemaSources sources);
+
+  // With what the first fitting rule of `files` says.
+  ReadOptions for_file(const std::string& path) const;
+  const FileRule* rule_for(const std::string& path) const;
 
   SchemaSources schemas;
   bool framing_may_yield = false;  // to one that identifies itself
@@ -32,6 +36,7 @@ struct InputDescription {
   std::string path;
   std::string name;  // for messages
   const Compression* compression = nullptr;
+  const Compression* inner_compression = nullptr;  // inside hex or base64
   const Format* format = nullptr;
   const Framing* framing =
       &kNoFraming;  // of binary input; for text, the one that is meant for its binary form

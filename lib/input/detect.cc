@@ -163,9 +163,10 @@ void decompress(InputDescription& input, Input& bytes, const Framing* framing, c
                 Layer layer) {
   const bool has_inner_layer =
       input.format != nullptr && input.format->encoding != nullptr && options.framing != "lines";
-  const bool is_named = !options.compression.empty() &&
-                        input.compression != compression_named(options.compression) &&
-                        has_inner_layer == (layer == Layer::kInsideEncoding);
+  const bool is_named =
+      !options.compression.empty() &&
+      (input.compression == nullptr || !input.compression->name.starts_with(options.compression)) &&
+      has_inner_layer == (layer == Layer::kInsideEncoding);
   if (options.compression == "none") return;
   // Compressing it again would not give the same bytes.
   if (!is_named && options.keeps_every_byte && options.framing.empty() && input.format != nullptr &&
@@ -175,7 +176,9 @@ void decompress(InputDescription& input, Input& bytes, const Framing* framing, c
     framing = nullptr;
   if (const Compression* compression = is_named ? compression_named(options.compression)
                                                 : detect_compression(bytes, framing, options.limits)) {
-    input.compression = compression;
+    if (compression == &kSnappy && !kSnappy.has_header(bytes.peek(kFramingSignature)))
+      compression = &kSnappyBlock;
+    (layer == Layer::kOutside ? input.compression : input.inner_compression) = compression;
     bytes = decompressed(std::move(bytes), *compression, options.limits);
   }
 }

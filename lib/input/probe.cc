@@ -6,6 +6,7 @@
 #include "input/detect.h"
 #include "schema/load.h"
 #include "schema/names.h"
+#include "schema/services.h"
 
 namespace pbtool {
 namespace {
@@ -18,6 +19,7 @@ TextHeader read_header(Input& bytes) {
 }
 
 bool is_loaded(const Schema& schema, std::string_view type) {
+  if (is_method_type_name(type)) return !schema.names().loaded().files().empty();
   const std::vector<std::string> loaded = schema.names().message_names(true);
   return std::any_of(loaded.begin(), loaded.end(),
                      [&](const std::string& name) { return has_suffix(name, absolute_name(type)); });

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "input/description.h"
 
@@ -17,6 +18,22 @@ struct InputFile {
 
 // The warnings go to the reporter.
 std::shared_ptr<const Schema> load_schema(const SchemaSources& sources, Reporter& reporter);
+
+// Loads each set of sources once, for a run whose files may have schemas of their own.
+class SchemaCache {
+ public:
+  explicit SchemaCache(Reporter& reporter) : reporter_(reporter) {}
+
+  const std::shared_ptr<const Schema>& operator[](const SchemaSources& sources) {
+    std::shared_ptr<const Schema>& schema = loaded_[sources.paths];
+    if (schema == nullptr) schema = load_schema(sources, reporter_);
+    return schema;
+  }
+
+ private:
+  Reporter& reporter_;
+  std::map<std::vector<std::string>, std::shared_ptr<const Schema>> loaded_;
+};
 
 // `schema` has `options.schemas` loaded. An input whose text header names other files gets a schema of its
 // own.

@@ -209,6 +209,17 @@ std::optional<std::string> try_decompress(std::string_view bytes, const Compress
   return std::nullopt;
 }
 
+std::string compressed(std::string_view bytes, const Compression& compression) {
+  struct Collecting final : Sink {
+    void write(std::string_view piece) override { all += piece; }
+    std::string all;
+  } out;
+  const std::unique_ptr<Sink> sink = compressing_sink(out, compression);
+  sink->write(bytes);
+  sink->finish();
+  return std::move(out.all);
+}
+
 std::unique_ptr<Sink> compressing_sink(Sink& out, const Compression& compression) {
   if (compression.sink != nullptr) return compression.sink(out);
   return std::make_unique<CompressingSink>(out, compression);

@@ -74,5 +74,6 @@ std::optional<std::string> try_decompress(std::string_view bytes, const Compress
                                           size_t most);
 
 std::unique_ptr<Sink> compressing_sink(Sink& out, const Compression& compression);
+std::string compressed(std::string_view bytes, const Compression& compression);
 
 }  // namespace pbtool

@@ -22,9 +22,11 @@ void warn_of_comments(const WorkerContext& context, const Record& record, std::s
   const size_t at = context.input.format->find_comment(text);
   const Subject subject = {Subject::kOncePerInput, context.input.format};
   if (at == std::string_view::npos || !context.reader.should_warn(subject)) return;
-  Diagnostic warning = {.cause = context.input.type_source == InputDescription::kHeader
-                                     ? "comments are left out, and with them the header that names the type"
-                                     : "comments are left out"};
+  Diagnostic warning = {
+      .cause = context.input.type_source == InputDescription::kHeader
+                   ? "comments are left out, and with them the header that names the type"
+                   : "comments are left out",
+      .remedy = context.input.format->has_comment_header ? "pbtool fmt and pbtool edit keep them" : ""};
   set_position(warning, whole, text.data() + at);
   context.reader.warn(subject, std::move(warning));
 }

@@ -104,6 +104,8 @@ void RecordWriter::write(std::string_view bytes) {
 
 void RecordWriter::pass_on(std::string_view bytes) {
   if (encoding_ != nullptr) output_.stack(std::exchange(encoding_, nullptr)->encoder(output_.top()));
+  if (inner_compression_ != nullptr)
+    output_.stack(compressing_sink(output_.top(), *std::exchange(inner_compression_, nullptr)));
   has_crlf_ ? output_.write(replaced(bytes, {{"\n", "\r\n"}})) : output_.write(bytes);
 }
 

@@ -79,6 +79,9 @@ class RecordWriter final : public Sink {
 
   void end_lines_with_crlf() { has_crlf_ = true; }
 
+  // For hex or base64 of compressed bytes. It may be nullptr.
+  void compress_before_encoding(const Compression* compression) { inner_compression_ = compression; }
+
   // Holds everything back until finish(), for an unframed message that a second one would make an error.
   void hold() {
     if (!held_) held_.emplace();
@@ -96,6 +99,7 @@ class RecordWriter final : public Sink {
 
   LayeredOutput output_;
   const TextEncoding* encoding_;  // until its layer is added, with the first bytes
+  const Compression* inner_compression_ = nullptr;
   std::string_view separator_;
   Progress* progress_;
   std::optional<Buffer> held_;

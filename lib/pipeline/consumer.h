@@ -16,6 +16,10 @@ struct DecodedRecord {
   std::string_view wire;  // its payload as wire bytes
   Value message;          // as the stages so far have left it, in the reader of the WorkerContext
   bool is_in_turn;        // every record before it has been merged, and this is the thread that merges
+
+  // As they were before the record was opened, which takes off hex, base64, compression and an envelope.
+  std::string_view stored_frame = {};
+  std::string_view stored_payload = {};
 };
 
 // What the stages and the worker for one thread and one type share.

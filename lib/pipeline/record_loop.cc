@@ -141,6 +141,8 @@ bool RecordLoop::process(Slot& slot, Record& record, bool is_in_turn) {
   Result& result = slot.results.emplace_back();
   const size_t start = result.end = slot.out.size();
   Lane* found = nullptr;
+  const std::string_view frame = record.frame;
+  const std::string_view payload = record.payload;
   try {
     if (record.kind == Record::kMessage && !admit(slot, record, result)) return true;
     result.has_passed = depth_ < Depth::kMessage && needs_.depth == Depth::kNone;
@@ -156,11 +158,12 @@ bool RecordLoop::process(Slot& slot, Record& record, bool is_in_turn) {
   lane.is_skipping = is_in_turn && state_.left_to_skip() != 0;
   try {
     if (record.kind == Record::kMessage && depth_ < Depth::kMessage) {
-      result.has_passed = lane.stages({record, record.payload, {}, is_in_turn});
+      result.has_passed = lane.stages({record, record.payload, {}, is_in_turn, frame, payload});
     } else if (record.kind == Record::kMessage) {
       if (lane.context.query.admits_none) return true;
       lane.decoder.decode(record, [&](std::string_view wire) {
-        result.has_passed = lane.stages({record, wire, lane.decoder.reader().start(wire), is_in_turn});
+        result.has_passed =
+            lane.stages({record, wire, lane.decoder.reader().start(wire), is_in_turn, frame, payload});
       });
     } else if (!lane.is_skipping && (record.kind == Record::kDamage || selection_.where.empty())) {
       result.has_passed = lane.worker->show(record);
@@ -168,6 +171,8 @@ bool RecordLoop::process(Slot& slot, Record& record, bool is_in_turn) {
   } catch (const Error& error) {
     if (error.fault() == Fault::kSystem) throw;
     result.error = std::make_unique<Error>(error);
+    // Where a record is parsed, the decoder has done this.
+    if (depth_ < Depth::kMessage) place_in_input(result.error->diagnostic(), input_, record, true);
     if (!slot.out.has_spilled()) slot.out.truncate(start);
     result.has_passed = !slot.out.has_spilled() && input_.format->is_binary && salvage(lane, record, error);
   }

@@ -12,8 +12,9 @@ struct ExpansionState {
   Buffer scratch = {};
 };
 
-DecodedRecord with_message(const DecodedRecord& decoded, const Value& message) {
-  return {decoded.record, decoded.wire, message, decoded.is_in_turn};
+DecodedRecord with_message(DecodedRecord decoded, const Value& message) {
+  decoded.message = message;
+  return decoded;
 }
 
 Stage hidden_filter(const WorkerContext& context, const Stage& next) {

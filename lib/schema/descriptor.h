@@ -66,7 +66,7 @@ namespace method_tag {
 constexpr uint32_t kInput = 2, kOutput = 3, kOptions = 4, kClientStreaming = 5, kServerStreaming = 6;
 }
 namespace option_tag {
-constexpr uint32_t kMessageSet = 1, kMapEntry = 7, kPacked = 2;
+constexpr uint32_t kMessageSet = 1, kMapEntry = 7, kPacked = 2, kDebugRedact = 16;
 }
 
 constexpr int64_t kVisibilityLocal = 1, kVisibilityExport = 2;

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "schema/names.h"
+#include "schema/services.h"
 #include "schema/tables.h"
 
 namespace pbtool {
@@ -19,7 +20,9 @@ Schema::~Schema() = default;
 Names& Schema::names() { return state_->names; }
 const Names& Schema::names() const { return state_->names; }
 
-const MessageType& Schema::message(std::string_view name) const { return message(names().choose(name)); }
+const MessageType& Schema::message(std::string_view name) const {
+  return message(is_method_type_name(name) ? type_of_method(names(), name) : names().choose(name));
+}
 
 const MessageType* Schema::find_message(std::string_view full_name) const {
   const Declaration* declaration = names().find_type(full_name);

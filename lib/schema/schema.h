@@ -22,7 +22,8 @@ class Schema {
   Names& names();
   const Names& names() const;
 
-  // By full name or unique suffix. Throws, with candidates, if that names no one type.
+  // By full name or unique suffix, or by a method as in services.h. Throws, with candidates, if that names no
+  // one type.
   const MessageType& message(std::string_view name) const;
 
   // By full name; nullptr if there is none.

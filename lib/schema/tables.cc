@@ -179,6 +179,7 @@ Field Tables::make_field(Descriptor descriptor, const Declaration& scope, Featur
     if (is_group_like(field.name, scope, *type)) field.text_name = Name(last_part(type->full_name));
   }
   field.packed = features.packed && field.packable();
+  field.is_redacted = descriptor.child(field_tag::kOptions).flag(option_tag::kDebugRedact);
   field.must_be_utf8 = features.verify_utf8 && field.kind == Kind::kString;
   return field;
 }

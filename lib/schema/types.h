@@ -118,6 +118,7 @@ struct Field {
   bool is_map = false;
   bool is_extension = false;
   bool must_be_utf8 = false;
+  bool is_redacted = false;  // it has the option debug_redact
   bool closed_enum = false;  // its values, or for a map its entries' values, are of a closed enum
 
   const MessageType* owner = nullptr;

@@ -64,6 +64,15 @@ void append_envelope(Buffer& out, std::string_view payload, const Attributes& at
   append_bytes_field(out, kContentType, "");
 }
 
+// The newline that etcdctl appends is left out, since the API server could not read the value with it.
+void refill_envelope(Buffer& out, std::string_view frame, std::string_view payload) {
+  out.append(kEnvelopeMagic);
+  Cursor cursor(frame.substr(kEnvelopeMagic.size()));
+  for (WireField field; cursor.read(field);)
+    field.number == kRaw&& field.bytes() != payload ? append_bytes_field(out, kRaw, payload)
+                                                    : out.append(field.whole());
+}
+
 // A length, then a WatchEvent, which starts with its type.
 bool starts_watch(std::string_view bytes) {
   if (bytes.size() < kFramingSignature || bytes[0] != 0 || bytes[4] != '\n') return false;
@@ -123,7 +132,8 @@ const Framing kEnvelopeFraming = {.name = "k8s",
                                   .has_signature = is_envelope,
                                   .attributes = kEnvelopeAttributes,
                                   .attributes_for = envelope_attributes,
-                                  .content = "Kubernetes object"};
+                                  .content = "Kubernetes object",
+                                  .refill = refill_envelope};
 
 const Framing kWatchFraming = {"k8s-watch",
                                "a Kubernetes watch stream",

@@ -206,6 +206,8 @@ RecordType enveloped_type(const Schema& schema, const MessageType& message, cons
 RecordType json_type(const Schema& schema, const TypeMeta& label) {
   RecordType type = shaped_type(schema, schema.message(kRawExtension), {});
   type.is_json_only = true;
+  static constexpr std::string_view kLabelMembers[] = {"apiVersion", "kind"};
+  type.naming_members = kLabelMembers;
   type.shown_name = name_of(label);
   if (!label.kind.empty()) type.attributes = label.attributes();
   return type;

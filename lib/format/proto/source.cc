@@ -77,6 +77,29 @@ class SourcePrinter {
     text_.append(indent_, ' ').append(content).push_back('\n');
   }
 
+  void print_service(Descriptor service, std::string_view package) {
+    gap();
+    open(format("service {}", service.name()));
+    print_options(Site::kService, service);
+    for (const Descriptor method : service.children(service_tag::kMethod)) {
+      const auto side = [&](uint32_t type, uint32_t streaming) {
+        return (method.flag(streaming) ? "stream " : "") + type_names_.in_full(method.text(type), package);
+      };
+      const std::string head = format("rpc {}({}) returns ({})", method.name(),
+                                      side(method_tag::kInput, method_tag::kClientStreaming),
+                                      side(method_tag::kOutput, method_tag::kServerStreaming));
+      if (!method.has(method_tag::kOptions)) {
+        line(head + ";");
+        continue;
+      }
+      open(head);
+      print_options(Site::kMethod, method);
+      close();
+    }
+    close();
+    gap();
+  }
+
  private:
   void gap() { wants_gap_ = true; }
 
@@ -130,29 +153,6 @@ class SourcePrinter {
       ++index;
     }
     for (const std::string_view name : file_.texts(file_tag::kOptionImport)) print_import("option ", name);
-  }
-
-  void print_service(Descriptor service, std::string_view package) {
-    gap();
-    open(format("service {}", service.name()));
-    print_options(Site::kService, service);
-    for (const Descriptor method : service.children(service_tag::kMethod)) {
-      const auto side = [&](uint32_t type, uint32_t streaming) {
-        return (method.flag(streaming) ? "stream " : "") + type_names_.in_full(method.text(type), package);
-      };
-      const std::string head = format("rpc {}({}) returns ({})", method.name(),
-                                      side(method_tag::kInput, method_tag::kClientStreaming),
-                                      side(method_tag::kOutput, method_tag::kServerStreaming));
-      if (!method.has(method_tag::kOptions)) {
-        line(head + ";");
-        continue;
-      }
-      open(head);
-      print_options(Site::kMethod, method);
-      close();
-    }
-    close();
-    gap();
   }
 
   // The index of the nested message that this map or group field declares.
@@ -336,6 +336,13 @@ class SourcePrinter {
 std::string file_source(const Schema& schema, const SchemaFile& file) {
   SourcePrinter printer(schema, file);
   printer.print_file();
+  return printer.text();
+}
+
+std::string service_source(const Schema& schema, const Service& service) {
+  SourcePrinter printer(schema, *service.file);
+  printer.line(format("// {}, in {}", service.full_name, service.file->name));
+  printer.print_service(service.descriptor, scope_of(service.full_name));
   return printer.text();
 }
 

@@ -6,6 +6,7 @@
 
 #include "schema/catalog.h"
 #include "schema/schema.h"
+#include "schema/services.h"
 
 namespace pbtool {
 
@@ -13,5 +14,6 @@ std::string file_source(const Schema& schema, const SchemaFile& file);
 
 // One message or enum, under a comment that says where it is from.
 std::string type_source(const Schema& schema, const Declaration& type);
+std::string service_source(const Schema& schema, const Service& service);
 
 }  // namespace pbtool

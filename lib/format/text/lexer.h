@@ -57,6 +57,14 @@ class TextLexer : public Scanner {
   // One literal, or several in a row joined.
   std::string_view string();
 
+  // After at_string(): one literal as it is written, with its quotes.
+  std::string_view literal() {
+    const char* start = at_;
+    scratch_.clear();
+    append_literal();
+    return {start, at_};
+  }
+
   // An extension name or an Any's URL, with its brackets and without any space inside them.
   std::string_view bracketed_name();
 

@@ -34,6 +34,26 @@ void parse_number(TextLexer& lexer, Buffer& out, uint32_t field_number) {
   append_scalar_field(out, field_number, WireType::kFixed64, bits_of(*real));
 }
 
+}  // namespace
+
+void require_numbered_field(TextLexer& lexer) {
+  if (at_numbered_field(lexer)) return;
+  const char c = lexer.peek();
+  if (lexer.rest().starts_with("---"))
+    fail("a second message follows the first", "several messages need --framing");
+  lexer.fail_expected("a field name", c == '/' ? "comments start with #"
+                                      : c == '"'
+                                          ? "field names take no quotes; if this is JSON, give --from json"
+                                      : c == '{' ? "if this is JSON, give --from json"
+                                                 : "");
+}
+
+bool take_raw_keyword(TextLexer& lexer) {
+  if (!lexer.take('!')) return false;
+  if (!lexer.at_identifier() || lexer.identifier() != "raw") lexer.fail_expected("\"raw\" after \"!\"");
+  return true;
+}
+
 uint32_t parse_field_number(TextLexer& lexer) {
   if (!is_digit(lexer.peek()))
     lexer.fail_expected("a field number", "a field given by number holds only such fields");
@@ -47,15 +67,10 @@ uint32_t parse_field_number(TextLexer& lexer) {
   return static_cast<uint32_t>(integer.magnitude);
 }
 
-}  // namespace
-
 void parse_numbered_field(TextLexer& lexer, Buffer& out, const Limits& limits, uint32_t depth_left) {
-  if (lexer.take('!')) {
-    if (!lexer.at_identifier() || lexer.identifier() != "raw") lexer.fail_expected("\"raw\" after \"!\"");
-    return out.append(lexer.string());
-  }
+  if (take_raw_keyword(lexer)) return out.append(lexer.string());
   const uint32_t number = parse_field_number(lexer);
-  if (!lexer.take(':') && !at_message(lexer) && lexer.peek() != '[') lexer.fail_expected(R"(":" or "{")");
+  take_colon_before_any_value(lexer);
   for_each_value(lexer, [&] {
     if (lexer.at_string()) return append_bytes_field(out, number, lexer.string());
     if (!at_message(lexer)) return parse_number(lexer, out, number);

@@ -184,16 +184,7 @@ class TextParser final : public BuildingParser<TextLexer> {
   }
 
   [[gnu::noinline]] void parse_numbered() {
-    if (!at_numbered_field(lexer_)) {
-      const char c = lexer_.peek();
-      if (lexer_.rest().starts_with("---"))
-        fail("a second message follows the first", "several messages need --framing");
-      lexer_.fail_expected("a field name",
-                           c == '/'   ? "comments start with #"
-                           : c == '"' ? "field names take no quotes; if this is JSON, give --from json"
-                           : c == '{' ? "if this is JSON, give --from json"
-                                      : "");
-    }
+    require_numbered_field(lexer_);
     numbered_.clear();
     parse_numbered_field(lexer_, numbered_, builder_.limits(), builder_.depth_left());
     WireField field;
@@ -214,8 +205,7 @@ class TextParser final : public BuildingParser<TextLexer> {
   }
 
   void skip_value(uint32_t depth_left) {
-    if (!lexer_.take(':') && !at_message(lexer_) && lexer_.peek() != '[')
-      lexer_.fail_expected(R"(":" or "{")");
+    take_colon_before_any_value(lexer_);
     for_each_value(lexer_, [&] {
       if (lexer_.at_string()) {
         lexer_.string();

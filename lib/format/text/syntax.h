@@ -39,9 +39,9 @@ void for_each_top_field(TextLexer& lexer, ParseField field) {
   }
 }
 
-// Calls `field()` for each field between the brackets that come next.
+// Calls `field()` until the brackets that come next are closed.
 template <typename ParseField>
-void for_each_field(TextLexer& lexer, ParseField field) {
+[[gnu::always_inline]] inline void for_each_in_brackets(TextLexer& lexer, ParseField field) {
   if (!at_message(lexer)) fail_unopened(lexer);
   const char* opening = lexer.token();
   const char closing = *opening == '{' ? '}' : '>';
@@ -49,8 +49,21 @@ void for_each_field(TextLexer& lexer, ParseField field) {
   while (!lexer.take(closing)) {
     if (lexer.at_end()) lexer.fail_unclosed(opening, "message");
     field();
-    skip_separator(lexer);
   }
+}
+
+// The same, with the comma or semicolon after each field.
+template <typename ParseField>
+void for_each_field(TextLexer& lexer, ParseField field) {
+  for_each_in_brackets(lexer, [&] {
+    field();
+    skip_separator(lexer);
+  });
+}
+
+// Where no schema says whether the value is a message, which needs no colon.
+inline void take_colon_before_any_value(TextLexer& lexer) {
+  if (!lexer.take(':') && !at_message(lexer) && lexer.peek() != '[') lexer.fail_expected(R"(":" or "{")");
 }
 
 // Calls `value()` for the one value that comes next, or for each in a list.
