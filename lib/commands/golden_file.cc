@@ -212,6 +212,7 @@ std::optional<std::string> patched_body(Comparison& comparison, std::string_view
     wanted.push_back(messages.ahead.emplace_back(std::move(message)).bytes());
     if (!is_of_own_type(*messages.ahead.back().type)) return std::nullopt;
   }
+  if (wanted.empty() && messages.queue.is_blank() && !messages.input.is_stream()) wanted.emplace_back("");
   return patched_text(after_leading_comments(old), wanted, golden.type, comparison.rules(),
                       comparison.options(kLeft));
 }

@@ -22,6 +22,16 @@ Diagnostic failure_of(Action action) {
 
 std::string folder_of(const Shell& shell) { return shell.out("printf %s \"$PWD/\""); }
 
+TEST_CASE("messages and text are edited, and text is formatted") {
+  const Message bolt(kinds(), "Item", kBolt);
+  CHECK(edit(bolt, {{Edit::kSet, "count=1"}, {Edit::kDelete, "name"}}).bytes() == wire("10 01"));
+  CHECK(edit_text(kinds(), "Item", "count:1 # why\n", {{Edit::kSet, "count=2"}}) == "count:2 # why\n");
+  CHECK(format_text("count:1 # why") == "count: 1  # why\n");
+  CHECK(failure_of([&] { edit(bolt, {{Edit::kDelete, "nmae"}}); }).remedy == "did you mean name?");
+  CHECK(failure_of([&] { edit(bolt, {{Edit::kRedact}}); }).cause == "--redact matched nothing");
+  CHECK(failure_of([] { format_text("a {\n"); }).line == 1);
+}
+
 TEST_CASE("a message outlives its schema set, and prints with options") {
   const Message bolt(kinds(), "Item", kBolt);
   CHECK(bolt.type() == "kinds3.Item");

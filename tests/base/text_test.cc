@@ -2,11 +2,13 @@
 #include <bit>
 #include <cmath>
 #include <cstdio>
+#include <numeric>
 
 #include "base/base64.h"
 #include "base/number_text.h"
 #include "base/quote.h"
 #include "base/source_text.h"
+#include "base/string_order.h"
 #include "base/suggest.h"
 #include "base/time_text.h"
 #include "base/utf8.h"
@@ -165,6 +167,17 @@ TEST_CASE("suggestions") {
   CHECK(suggestion("quantty", {"quantity", "sku"}, "fields") == "did you mean quantity?");
   CHECK(suggestion("BucketLimit", {"bucket", "bucket_limit"}, "fields") == "did you mean bucket_limit?");
   CHECK(suggestion("zzz", {"a", "b"}, "fields") == "the fields are a, b");
+}
+
+TEST_CASE("sorted_order agrees with a stable sort") {
+  Random random(5);
+  std::vector<std::string> keys(3000);
+  for (std::string& key : keys)
+    key = std::string(random.below(20), random.one_in(2) ? 'a' : '\0') + random.bytes(1);
+  std::vector<uint32_t> order(keys.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](uint32_t a, uint32_t b) { return keys[a] < keys[b]; });
+  CHECK(sorted_order(std::vector<std::string_view>(keys.begin(), keys.end())) == order);
 }
 
 }  // namespace

@@ -15,8 +15,10 @@
 #include "ecosystem/kubernetes/duration.h"
 #include "ecosystem/kubernetes/shape.h"
 #include "ecosystem/tensorflow/bundle_tensor.h"
+#include "edit/editor.h"
 #include "explore/hex_dump.h"
 #include "format/proto/source.h"
+#include "format/text/formatter.h"
 #include "format/text/raw.h"
 #include "input/probe.h"
 #include "pipeline/message_queue.h"
@@ -340,6 +342,39 @@ void fuzz_streams(std::string_view input) {
   read_records(input.substr(1), options);
 }
 
+// The syntax tree, under fmt and under an edit. The first line is the edit: a digit for its kind, and its
+// argument.
+void fuzz_syntax(std::string_view input) {
+  const MessageType& type = take_type(input);
+  const std::string_view line = input.substr(0, input.find('\n'));
+  const std::string_view text = input.substr(std::min(line.size() + 1, input.size()));
+  const auto formatted = [](std::string_view untidy) {
+    return attempt([&] {
+      Buffer out;
+      append_formatted_text(out, untidy, kLimits);
+      return std::string(out.view());
+    });
+  };
+  const std::optional<std::string> tidy = formatted(text);
+  const std::optional<std::string> bytes = parse(kTextFormat, type, text);
+  if (tidy)
+    require(formatted(*tidy) == tidy, "formatting twice changes nothing", *tidy,
+            formatted(*tidy).value_or(""));
+  if (!bytes) return;
+  require(tidy && parse(kTextFormat, type, *tidy) == bytes, "formatting keeps the meaning",
+          tidy.value_or(""));
+  if (line.empty()) return;
+  const Edit edit = {static_cast<Edit::Kind>(static_cast<uint8_t>(line[0]) % (Edit::kRedact + 1)),
+                     std::string(line.substr(1))};
+  attempt([&] {
+    check_syntax(edit);
+    Editor editor({edit}, {}, {{&schema(), [](const Schema*) {}}, &type}, kLimits);
+    const std::string edited(editor.edit_wire(*bytes).value_or(*bytes));
+    require(is_well_formed(edited, Limits::kDeepest), "an edit leaves a message", edited);
+    return std::string(editor.edit_text(text).value_or(""));
+  });
+}
+
 using Target = void (*)(std::string_view);
 
 Target chosen_target() {
@@ -354,7 +389,8 @@ Target chosen_target() {
                                                          {"source", fuzz_source},
                                                          {"etcd", fuzz_etcd},
                                                          {"checkpoint", fuzz_checkpoint},
-                                                         {"streams", fuzz_streams}};
+                                                         {"streams", fuzz_streams},
+                                                         {"syntax", fuzz_syntax}};
   const char* name = std::getenv("PBTOOL_FUZZ_TARGET");
   for (const auto& [own_name, target] : targets) {
     if (name != nullptr && own_name == name) return target;

@@ -9,6 +9,7 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/sha256.h"
+#include "base/string_order.h"
 #include "base/utf8.h"
 #include "ecosystem/container.h"
 #include "ecosystem/kubernetes/bolt.h"
@@ -163,13 +164,22 @@ class Store final : public Container {
 
   // A key's last revision counts.
   void keep_live_keys() {
-    std::stable_sort(entries.begin(), entries.end(),
-                     [](const Entry& a, const Entry& b) { return a.key < b.key; });
-    auto live = entries.begin();
-    for (auto entry = entries.begin(); entry != entries.end(); ++entry) {
-      if (!entry->is_deleted && (entry + 1 == entries.end() || entry[1].key != entry->key)) *live++ = *entry;
+    std::vector<std::string_view> keys;
+    keys.reserve(entries.size());
+    for (const Entry& entry : entries) keys.push_back(entry.key);
+    const std::vector<uint32_t> order = sorted_order(keys);
+    std::deque<Entry> live;
+    for (size_t at = 0; at < order.size(); ++at) {
+      constexpr size_t kAhead = 16;
+      if (at + 2 * kAhead < order.size()) {
+        __builtin_prefetch(&entries[order[at + 2 * kAhead]]);
+        __builtin_prefetch(entries[order[at + kAhead]].key.data());
+      }
+      const Entry& entry = entries[order[at]];
+      if (!entry.is_deleted && (at + 1 == order.size() || entries[order[at + 1]].key != entry.key))
+        live.push_back(entry);
     }
-    entries.erase(live, entries.end());
+    entries = std::move(live);
   }
 
   // Keys that lie together are sorted several times as fast as those that lie all over the file.

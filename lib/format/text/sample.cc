@@ -13,6 +13,7 @@ constexpr size_t kLongestSample = size_t{1} << 20;
 std::string zero_text(const Field& field) {
   if (field.domain == Domain::kEnum && !field.enumeration->values.empty())
     return std::string(field.enumeration->values[0].name.view());
+  if (field.owner->well_known == WellKnown::kFieldMask) return "\"name\"";  // JSON cannot hold an empty path
   return field.domain == Domain::kBool ? "false" : field.wire_type == WireType::kLen ? "\"\"" : "0";
 }
 
