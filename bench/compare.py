@@ -133,6 +133,30 @@ def measure_streams(bench: Bench) -> None:
     row("`--count` on a TFRecord", f"{counting:.3f} s", f"`cat`, {copying:.3f} s", f"{counting / copying:.1f}x as long")
 
 
+def compare_edit(bench: Bench, python: Path) -> None:
+    records, schema, ours, theirs = (bench.work / name for name in ("edit.tfrecord", "edit.set", "a.tfrecord", "b.tfrecord"))
+    examples = [bench.work / "examples.varint"] * 10
+    Command([bench.pbtool, "convert", *examples, "--framing=varint", "--out-framing=tfrecord", "-o", records]).output()
+    Command([bench.pbtool, "schema", "export", "tensorflow.Example", "-o", schema]).output()
+    own = Command([bench.pbtool, "edit", records, "--delete", 'features.feature["text"]'])
+    peer = Command([python, Path(__file__).parent / "python_peer.py", schema, records, "text"])
+    ours.write_bytes(own.output())
+    theirs.write_bytes(peer.output())
+    require(Command([bench.pbtool, "diff", ours, theirs]).output() == b"", "edit")
+    version = Command([python, "-c", "import google.protobuf as p; print(p.__version__)"]).output().decode().strip()
+    own_time, alone, peer_time = best_times([own, own.plus("-j1"), peer], [3, 2, 1], 2)
+    heading("delete a feature", "peer", "pbtool", "ratio", "on one thread", "ratio", "pbtool's peak")
+    row(
+        f"a TFRecord of {records.stat().st_size / 1e6:.0f} MB",
+        f"Python protobuf {version}, {peer_time:.2f} s",
+        f"{own_time:.2f} s",
+        f"**{peer_time / own_time:.1f}x**",
+        f"{alone:.2f} s",
+        f"{peer_time / alone:.1f}x",
+        f"{own.peak_mib():.0f} MiB",
+    )
+
+
 def compare_diff(bench: Bench) -> None:
     kind, schema = TYPES["graph"], bench.work / "diff.set.binpb"
     Command([bench.pbtool, "schema", "export", kind, "-o", schema]).output()
@@ -163,11 +187,12 @@ def compare_diff(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = [*TYPES, "start-up", "streams", "stores", "diff", "guess", "shapes", "huge"]
+    parts = [*TYPES, "start-up", "streams", "stores", "edit", "diff", "guess", "shapes", "huge"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pbtool", type=Path, required=True)
     parser.add_argument("--peers", type=Path, required=True, help="the folder that holds protoc and buf")
     parser.add_argument("--upb", type=Path, required=True, help="upb_peer.c, compiled")
+    parser.add_argument("--python", type=Path, required=True, help="one that has protobuf and google-crc32c")
     parser.add_argument("--megabytes", type=float, default=32)
     parser.add_argument("--only", choices=parts, action="append", help="run only this part; repeatable")
     options = parser.parse_args()
@@ -193,6 +218,8 @@ def main() -> None:
             measure_streams(bench)
         if "stores" in wanted:
             stores.measure_stores(bench, int(options.megabytes * 32e6))
+        if "edit" in wanted:
+            compare_edit(bench, options.python)
         if "diff" in wanted:
             compare_diff(bench)
         if "guess" in wanted:
