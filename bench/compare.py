@@ -134,7 +134,9 @@ def measure_streams(bench: Bench) -> None:
 
 
 def compare_edit(bench: Bench, python: Path) -> None:
-    records, schema, ours, theirs = (bench.work / name for name in ("edit.tfrecord", "edit.set", "a.tfrecord", "b.tfrecord"))
+    records, schema, ours, theirs = (
+        bench.work / name for name in ("edit.tfrecord", "edit.set", "a.tfrecord", "b.tfrecord")
+    )
     examples = [bench.work / "examples.varint"] * 10
     Command([bench.pbtool, "convert", *examples, "--framing=varint", "--out-framing=tfrecord", "-o", records]).output()
     Command([bench.pbtool, "schema", "export", "tensorflow.Example", "-o", schema]).output()

@@ -1,4 +1,5 @@
 // One message on each line, in hex or base64, as logs and the exports of databases have them.
+#include "base/ascii.h"
 #include "base/base64.h"
 #include "base/format.h"
 #include "base/utf8.h"

@@ -1,6 +1,7 @@
 #include "format/text/syntax_tree.h"
 
 #include "base/source_text.h"
+#include "base/utf8.h"
 #include "format/text/numbered_parser.h"
 #include "format/text/syntax.h"
 
