@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 import random
 import struct
 from collections.abc import Iterator
@@ -70,11 +71,17 @@ def without_length(delimited: bytes) -> bytes:
     return delimited[next(at for at, byte in enumerate(delimited) if byte < 128) + 1 :]
 
 
-def write_snapshot(path: Path, size: int) -> None:
-    """Pods under keys in no order, as a cluster writes them."""
+def write_snapshot(path: Path, size: int, managed_fields: int) -> None:
+    """Pods under keys in no order, as a cluster writes them. Each has so many entries in its managedFields."""
     rng = random.Random(4)
-    kind = sub(1, sub(1, "v1"), sub(2, "Pod"))
-    values = [b"k8s\0" + kind + sub(2, without_length(pod(rng)[1:])) + sub(3) + sub(4) for _ in range(DISTINCT)]
+
+    def value() -> bytes:
+        fields = json.dumps({f"f:{word(rng)}": {} for _ in range(managed_fields)}, separators=(",", ":"))
+        managed = sub(1, sub(17, sub(1, "kubelet"), sub(7, sub(1, fields)))) if managed_fields else b""
+        kind = sub(1, sub(1, "v1"), sub(2, "Pod"))
+        return b"k8s\0" + kind + sub(2, managed + without_length(pod(rng)[1:])) + sub(3) + sub(4)
+
+    values = [value() for _ in range(DISTINCT)]
     spaces = [word(rng) for _ in range(200)]
     with path.open("w+b") as out:
 
@@ -97,9 +104,7 @@ def summed(command: Command) -> bytes:
 
 def measure_stores(bench: Bench, size: int) -> None:
     snapshot, stream, lines, examples = (bench.work / name for name in ("snapshot.db", "objects", "lines", "records"))
-    write_snapshot(snapshot, size)
     decode = Command([bench.pbtool, "decode"])
-    Command([bench.pbtool, "encode", snapshot, "--out-framing=varint", "-o", stream]).output()
     rng = random.Random(5)
     block = [without_length(example(rng)) for _ in range(DISTINCT)]
     times = size // 4 // sum(map(len, block)) + 1
@@ -113,19 +118,22 @@ def measure_stores(bench: Bench, size: int) -> None:
         against, ratio = f"{other_name}, {theirs:.2f} s", f"{mine / theirs:.1f}x as long"
         row(name, task, f"{mine:.2f} s", against, ratio, f"{own.peak_unmapped_mib():.0f} MiB")
 
-    keys = decode.plus(snapshot, "--select=@key")
-    count = int(decode.plus(stream, "--framing=varint", "--count").output())
-    require(keys.output().count(b"\n") == count, "the keys")
-    name = f"a snapshot of {size / 1e6:,.0f} MB and {count:,} Pods"
-    compare(name, "list the keys", keys, "`cat`", Command(["cat", snapshot]))
-    as_json, as_examples = decode.plus("--to=json"), decode.plus("--to=json", "--type=tensorflow.Example")
-    for what, own, other in (
-        (name, as_json.plus(snapshot), as_json.plus(stream, "--framing=varint")),
-        (
-            f"{lines.stat().st_size / 1e6:,.0f} MB of base64 lines",
-            as_examples.plus(lines, "--from=base64", "--framing=lines"),
-            as_examples.plus(examples, "--framing=varint"),
-        ),
-    ):
-        require(summed(own) == summed(other), what)
-        compare(what, "to JSON", own, "a varint stream", other)
+    def compare_as_json(name: str, own: Command, other: Command) -> None:
+        require(summed(own.plus("--to=json")) == summed(other.plus("--to=json")), name)
+        compare(name, "to JSON", own.plus("--to=json"), "a varint stream", other.plus("--to=json"))
+
+    for managed_fields in (150, 0):
+        write_snapshot(snapshot, size, managed_fields)
+        Command([bench.pbtool, "encode", snapshot, "--out-framing=varint", "-o", stream]).output()
+        keys = decode.plus(snapshot, "--select=@key")
+        count = int(decode.plus(stream, "--framing=varint", "--count").output())
+        require(keys.output().count(b"\n") == count, "the keys")
+        name = f"{count:,} Pods of {stream.stat().st_size / count / 1000:.1f} kB"
+        compare(name, "list the keys", keys, "`cat`", Command(["cat", snapshot]))
+        compare_as_json(name, decode.plus(snapshot), decode.plus(stream, "--framing=varint"))
+    as_examples = decode.plus("--type=tensorflow.Example")
+    compare_as_json(
+        f"{lines.stat().st_size / 1e6:,.0f} MB of base64 lines",
+        as_examples.plus(lines, "--from=base64", "--framing=lines"),
+        as_examples.plus(examples, "--framing=varint"),
+    )

@@ -72,7 +72,13 @@ std::vector<OptionGroup> edit_options(EditSettings& all, std::string& config) {
            {"--emit-defaults", "", "With zero values and empty lists", &all.format.emit_defaults},
            dialect_option(input),
        }},
-      {"Checks and messages", std::vector{strict_option()} + limit_options(input.limits) + console_options()},
+      {"Checks and messages",
+       std::vector<Option>{
+           strict_option(),
+           {"--ignore-unknown", "",
+            "Pass over names that the schema lacks. JSON and YAML that is printed anew loses them",
+            &input.ignore_unknown}} +
+           limit_options(input.limits) + console_options()},
   };
 }
 

@@ -130,7 +130,7 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --set --append --delete --keep --rename --redact --where --in-place --output --from --framing --compression --threads --type --method --response --raw --schema --proto_path --as --config --proto-names --enum-numbers --emit-defaults --dialect --strict --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --set --append --delete --keep --rename --redact --where --in-place --output --from --framing --compression --threads --type --method --response --raw --schema --proto_path --as --config --proto-names --enum-numbers --emit-defaults --dialect --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool fmt')
       case $previous in

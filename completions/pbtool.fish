@@ -191,6 +191,7 @@ complete -c pbtool -n '__pbtool_in pbtool edit' -l enum-numbers -d 'Enums as num
 complete -c pbtool -n '__pbtool_in pbtool edit' -l emit-defaults -d 'With zero values and empty lists'
 complete -c pbtool -n '__pbtool_in pbtool edit' -l dialect -x -a 'k8s proto' -d 'The shape of JSON and YAML, if not the data\'s own'
 complete -c pbtool -n '__pbtool_in pbtool edit' -l strict -d 'Make warnings errors'
+complete -c pbtool -n '__pbtool_in pbtool edit' -l ignore-unknown -d 'Pass over names that the schema lacks'
 complete -c pbtool -n '__pbtool_in pbtool edit' -l max-depth -x -d 'Refuse messages nested deeper than this (256)'
 complete -c pbtool -n '__pbtool_in pbtool edit' -l max-size -x -d 'Refuse to buffer more than this at once (2GiB)'
 complete -c pbtool -n '__pbtool_in pbtool edit' -s q -l quiet -d 'Hide warnings and progress'

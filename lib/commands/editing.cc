@@ -14,27 +14,40 @@ namespace {
 class EditRun {
  public:
   EditRun(const EditSettings& settings, Reporter& reporter)
-      : settings_(settings), reporter_(reporter), schemas_(reporter), tally_(settings) {}
+      : settings_(settings),
+        reporter_(reporter),
+        common_(settings.input, settings.schemas),
+        schemas_(reporter),
+        tally_(settings) {}
 
   Outcome run() {
-    const ReadOptions common(settings_.input, settings_.schemas);
-    schemas_[common.schemas];
+    schemas_[common_.schemas];
     for (const std::string& path : settings_.files) {
-      is_sound_ =
-          reporting_for(path, reporter_, [&] { return edit_file(path, common.for_file(path)); }) && is_sound_;
-      if (has_bad_edit_ || (!is_sound_ && !settings_.in_place)) break;
+      is_sound_ = reporting_for(path, reporter_, [&] { return edit_file(path, reporter_); }) && is_sound_;
+      if (has_bad_edit_ || (!is_sound_ && !settings_.in_place)) return Outcome::kTrouble;
+    }
+    if (is_sound_) tally_.finish(reporter_);
+    if (!settings_.in_place) writer_->finish();
+    for (const std::string& path : std::exchange(postponed_, {})) {
+      CollectingReporter said_before;
+      const bool is_written = tally_.is_settled(reporter_) &&
+                              reporting_for(path, reporter_, [&] { return edit_file(path, said_before); });
+      if (!is_written) note(reporter_, {.cause = "it is left as it was", .input = path});
+      is_sound_ = is_sound_ && is_written;
     }
     return fine_if(is_sound_);
   }
 
  private:
-  bool edit_file(const std::string& path, ReadOptions options) {
+  bool edit_file(const std::string& path, Reporter& reporter) {
+    ReadOptions options = common_.for_file(path);
     // JSON and YAML are printed anew, and should not gain the zeros that only their binary form has.
     options.as_given = true;
+    InputFile file = InputFile::open(path, reporter.progress);
+    options.assume_binary = file.bytes.peek(1).empty();
     Warnings warnings;
-    ProbedInput input =
-        probe(InputFile::open(path, reporter_.progress), options, schemas_[options.schemas], warnings);
-    warn_all(reporter_, warnings);
+    ProbedInput input = probe(std::move(file), options, schemas_[options.schemas], warnings);
+    warn_all(reporter, warnings);
     if (settings_.files.size() > 1 && (input.type.ecosystem != nullptr || !options.files.empty()))
       input.types_may_differ = true;
     require_editable(input, options);
@@ -45,22 +58,11 @@ class EditRun {
     has_bad_edit_ = true;
     RecordEditor editor(input, *writer_, settings_, tally_);
     has_bad_edit_ = false;
-    if (!rewrite_records(input, options, editor, reporter_)) return false;
-    const bool is_last = &path == &settings_.files.back();
-    if (is_last && is_sound_) finish_tally();
-    if (settings_.in_place ? editor.has_changed() : is_last) writer_->finish();
+    if (!rewrite_records(input, options, editor, reporter)) return false;
+    if (!settings_.in_place || !editor.has_changed()) return true;
+    // While the run as a whole may still fail, no file is written. This one is edited again at the end.
+    tally_.is_settled(reporter_) ? writer_->finish() : postponed_.push_back(path);
     return true;
-  }
-
-  // What it finds is about the whole run, so only a lone input is named.
-  void finish_tally() {
-    try {
-      tally_.finish(reporter_);
-    } catch (Error& error) {
-      if (settings_.files.size() > 1)
-        error.diagnostic().name_input(format("{} and the other files", settings_.files[0]));
-      throw;
-    }
   }
 
   void require_editable(ProbedInput& input, const ReadOptions& options) {
@@ -81,10 +83,12 @@ class EditRun {
 
   const EditSettings& settings_;
   Reporter& reporter_;
+  ReadOptions common_;
   SchemaCache schemas_;
   EditTally tally_;
   std::unique_ptr<RecordWriter> writer_;
   std::optional<std::pair<const Format*, const Framing*>> form_;
+  std::vector<std::string> postponed_;
   bool is_sound_ = true;
   bool has_bad_edit_ = false;  // which would be as bad in all the other files
 };

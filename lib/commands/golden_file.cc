@@ -196,6 +196,13 @@ void write_golden(const std::string& path, const GoldenForm& golden, ActualMessa
   writer.finish();
 }
 
+size_t count_comments(std::string_view text) {
+  const std::vector<std::string_view> lines = split(text, '\n');
+  return static_cast<size_t>(std::count_if(lines.begin(), lines.end(), [](std::string_view line) {
+    return find_text_comment(line) != std::string_view::npos;
+  }));
+}
+
 // The golden's text after its header, with only what differs changed. Nothing if it has to be written anew.
 std::optional<std::string> patched_body(Comparison& comparison, std::string_view old,
                                         ActualMessages& messages) {
@@ -261,6 +268,10 @@ void rewrite_golden(Comparison& comparison, Reporter& reporter) {
   const std::string_view body = after_leading_comments(old);
   if (const std::optional<std::string> patched = patched_body(comparison, old, messages)) {
     messages.require_success(form);
+    if (const size_t before = count_comments(body), after = count_comments(*patched); after < before)
+      note(reporter, {.cause = format("{} went with values that were removed or moved",
+                                      count_of(before - after, "comment")),
+                      .input = golden.name});
     LayeredOutput output(golden.path, golden.compression);
     output.write(has_stale_type || has_stale_label
                      ? replaced(form.header, {{"\n", form.has_crlf ? "\r\n" : "\n"}})

@@ -8,8 +8,9 @@
 namespace pbtool {
 
 Editor::Editor(const std::vector<Edit>& edits, const std::vector<std::string>& as, const RecordType& type,
-               const Limits& limits)
+               const Limits& limits, bool ignore_unknown)
     : type_(*type.message),
+      text_options_{.limits = limits, .ignore_unknown = ignore_unknown, .checks = known_checks},
       reader_(*type.schema, limits, UnknownFields::kKeep, unread_),
       tree_(reader_),
       parser_(*type.schema, {.limits = limits, .shape = type.shape.get(), .checks = known_checks}) {
@@ -89,18 +90,18 @@ std::optional<std::string_view> Editor::edit_wire(std::string_view wire) {
 }
 
 std::string Editor::canonical(std::string_view wire) {
-  const Reader::Quiet quiet(reader_);
+  Warnings said_before;
+  Reader reader(reader_.schema(), reader_.limits(),
+                text_options_.ignore_unknown ? UnknownFields::kIgnore : UnknownFields::kKeep, said_before);
   Buffer out;
-  reader_.use(nullptr);
-  write_canonical(out, reader_, MessageView(reader_, type_, reader_.start(wire)), Reach::kDeep);
+  write_canonical(out, reader, MessageView(reader, type_, reader.start(wire)), Reach::kDeep);
   return std::string(out.view());
 }
 
 // After each operation the parser reads the new text, which has to mean what the same splices make of the
 // bytes.
 std::optional<std::string_view> Editor::edit_text(std::string_view text) {
-  const ParseOptions options = {.limits = reader_.limits(), .checks = known_checks};
-  if (!document_) document_.emplace(reader_.schema(), options);
+  if (!document_) document_.emplace(reader_.schema(), text_options_);
   std::string_view current = text;
   std::string_view wire = document_->read(type_, current);
   for (Operation& operation : operations_) {
@@ -112,7 +113,8 @@ std::optional<std::string_view> Editor::edit_text(std::string_view text) {
     current = text_;
     try {
       Warnings said_before;
-      if (canonical(kTextFormat.parser(reader_.schema(), options, said_before)->parse(type_, current)) !=
+      if (canonical(
+              kTextFormat.parser(reader_.schema(), text_options_, said_before)->parse(type_, current)) !=
           canonical(wire_.view()))
         fail("the text cannot be changed in place to say that");
     } catch (const Error& error) {

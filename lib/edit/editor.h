@@ -15,7 +15,7 @@ class Editor {
   // `as` has PATH=TYPE for bytes that paths may lead through. An edit whose path fits no field is noted in
   // misfits(), and does nothing. One whose value does not fit is thrown.
   Editor(const std::vector<Edit>& edits, const std::vector<std::string>& as, const RecordType& type,
-         const Limits& limits);
+         const Limits& limits, bool ignore_unknown = false);
 
   // By the index of the edit.
   const std::map<size_t, Error>& misfits() const { return misfits_; }
@@ -33,6 +33,7 @@ class Editor {
   void warn_of_missing_fields(std::string_view wire);
 
   const MessageType& type_;
+  ParseOptions text_options_;
   Warnings warnings_;
   Warnings unread_;
   Reader reader_;

@@ -5,7 +5,9 @@
 #include "base/utf8.h"
 #include "edit/wire_level.h"
 #include "format/formats.h"
+#include "format/json/lexer.h"
 #include "format/text/numbered_parser.h"
+#include "format/text/syntax_tree.h"
 #include "message/findings.h"
 #include "query/path.h"
 
@@ -20,6 +22,13 @@ bool is_string_or_bytes(const Field& field) {
 bool looks_like_json(std::string_view value) {
   const size_t brace = value.find('{');
   return brace != std::string_view::npos && trim(value.substr(brace + 1)).starts_with('"');
+}
+
+void require_one_field(std::string_view text, const Limits& limits) {
+  size_t count = 0;
+  for_each_top_syntax(text, limits, [&count](const SyntaxNode& field) {
+    if (++count > 1) fail(format("expected nothing after the value, found {}", excerpt(field.text)));
+  });
 }
 
 std::string example_element(const Field& field, const MessageType* message) {
@@ -41,6 +50,22 @@ std::string example_element(const Field& field, const MessageType* message) {
 }
 
 }  // namespace
+
+std::string string_in_value(std::string_view value) {
+  try {
+    return parse_literal(value).text;
+  } catch (const Error& as_text) {
+    try {
+      JsonLexer lexer;
+      lexer.start(value);
+      std::string text(lexer.string("a string"));
+      if (lexer.peek() != 0) lexer.fail_expected("nothing more");
+      return text;
+    } catch (const Error&) {
+      throw Error(as_text);
+    }
+  }
+}
 
 FieldParser::FieldParser(const Schema& schema, const ParseOptions& options)
     : schema_(schema),
@@ -86,10 +111,17 @@ std::string FieldParser::parse_value(const ValueTarget& target, std::string_view
   const bool is_list = target.is_whole_list && (field.is_map || value.starts_with('['));
   const bool is_message = field.message != nullptr || target.embedded != nullptr;
   if (is_string_or_bytes(field) && !is_message && !is_list) {
-    const std::string bytes = pbtool::parse_literal(value).text;
+    const std::string bytes = string_in_value(value);
     if (field.must_be_utf8 && !is_utf8(bytes)) fail(not_utf8(bytes));
     return wrapped_in_field(field.number, WireType::kLen, bytes);
   }
+  if (field.message != nullptr && field.message->well_known == WellKnown::kWrapper && !is_list &&
+      !value.starts_with('{') && is_string_or_bytes(field.message->fields[0])) {
+    const std::string inner = parse_value({field.message->fields.data()}, value);
+    return wrapped_in_field(field.number, field.wire_type, only_field(inner).value == 0 ? "" : inner);
+  }
+  if (!target.is_whole_list && field.repeated && !is_message && value.starts_with('['))
+    fail("this takes one element, not a list");
   if (trim(value).empty()) fail("the value is empty", "--delete removes a field");
   const auto as_json = [&](std::string_view json) {
     return format(
@@ -114,6 +146,7 @@ std::string FieldParser::parse_value(const ValueTarget& target, std::string_view
   std::optional<Error> misfit;
   for (const Reading& reading : readings) {
     try {
+      if (&reading.format == &kTextFormat) require_one_field(reading.message, options_.limits);
       return parse_with(*reading.format.parser(schema_, options_, warnings_), target, reading.message);
     } catch (const Error& error) {
       if (!misfit || is_word_for_message) misfit = error;

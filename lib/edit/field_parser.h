@@ -43,6 +43,9 @@ class FieldParser {
   std::string scratch_;
 };
 
+// VALUE as a string: the text itself or, in quotes, with the escapes of text format or of JSON.
+std::string string_in_value(std::string_view value);
+
 // Such as 42 or {name: "text"}.
 std::string example_value(const ValueTarget& target);
 

@@ -161,6 +161,10 @@ bool Operation::has_arrived(const PathState& state, const Field* field) const {
   return has_next(state, [](const PathAtom& atom) { return atom.kind == PathAtom::kEnd; });
 }
 
+bool Operation::ends_at_packed_type(const MessageType& type) const {
+  return last_atom(paths_).is_packed_type_in(type);
+}
+
 bool Operation::is_exact(const PathState& state) const {
   return std::any_of(state.begin(), state.end(), [this](uint32_t position) { return is_exact_[position]; });
 }
@@ -197,8 +201,11 @@ const std::string& Operation::value_for(const ValueTarget& given) {
     const std::string type = target.embedded != nullptr ? target.embedded->full_name : field.type_text();
     const std::string& hint = error.diagnostic().remedy;
     refuse(error.diagnostic().cause,
-           format("{}{}the type is {}, as in: {} '{}={}'", hint, hint.empty() ? "" : "\n", type,
-                  kEditKinds[kind_].option, path_text_, example_value(target)));
+           format("{}{}the type is {}, as in: {} '{}={}'", hint,
+                  hint.empty()          ? ""
+                  : hint.ends_with('?') ? " Note that "
+                                        : "; ",
+                  type, kEditKinds[kind_].option, path_text_, example_value(target)));
   }
 }
 
@@ -228,7 +235,7 @@ const std::string& Operation::json_value(const Limits& limits) {
       refuse(error.diagnostic().cause,
              R"(the path leads into JSON, so the value is JSON, as in: {"a": [1]})");
   }
-  const std::string text = parse_literal(value_).text;
+  const std::string text = string_in_value(value_);
   if (!is_utf8(text)) refuse(not_utf8(text));
   return json_value_.emplace(json_string(text));
 }

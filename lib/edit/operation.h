@@ -47,6 +47,8 @@ class Operation {
     return std::any_of(state.begin(), state.end(),
                        [&](uint32_t position) { return test(paths_.atoms()[position]); });
   }
+  // Whether the path ends at the message in an Any, as extra.[pkg.Type] does.
+  bool ends_at_packed_type(const MessageType& type) const;
   // Only where something may be created.
   const PathAtom& next_atom(const EditPlace& place) const { return paths_.atoms()[place.state[0]]; }
   // The place inside an element. `is_named` says that the path stands for this one alone.
@@ -63,7 +65,7 @@ class Operation {
   const std::string& value_for(const ValueTarget& target);
   const std::string& value_for_number(uint32_t number);
   const std::string& json_value(const Limits& limits);
-  std::string new_json_key() const { return parse_literal(value_).text; }
+  std::string new_json_key() const { return string_in_value(value_); }
   // The key in the path's next subscript, as a field of an entry.
   std::string key_for(const Field& map, const EditPlace& place) const;
 

@@ -1,6 +1,7 @@
 // The half of the WireWalk that makes the splices, once a path has arrived.
 #include "base/format.h"
 #include "edit/wire_walk.h"
+#include "message/canonical.h"
 #include "schema/well_known.h"
 #include "wire/writer.h"
 
@@ -67,14 +68,10 @@ void WireWalk::put(const Slot& slot, std::string_view fields, bool is_zero) {
 
 const std::string& WireWalk::value_for(const Slot& slot, bool is_whole_list) {
   if (slot.field != nullptr) {
-    const auto names_packed_type = [&](const PathAtom& atom) {
-      return atom.is_packed_type_in(*slot.field->owner);
-    };
-    const std::span<const PathAtom> atoms = paths_.atoms();
-    return operation_.value_for({slot.field, is_whole_list,
-                                 names_packed_type(atoms[atoms.size() - 2])
-                                     ? slot.packed
-                                     : only_embedded_type(*reader_.embedded_types(), *slot.field)});
+    const bool is_packed = operation_.ends_at_packed_type(*slot.field->owner);
+    return operation_.value_for(
+        {slot.field, is_whole_list,
+         is_packed ? slot.packed : only_embedded_type(*reader_.embedded_types(), *slot.field)});
   }
   const std::string& fields = operation_.value_for_number(slot.number);
   if (const WireField given = only_field(fields);
@@ -109,9 +106,33 @@ bool WireWalk::act_on_field(const Slot& slot, const EditPlace& place) {
       break;
     default:
       remove_field(slot);
-      if (slot.packed != nullptr) remove(slot.level.wire.find(field->owner->fields[kAnyUrl].number));
+      if (field != nullptr && operation_.ends_at_packed_type(*field->owner))
+        remove(slot.level.wire.find(field->owner->fields[kAnyUrl].number));
   }
   operation_.note_match(place.state);
+  return true;
+}
+
+// Replaces a list's elements one for one, so that in text each keeps its place and its comment. Returns false
+// unless the old ones are each a field of their own.
+bool WireWalk::set_elements(const Slot& slot, std::string_view fields) {
+  const Field& field = *slot.field;
+  const Occurrences old = slot.occurrences;
+  if (old.empty() || std::any_of(old.begin(), old.end(),
+                                 [&](const Occurrence& each) { return each.type != field.wire_type; }))
+    return false;
+  const WireLevel wanted(MessageType::schemaless(), Value::of(fields));
+  size_t index = 0;
+  for (const Element& element : elements_in(wanted.all(), &field)) {
+    Buffer unpacked;
+    element.packed.empty() ? unpacked.append(element.occurrence->whole())
+                           : write_element(unpacked, reader_, field, element.value);
+    if (index >= old.size()) splices_.push_back(old.back().followed_by(unpacked.view()));
+    if (index < old.size() && old[index].whole() != unpacked.view())
+      splices_.push_back(old[index].replaced_by(unpacked.view()));
+    ++index;
+  }
+  remove(old.subspan(std::min(index, old.size())));
   return true;
 }
 
@@ -120,6 +141,7 @@ void WireWalk::set_field(const Slot& slot) {
   const std::string& fields = value_for(slot, field != nullptr && field->repeated);
   if (cleared_members(slot).empty() && hold_the_same(slot.occurrences, field, fields)) return;
   has_touched_required_ = has_touched_required_ || (field != nullptr && field->message != nullptr);
+  if (field != nullptr && field->repeated && !field->is_map && set_elements(slot, fields)) return;
   put(slot, fields, field != nullptr && field->implicit && only_field(fields).value == 0);
 }
 

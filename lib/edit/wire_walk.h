@@ -59,6 +59,7 @@ class WireWalk {
   bool act_on_field(const Slot& slot, const EditPlace& place);
 
   void set_field(const Slot& slot);
+  bool set_elements(const Slot& slot, std::string_view fields);
   void append_to(const Slot& slot);
   void rename(const Field& field, const WireMap& map, const KeyedEntries& entries);
   void create_entry(const Slot& slot, const WireMap& map, const EditPlace& place);

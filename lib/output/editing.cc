@@ -52,6 +52,13 @@ void EditTally::note_matches(const Editor& editor) {
   for (const size_t index : editor.matched_edits()) verdicts_[index].has_matched = true;
 }
 
+bool EditTally::is_settled(const Reporter& reporter) const {
+  return conditions_.has_some_fit() &&
+         std::all_of(verdicts_.begin(), verdicts_.end(), [&](const Verdict& verdict) {
+           return reporter.is_strict ? verdict.has_matched : verdict.fits || !verdict.misfit;
+         });
+}
+
 void EditTally::finish(Reporter& reporter) {
   conditions_.require_some_fit(reporter);
   for (const Verdict& verdict : verdicts_) {
@@ -69,7 +76,8 @@ class RecordEditor::EditWorker final : public Worker {
         settings_(consumer.settings_),
         tally_(consumer.tally_),
         format_(context.input.format_of(context.type)),
-        editor_(settings_.edits, settings_.as, context.type, context.reader.limits()),
+        editor_(settings_.edits, settings_.as, context.type, context.reader.limits(),
+                settings_.input.ignore_unknown),
         choosing_{context.input, context.type, tally_.conditions().for_type(context.type), context.reader,
                   context.out},
         passes_conditions_(with_stages(choosing_, [](const DecodedRecord&) { return true; })) {}

@@ -18,6 +18,9 @@ class EditTally {
   void note_fit(const Editor& editor, const RecordType& type);
   void note_matches(const Editor& editor);
 
+  // Whether finish() is sure not to throw.
+  bool is_settled(const Reporter& reporter) const;
+
   // Throws for a path that has fitted none of the types. Warns of an edit that has matched nothing.
   void finish(Reporter& reporter);
 

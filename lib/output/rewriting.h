@@ -13,9 +13,12 @@ class RewritingConsumer : public WritingConsumer {
   RewritingConsumer(const ProbedInput& input, Sink& out, Depth depth)
       : WritingConsumer(out), input_(input), depth_(depth) {}
 
+  // Text format with no bytes at all is one empty message.
   Needs needs() const final {
     return {.depth = depth_,
             .holds_unknown_fields = input_.format->holds_unknown_fields,
+            .one_message = input_.format->has_comment_header && input_.bytes.is_complete() &&
+                           input_.bytes.window().empty() && !input_.is_stream(),
             .shown_damage = OnDamage::kShowEveryByte};
   }
 

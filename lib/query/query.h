@@ -1,6 +1,7 @@
 // All the paths that a run asks of its records, compiled once for each type that it meets.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -66,6 +67,11 @@ class QueryCache {
   // require_some_fit(). That warns of a path which only data without a schema could have had, and none did.
   void meet(const RecordType& type);
   void require_some_fit(Reporter& reporter);
+  bool has_some_fit() const {
+    return std::all_of(verdicts_.begin(), verdicts_.end(), [](const auto& each) {
+      return each.second.fits || each.second.may_fit || !each.second.misfit;
+    });
+  }
 
  private:
   struct Verdict {

@@ -47,6 +47,9 @@ TEST_CASE("a value is JSON, text format or the text itself") {
         R"(known { when { seconds: 5 } span { seconds: 2 } words { value: "12" } })");
   CHECK(as_binary("", "--set 'known.value={}'") == "known { value { struct_value { } } }");
   CHECK(as_binary("r_int32: [1, 2]", "--set 'r_int32=[]'").empty());
+  CHECK(as_binary("", R"(--set 'f_string="a\/\ud83d\ude00"')") == R"(f_string: "a/😀")");
+  CHECK(as_binary("known { any { [a/kinds3.Item] { count: 1 } } }", "--delete known.any.value") ==
+        "known { any { [a/kinds3.Item] { } } }");
 }
 
 TEST_CASE("a bad edit is an error with the type and an example, before any output") {
@@ -64,6 +67,7 @@ TEST_CASE("a bad edit is an error with the type and an example, before any outpu
         Has{"the type is kinds3.All, as in: --set 'child={f_double: 1.5}'"});
   CHECK(refusal("--set f_float=1e99") == Has{"out of range"});
   CHECK(refusal("--set 'f_int32=1 maybe: 2'") == Has{"the type is int32"});
+  CHECK(refusal("--set 'r_int32=1 value: 2'") == Has{"nothing after the value"});
   CHECK(refusal("--set child=null") == Has{"--delete"});
   CHECK(refusal("--append labels=x") == Has{"a map, not a list"});
   CHECK(refusal("--rename 'r_int32[0]=1'") == Has{"not an entry of a map"});
@@ -127,6 +131,20 @@ TEST_CASE("an edit that would be lost or spoil the message says so") {
   CHECK(shell.read("a.binpb") == kBolt);
 }
 
+TEST_CASE("-i writes no file if the run as a whole is wrong") {
+  const Shell shell;
+  const std::string map = "apiVersion: v1\nkind: ConfigMap\n";
+  shell.write("a.yaml", map);
+  shell.write("b.yaml", "apiVersion: apps/v1\nkind: Deployment\n");
+  const std::string edit = "pbtool edit -i a.yaml b.yaml --set metadata.name=z ";
+  CHECK(shell.err(edit + "--set spec.replcas=1") == Has{"spec.replcas"});
+  CHECK(shell.err(edit + "--strict --delete metadata.labels") == Has{"matched nothing"});
+  CHECK(shell.read("a.yaml") == map);
+  shell.out(edit + "--set spec.replicas=1");
+  CHECK(shell.read("a.yaml") == map + "metadata:\n  name: z\n");
+  CHECK(shell.read("b.yaml") == Has{"replicas: 1"});
+}
+
 TEST_CASE("each wrapping is written back as it was") {
   const Shell shell;
   shell.write("bolt", kBolt);
@@ -156,6 +174,10 @@ TEST_CASE("a long stream is edited on several threads, in order") {
 
 TEST_CASE("new text follows the layout around it") {
   CHECK(as_text("f_int32: 5  # why\n", "--set f_int32=0") == "f_int32: 0  # why\n");
+  CHECK(as_text("", "--set maybe=1") == "maybe: 1\n");
+  CHECK(as_text("newer: 1 maybe: 1", "--set maybe=2 --ignore-unknown") == "newer: 1 maybe: 2");
+  CHECK(as_text("r_int32: 01  # one\nr_int32: 2  # two\n", "--set 'r_int32=[1, 3, 4]'") ==
+        "r_int32: 01  # one\nr_int32: 3  # two\nr_int32: 4\n");
   CHECK(as_text("f_float: 5e-1f", "--set f_float=0.5") == "f_float: 5e-1f");
   CHECK(as_text("child {\r\n\tmaybe: 1\r\n}", "--set child.child.maybe=2 --set mood=CALM") ==
         "child {\r\n\tmaybe: 1\r\n\tchild {\r\n\t\tmaybe: 2\r\n\t}\r\n}\r\nmood: CALM\r\n");

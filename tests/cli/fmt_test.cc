@@ -82,6 +82,13 @@ TEST_CASE("--update aligns the records of a stream") {
         "#  top\nmaybe: 2  # two\n--- # then\nf_string: 'a' maybe:4\n---\nf_bool: true\n");
 }
 
+TEST_CASE("--update says so if a comment goes with its value") {
+  const Shell shell;
+  shell.write("golden.txtpb", "name: 'bolt'\n7: 1  # why\n");
+  CHECK(shell.warning("pbtool check $ITEM golden.txtpb - --from json --update", kBoltJson) ==
+        Has{"1 comment went with"});
+}
+
 TEST_CASE("--update warns if it has to write a golden with comments anew") {
   const Shell shell;
   shell.write("golden.yaml", "count: 1  # why\n");

@@ -130,6 +130,7 @@ TEST_CASE("a manifest of several kinds goes through every command") {
   CHECK(shell.run("pbtool convert all.yaml --to text --select spec.containerz").err == Has{"containers"});
 
   shell.out("pbtool encode all.yaml --framing varint -o all.bin");
+  CHECK(shell.err("pbtool decode all.bin") == Has{"--framing varint"});
   CHECK(shell.out("pbtool decode all.bin --framing varint --to json") ==
         shell.out("pbtool convert all.yaml --to json"));
   shell.out("pbtool decode all.bin --framing varint | pbtool encode --framing varint | cmp - all.bin");

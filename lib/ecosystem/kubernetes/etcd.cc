@@ -168,16 +168,19 @@ class Store final : public Container {
     keys.reserve(entries.size());
     for (const Entry& entry : entries) keys.push_back(entry.key);
     const std::vector<uint32_t> order = sorted_order(keys);
+    // The keys are kept again in their new order, in which they will be read.
+    const std::deque<std::string> unsorted_keys = std::exchange(keys_, {});
     std::deque<Entry> live;
     for (size_t at = 0; at < order.size(); ++at) {
       constexpr size_t kAhead = 16;
       if (at + 2 * kAhead < order.size()) {
         __builtin_prefetch(&entries[order[at + 2 * kAhead]]);
-        __builtin_prefetch(entries[order[at + kAhead]].key.data());
+        __builtin_prefetch(&keys[order[at + 2 * kAhead]]);
+        __builtin_prefetch(keys[order[at + kAhead]].data());
       }
       const Entry& entry = entries[order[at]];
-      if (!entry.is_deleted && (at + 1 == order.size() || entries[order[at + 1]].key != entry.key))
-        live.push_back(entry);
+      if (!entry.is_deleted && (at + 1 == order.size() || keys[order[at + 1]] != entry.key))
+        live.emplace_back(entry).key = kept(entry.key);
     }
     entries = std::move(live);
   }

@@ -125,6 +125,21 @@ Signature signature_in(std::string_view start) {
   return starts_line ? Signature::kInYaml : Signature::kInText;
 }
 
+// Envelopes are no messages, so the general search for a framing does not find that of several.
+std::optional<std::string> explain_envelopes(std::string_view bytes) {
+  for (const Framing* framing : {&kVarintFraming, &kU32BigFraming, &kU32LittleFraming}) {
+    try {
+      const std::optional<Frame> first = framing->framer({})->next(bytes, true);
+      if (first && is_envelope(first->payload))
+        return format("the input is Kubernetes envelopes, each after its length; read it with --framing {}",
+                      framing->name);
+    } catch (const Error&) {
+      continue;
+    }
+  }
+  return std::nullopt;
+}
+
 void add_traits(const MessageType& type, TypeTraits& traits) {
   const Layout::Form form = form_of(type);
   if (form != Layout::Form::kStruct && form != Layout::Form::kBareList) traits.is_one_value = true;
@@ -171,6 +186,7 @@ const Ecosystem& kubernetes_ecosystem() {
                                      .identify = identify,
                                      .check_binary_output = check_binary_output,
                                      .find_wrapped_fields = find_envelope_fields,
+                                     .explain_failure = explain_envelopes,
                                      .add_traits = add_traits,
                                      .document_kind = kubernetes_document_kind,
                                      .find_embedded = open_envelope};
