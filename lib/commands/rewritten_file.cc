@@ -25,6 +25,9 @@ std::unique_ptr<RecordWriter> open_rewritten_output(const RewriteSettings& setti
     fail(format("the result is {}, as the input is, but the name {} says {}", input.format->description,
                 settings.output, named->description),
          "to change the format too, pipe the result into pbtool convert");
+  if (input.format == &kBinaryFormat && !settings.in_place && settings.output.empty() &&
+      Output("-").is_terminal())
+    fail("binary is not written to a terminal", "give -i or -o FILE, or pipe it into pbtool decode");
   const Compression* compression = compression_for_output(settings.output);
   // The text has its separators already, so the writer is given a format that has none.
   auto writer = std::make_unique<RecordWriter>(settings.in_place ? input.path : settings.output,

@@ -137,7 +137,10 @@ std::string FieldParser::parse_value(const ValueTarget& target, std::string_view
   const Reading text = {kTextFormat, format("value:{}", value)};
   const Reading json = {kJsonFormat, as_json(value)};
   std::vector<Reading> readings = is_json_first ? std::vector{json, text} : std::vector{text, json};
-  const bool is_word_for_message = is_message && value.find_first_of("{[<\"") != 0 && value != "null";
+  const bool is_word_for_message =
+      is_message && value.find_first_of("{[<\"") != 0 && value != "null" &&
+      (options_.shape != nullptr ||
+       (field.message != nullptr && field.message->well_known != WellKnown::kNone));
   if (is_word_for_message) readings.push_back({kJsonFormat, as_json(json_string(value))});
   // In text format, {} would be a Value of no kind.
   if (is_message && field.message != nullptr && field.message->well_known == WellKnown::kValue &&

@@ -1,4 +1,5 @@
 // Records as they are found in logs, exports and folders, and their origins.
+#include "base/format.h"
 #include "support/shell.h"
 
 namespace pbtool::test {
@@ -106,8 +107,8 @@ TEST_CASE("each compression is written and read") {
     done
     pbtool decode $ITEM snappy-block --framing varint --compression snappy --to json | cmp in.jsonl)");
   for (const std::string name : {"lz4", "snappy", "snappy-block"})
-    CHECK(shell.err("head -c 999 " + name + " | pbtool decode $ITEM --framing varint --compression " +
-                    name) == Has{"<stdin>"});
+    CHECK(shell.err(format("head -c 999 {0} | pbtool decode $ITEM --framing varint --compression {0}",
+                           name)) == Has{"<stdin>"});
   CHECK(shell.err("pbtool decode $ITEM --compression lz4", kBolt) == Has{"lz4"});
 }
 

@@ -63,6 +63,7 @@ TEST_CASE("etcdctl's listings equal the snapshot") {
   const std::string objects = shell.out("pbtool decode tuesday.db --to json");
   CHECK(shell.out("pbtool decode tuesday.json --to json") == objects);
   CHECK(shell.out("cat tuesday.json | pbtool decode --to json") == objects);
+  CHECK(shell.out("jq -S . tuesday.json | pbtool decode --to json") == objects);
   CHECK(shell.out("pbtool decode tuesday.range --framing etcd --to json") == objects);
   CHECK(shell.out("pbtool diff tuesday.db tuesday.json").empty());
   CHECK(shell.out("pbtool guess tuesday.range") == Has{"--framing etcd"});

@@ -40,6 +40,14 @@ std::string value_text(const Message& message, const FieldDescriptor* field, int
   return field->message_type() != nullptr ? "{ " + text + "}" : text;
 }
 
+std::vector<std::string> value_texts(const Message& message, const FieldDescriptor* field) {
+  if (!field->is_repeated()) return {value_text(message, field, -1)};
+  std::vector<std::string> texts(message.GetReflection()->FieldSize(message, field));
+  for (size_t index = 0; index < texts.size(); ++index)
+    texts[index] = value_text(message, field, static_cast<int>(index));
+  return texts;
+}
+
 // Text in many layouts. The comment on each line has the field numbers that lead to it, as in: # 24.5.
 std::string untidy_text(const Message& message, Random& random, const std::string& outer = "",
                         const std::string& indent = "") {
@@ -49,9 +57,7 @@ std::string untidy_text(const Message& message, Random& random, const std::strin
     const std::string head = indent + name_in_text(*field);
     const auto line = [&](const std::string& content) { text += format("{}  # {}\n", content, tag); };
     const int count = field->is_repeated() ? message.GetReflection()->FieldSize(message, field) : 1;
-    std::vector<std::string> values;
-    for (int index = 0; index < count; ++index)
-      values.push_back(value_text(message, field, field->is_repeated() ? index : -1));
+    const std::vector<std::string> values = value_texts(message, field);
     if (random.one_in(6)) text += format("\n{}# about {}\n", indent, tag);
     const size_t style = random.below(6);
     if (style == 0 && field->is_repeated()) {
@@ -154,12 +160,9 @@ class RandomEdit {
                                : *access.MutableMessage(&message, field));
     if (is(Edit::kDelete)) index >= 0 ? erase(message, field, index) : access.ClearField(&message, field);
     if (!creates()) return !is(Edit::kRename);
-    const int given = field->is_repeated() ? access.FieldSize(*donor, field) : 1;
-    if (given == 0 || (is(Edit::kAppend) && (index >= 0 || !field->is_repeated() || field->is_map())))
+    const std::vector<std::string> values = value_texts(*donor, field);
+    if (values.empty() || (is(Edit::kAppend) && (index >= 0 || !field->is_repeated() || field->is_map())))
       return false;
-    std::vector<std::string> values;
-    for (int each = 0; each < given; ++each)
-      values.push_back(value_text(*donor, field, field->is_repeated() ? each : -1));
     const bool is_whole = is(Edit::kSet) && index < 0;
     const std::string value =
         is_whole && field->is_repeated() ? format("[{}]", join(values, ", ")) : values[0];

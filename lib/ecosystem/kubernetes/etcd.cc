@@ -212,11 +212,14 @@ class Store final : public Container {
 // A type that could read etcdctl's JSON by itself gets it as one message.
 bool is_store(Input& input, const MessageType& type) {
   constexpr size_t kJsonSample = 128;
-  static const LazyRE2 kJsonStart = {R"(\{\s*"header":\s*\{\s*"cluster_id":)"};
+  // With its keys sorted, as by jq -S, the count comes first.
+  static const LazyRE2 kJsonStart = {R"(\{\s*(?:"count":\s*\d+,\s*)?"header":\s*\{\s*"cluster_id":)"};
   const auto may_be_json = [&] {
     const std::string_view seen = trim(without_byte_order_mark(input.window().substr(0, kJsonSample)));
-    return seen.starts_with('{') &&
-           std::string_view(R"("header")").starts_with(trim(seen.substr(1)).substr(0, 8));
+    if (!seen.starts_with('{')) return false;
+    const std::string_view key = trim(seen.substr(1)).substr(0, 8);
+    return std::string_view(R"("header")").starts_with(key) ||
+           (type.find_text_name("count") == nullptr && key == R"("count":)");
   };
   while (input.window().size() < kBoltSignature && may_start_bolt(input.window()) && !input.is_complete()) {
     if (input.peek_until_fault(input.window().size() + 1)) return false;

@@ -92,7 +92,7 @@ class ElementSplitter final : public Framer {
     if (place_ == kAfterValue || c == ']' || c == ',')
       fail(format("expected {}, found {}", place_ == kAfterValue ? R"("," or "]")" : "a value",
                   describe_character(window)));
-    const std::optional<Frame> frame =
+    std::optional<Frame> frame =
         c == '{' || c == '[' || c == '"' ? values_.next(window, complete) : bare_value(window, complete);
     if (frame) place_ = kAfterValue;
     return frame;
