@@ -6,20 +6,22 @@
 
 namespace pbtool {
 
-// Packed runs are checked here, so that no other thread has to report one.
+void FieldView::check_packed() const {
+  if (!field().packable()) return;
+  for_each_occurrence([this](const WireField& wire) {
+    if (wire.type != field().wire_type && !is_whole_run(field(), wire.bytes())) fail_packed(wire);
+  });
+}
+
 std::vector<FieldView::Piece> FieldView::pieces() const {
+  check_packed();  // here, so that no other thread has to report a fault
   const WireType type = field().wire_type;
   std::vector<Piece> pieces;
   for (const Reader::Run& run : runs_) {
     const char* begin = run.begin;
     Cursor cursor({run.begin, run.end}, Limits::kDeepest);
     for (WireField wire; field().packable() && cursor.read(wire);) {
-      if (wire.type == type || wire.number != field().number) continue;
-      const bool is_whole = type == WireType::kVarint
-                                ? for_each_packed(field(), wire.bytes(), [](const Value&) {})
-                                : wire.value % (type == WireType::kFixed32 ? 4 : 8) == 0;
-      if (!is_whole) fail_packed(wire);
-      if (wire.value <= kPieceSize) continue;
+      if (wire.type == type || wire.number != field().number || wire.value <= kPieceSize) continue;
       if (begin != wire.begin) pieces.push_back({{begin, wire.begin}});
       for (std::string_view rest = wire.bytes(); !rest.empty();
            rest.remove_prefix(pieces.back().bytes.size())) {

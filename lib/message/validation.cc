@@ -5,15 +5,32 @@
 #include "schema/well_known.h"
 
 namespace pbtool {
+namespace {
+
+// As open_all() on the entry, which needs no view if it is plain.
+void open_entry(Reader& reader, const Field& map, const Value& entry) {
+  Value key;
+  Value value;
+  if (!read_plain_entry(map, entry.bytes(), key, value)) return open_all(reader, *map.message, entry);
+  const Reader::Scope scope(reader, *map.message, entry);
+  check_utf8(reader, map.map_key(), key);
+  check_utf8(reader, map.map_value(), value);
+  reader.tally().known += 2;
+  if (map.map_value().message != nullptr) open_all(reader, *map.map_value().message, value);
+}
+
+}  // namespace
 
 void open_all(Reader& reader, const MessageType& type, const Value& message) {
   const MessageView view(reader, type, message, MessageView::kInPassing);
   for (const FieldView present : view) {
     const Field& field = present.field();
-    if (field.message != nullptr) {
+    if (field.is_map) {
+      present.for_each([&](const Value& entry) { open_entry(reader, field, entry); });
+    } else if (field.message != nullptr) {
       present.for_each([&](const Value& element) { open_all(reader, *field.message, element); });
-    } else if (field.packable()) {
-      present.for_each([](const Value&) {});
+    } else {
+      present.check_packed();
     }
   }
 }

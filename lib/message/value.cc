@@ -1,9 +1,32 @@
 #include "message/value.h"
 
+#include "base/block.h"
 #include "base/format.h"
 #include "base/quote.h"
 
 namespace pbtool {
+
+bool is_whole_run(const Field& field, std::string_view run) {
+  if (field.wire_type != WireType::kVarint)
+    return run.size() % (field.wire_type == WireType::kFixed32 ? 4 : 8) == 0;
+  if (has_long_varint(run)) return for_each_packed(field, run, [](const Value&) {});
+  return run.empty() || static_cast<signed char>(run.back()) >= 0;
+}
+
+// Blocks overlap, so that none is missed.
+bool has_long_varint(std::string_view run) {
+  constexpr size_t kStep = kBlockSize - 3;
+  const char* end = run.data() + run.size();
+  const auto is_in = [end](const char* block) {
+    const uint32_t goes_on = match_bits(load_block(block, end));
+    return (goes_on & goes_on >> 1 & goes_on >> 2 & goes_on >> 3) != 0;
+  };
+  if (run.size() < kBlockSize) return run.size() >= 4 && is_in(run.data());
+  for (size_t at = 0; at + kBlockSize < run.size(); at += kStep) {
+    if (is_in(run.data() + at)) return true;
+  }
+  return is_in(end - kBlockSize);
+}
 
 std::string out_of_range(const Field& field, std::string_view number) {
   constexpr size_t kLongest = 40;

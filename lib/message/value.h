@@ -120,6 +120,12 @@ bool for_each_packed(const Field& field, std::string_view run, Visit visit) {
   return true;
 }
 
+// What for_each_packed() returns, found without reading the elements.
+bool is_whole_run(const Field& field, std::string_view run);
+
+// Whether a packed run has a varint of five bytes or more.
+bool has_long_varint(std::string_view run);
+
 // The bits of `number` as a value of an integer or enum domain, if it is in range.
 inline std::optional<uint64_t> integer_bits(Domain domain, Integer number) {
   const bool is_signed = domain != Domain::kUint32 && domain != Domain::kUint64;

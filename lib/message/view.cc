@@ -103,15 +103,6 @@ template <bool kIsLong>
   return {at, end};
 }
 
-// Whether a packed run has a varint of five bytes or more. Blocks overlap, so that none is missed.
-bool has_long_varint(std::string_view run) {
-  constexpr size_t kStep = kBlockSize - 3;
-  for (size_t at = 0; at < run.size(); at += kStep) {
-    const uint32_t goes_on = match_bits(load_block(run.data() + at, run.data() + run.size()));
-    if ((goes_on & goes_on >> 1 & goes_on >> 2 & goes_on >> 3) != 0) return true;
-  }
-  return false;
-}
 // Finishes a level that has more to it than usual fields in order.
 class Indexer {
  public:

@@ -35,6 +35,10 @@ class FieldView {
   // counts.
   template <typename Visit>
   void for_each_entry_payload(Visit visit) const;
+
+  // Throws if a packed run ends inside an element. Opening the view does not look into the runs.
+  void check_packed() const;
+
   // So that the output for a piece stays in a core's cache.
   static constexpr ptrdiff_t kPieceSize = ptrdiff_t{16} << 10;
 

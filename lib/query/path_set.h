@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -45,8 +46,9 @@ struct PathAtom {
   bool picks(Tree& tree, const Field* key_field, const Value* key, const Item* item) const;
 };
 
-// The positions of the atoms that come next. It is empty, and costs nothing, where no path can lead.
-using PathState = std::vector<uint32_t>;
+// The positions of the atoms that come next. It is empty where no path can lead. A string holds the usual one
+// to three of them without allocating, which a vector cannot.
+using PathState = std::u32string;
 
 class PathSet {
  public:

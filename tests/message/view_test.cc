@@ -1,6 +1,8 @@
 // The merge rules one by one, and what is said about bytes that break them.
 #include "message/salvage.h"
+#include "message/unknown.h"
 #include "support/codec.h"
+#include "support/random.h"
 
 namespace pbtool::test {
 namespace {
@@ -115,6 +117,20 @@ TEST_CASE("salvage keeps the fields before the damage, at every level") {
   Buffer out;
   salvage(out, reader, codec.type, wire("28 01  4a 01 ff  5a 20 18 02 4a 09 'cut'"));
   CHECK(codec.text(out.view()) == "f_int32: 1 child { f_int64: 2 }");
+}
+
+TEST_CASE("the quick checks of a packed run agree with reading its elements") {
+  Random random(1);
+  for (int round = 0; round < 5000; ++round) {
+    std::string run(random.below(50), '\1');
+    const size_t start = random.below(run.size() + 1);
+    const size_t going_on = std::min(random.below(12), run.size() - start);
+    run.replace(start, going_on, going_on, '\x81');
+    CAPTURE(round);
+    REQUIRE(has_long_varint(run) == (going_on >= 4));
+    for (const Kind kind : {Kind::kInt64, Kind::kFloat, Kind::kDouble})
+      REQUIRE(is_whole_run(stand_in(kind), run) == for_each_packed(stand_in(kind), run, [](const Value&) {}));
+  }
 }
 
 TEST_CASE("an unlisted number in a packed run keeps all its bits") {
