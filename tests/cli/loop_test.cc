@@ -29,7 +29,8 @@ TEST_CASE("their output does not depend on the threads") {
   write_items(shell, 40'000);
   for (const char* command :
        {"inspect --skip 7 --where 'name ~ 7'", "inspect --skip 9000 --limit 20000", "stats",
-        "stats --largest --to json", "plot --select count --to csv --where 'name ~ 7'"}) {
+        "stats --largest --to json", "plot --select count --to csv --where 'name ~ 7'",
+        "edit --delete name --where 'count > 9000'"}) {
     const auto with = [&](int threads) {
       return shell.out(format("pbtool {} $ITEM items.tfrecord -j {} | cksum", command, threads));
     };

@@ -117,7 +117,7 @@ TEST_CASE("a signal during -o leaves the old file and no other") {
 TEST_CASE("an update that is interrupted, or finds no room, leaves the golden and nothing else") {
   const Shell shell;
   shell.write("golden/a.txtpb", "name: 'old'");
-  shell.write("out/a.binpb", wire("0a 80 80 80 04") + std::string(size_t{8} << 20, '\x01'));
+  shell.write("out/a.binpb", wire("0a 80 80 80 01") + std::string(size_t{2} << 20, '\x01'));
   CHECK(shell.err("ulimit -f 100; pbtool check $ITEM golden out --update") == Has{"cannot write"});
   // The update is stopped as soon as its temporary file is seen. If it was too quick for that, it is run
   // again.

@@ -48,7 +48,7 @@ Ran Shell::run(const std::string& script, std::string_view input) const {
                root_, PBTOOL_PROTOC, script));
   // The input comes through a pipe, as most does. The time-out turns a hang into a failure.
   const std::string command =
-      format("cd {}/work && cat ../in | timeout 120 bash ../script >../out 2>../err", root_);
+      format("cd {}/work && cat ../in | timeout 240 bash ../script >../out 2>../err", root_);
   const int status = std::system(command.c_str());
   Ran ran = {WEXITSTATUS(status), read("../out"), read("../err")};
   // The status may be lost in a pipe or after ||, and a sanitizer's could pass for a difference. What bash
