@@ -39,7 +39,7 @@ class SyntaxParser {
 
   size_t open(SyntaxNode::Kind kind) {
     lexer_.peek();
-    nodes_.push_back({.text = {next(), 0}, .kind = kind});
+    nodes_.push_back({.text = {next(), next()}, .kind = kind});
     return nodes_.size() - 1;
   }
 
