@@ -44,6 +44,7 @@ uint64_t take_word(std::string_view& bytes) {
 #ifdef PBTOOL_CRC_TARGET
 [[gnu::target(PBTOOL_CRC_TARGET)]] uint32_t crc32c_hardware(std::string_view bytes) {
   uint32_t crc = UINT32_MAX;
+#pragma GCC unroll 4
   while (bytes.size() >= 8) crc = static_cast<uint32_t>(PBTOOL_CRC_WORD(crc, take_word(bytes)));
   for (const char byte : bytes) crc = PBTOOL_CRC_BYTE(crc, static_cast<uint8_t>(byte));
   return ~crc;

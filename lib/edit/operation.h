@@ -49,7 +49,7 @@ class Operation {
   }
   // Whether the path ends at the message in an Any, as extra.[pkg.Type] does.
   bool ends_at_packed_type(const MessageType& type) const;
-  // Only where something may be created.
+  // Of the first path that has come here. Where something may be created, there is no other.
   const PathAtom& next_atom(const EditPlace& place) const { return paths_.atoms()[place.state[0]]; }
   // The place inside an element. `is_named` says that the path stands for this one alone.
   static EditPlace inside(const EditPlace& outer, PathState state, bool is_named) {

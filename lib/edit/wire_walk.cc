@@ -222,6 +222,17 @@ bool WireWalk::visit_element(const Slot& slot, const Element& element, const Edi
   return is_message && enter(MessageType::schemaless(), element.value, place);
 }
 
+// A lone path that names a string key leads to no other entry.
+std::span<const KeyedEntries> WireWalk::entries_in_reach(const Field& field, const WireMap& map,
+                                                         const EditPlace& place) const {
+  const PathAtom& atom = operation_.next_atom(place);
+  if (is(Edit::kKeep) || place.state.size() != 1 || atom.kind != PathAtom::kLiteral ||
+      field.map_key().domain != Domain::kString)
+    return map.entries();
+  const KeyedEntries* found = map.find(Value::of(atom.operand.literal().text));
+  return {found, found != nullptr ? 1U : 0U};
+}
+
 bool WireWalk::visit_map(const Slot& slot, const EditPlace& place) {
   const Field& field = *slot.field;
   const WireMap map(reader_, field, slot.occurrences);
@@ -233,7 +244,7 @@ bool WireWalk::visit_map(const Slot& slot, const EditPlace& place) {
   bool has_entered = false;
   bool has_kept = false;
   Buffer merged;
-  for (const KeyedEntries& entries : map.entries()) {
+  for (const KeyedEntries& entries : entries_in_reach(field, map, place)) {
     Item item = {&field.map_value(), "", 0, field.map_value().message};
     if (has_filter) {
       const MessageView entry(reader_, *field.message, value_of(field, entries.all.back()),

@@ -67,6 +67,8 @@ class WireWalk {
   template <typename Fill>
   std::optional<std::string> created(Fill fill);
 
+  std::span<const KeyedEntries> entries_in_reach(const Field& field, const WireMap& map,
+                                                 const EditPlace& place) const;
   const std::string& value_for(const Slot& slot, bool is_whole_list);
   void put(const Slot& slot, std::string_view fields, bool is_zero = false);
   void remove(Occurrences occurrences);

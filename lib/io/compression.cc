@@ -175,7 +175,7 @@ bool may_begin_header(std::string_view bytes) {
   using namespace std::string_view_literals;
   for (const std::string_view start :
        {"\x1f\x8b"sv, "\x28\xb5\x2f"sv, "\x04\x22\x4d"sv, "\xff\x06\0\0sNaPp"sv}) {
-    if (start.starts_with(bytes)) return true;
+    if (bytes.empty() || (start[0] == bytes[0] && start.starts_with(bytes))) return true;
   }
   const bool may_be_skippable =
       (bytes[0] & 0xF0) == 0x50 && std::string_view("\x2a\x4d").starts_with(bytes.substr(1));

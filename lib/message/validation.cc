@@ -7,31 +7,62 @@
 namespace pbtool {
 namespace {
 
-// As open_all() on the entry, which needs no view if it is plain.
-void open_entry(Reader& reader, const Field& map, const Value& entry) {
-  Value key;
-  Value value;
-  if (!read_plain_entry(map, entry.bytes(), key, value)) return open_all(reader, *map.message, entry);
-  const Reader::Scope scope(reader, *map.message, entry);
-  check_utf8(reader, map.map_key(), key);
-  check_utf8(reader, map.map_value(), value);
-  reader.tally().known += 2;
-  if (map.map_value().message != nullptr) open_all(reader, *map.map_value().message, value);
+// Most messages hold nothing that a view would warn of or refuse, and that does not depend on which
+// occurrences count. So one pass over the bytes can clear them, several times as fast as opening them.
+class QuickCheck {
+ public:
+  explicit QuickCheck(const Reader& reader) : reader_(reader) {}
+
+  // False if there is any doubt.
+  bool clears(const MessageType& type, std::string_view message, uint32_t depth_left) {
+    if (depth_left == 0 || type.has_required) return false;
+    const char* end = message.data() + message.size();
+    WireField wire;
+    for (const char* at = message.data(); at != end; at = wire.end, ++field_count_) {
+      if (Cursor::read_flat(at, end, wire) != WireStatus::kOk) return false;
+      const Field* field = type.find(wire.number);
+      if (field == nullptr || !field->takes(wire.type) || (field->is_map && field->closed_enum)) return false;
+      if (field->message != nullptr ? !clears(*field->message, wire.bytes(), depth_left - 1)
+                                    : !clears_scalars(*field, wire))
+        return false;
+    }
+    return true;
+  }
+
+  uint64_t field_count() const { return field_count_; }
+
+ private:
+  bool clears_scalars(const Field& field, const WireField& wire) const {
+    if (wire.type != field.wire_type)
+      return !field.closed_enum && is_whole_run(field, wire.bytes()) &&
+             !(can_be_too_wide(field.kind) && has_long_varint(wire.bytes()));
+    if (wire.type != WireType::kLen)
+      return !is_too_wide(field.kind, wire.value) && is_listed(field, wire.value);
+    return !field.must_be_utf8 || is_utf8(wire.bytes(), reader_.readable_end(wire.bytes()));
+  }
+
+  const Reader& reader_;
+  uint64_t field_count_ = 0;
+};
+
+void open_views(Reader& reader, const MessageType& type, const Value& message) {
+  const MessageView view(reader, type, message, MessageView::kInPassing);
+  for (const FieldView present : view) {
+    const Field& field = present.field();
+    present.check_packed();
+    if (field.message != nullptr)
+      present.for_each([&](const Value& element) { open_views(reader, *field.message, element); });
+  }
 }
 
 }  // namespace
 
 void open_all(Reader& reader, const MessageType& type, const Value& message) {
-  const MessageView view(reader, type, message, MessageView::kInPassing);
-  for (const FieldView present : view) {
-    const Field& field = present.field();
-    if (field.is_map) {
-      present.for_each([&](const Value& entry) { open_entry(reader, field, entry); });
-    } else if (field.message != nullptr) {
-      present.for_each([&](const Value& element) { open_all(reader, *field.message, element); });
-    } else {
-      present.check_packed();
-    }
+  QuickCheck check(reader);
+  if (message.next == nullptr && check.clears(type, message.bytes(), reader.depth_left())) {
+    reader.tally().known += check.field_count();
+  } else {
+    open_views(reader, type, message);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/quote.h"
+#include "message/view.h"
 #include "oracle/oracle.h"
 #include "support/codec.h"
 
@@ -124,6 +125,37 @@ TEST_CASE("damaged bytes are refused if libprotobuf refuses them, and otherwise 
   });
   CHECK(refused > 30);
   CHECK(accepted > 30);
+}
+
+// A message that comes in two parts is always checked through views.
+TEST_CASE("the quick check of a message misses nothing that views would say") {
+  int clean = 0;
+  int faulty = 0;
+  for_each_message({"kinds2.All", "kinds3.All"}, [&](Codec& codec, const Message& message, Random& random) {
+    const std::string whole =
+        scrambled(*message.GetDescriptor(), deterministic_bytes(message), random) + "\x28\x01";
+    const Value nothing;
+    for (int round = 0; round < 10; ++round) {
+      std::string bytes = whole;
+      bytes[random.below(bytes.size())] ^= static_cast<char>(1 << random.below(8));
+      Limits limits;
+      if (random.one_in(4)) limits.max_depth = static_cast<uint32_t>(random.below(4));
+      const auto findings = [&](const Value* second_part) {
+        Warnings warnings;
+        Reader reader(schema(), limits, UnknownFields::kKeep, warnings);
+        Value value = reader.start(bytes);
+        value.next = second_part;
+        std::string text = error_of([&] { open_all(reader, codec.type, value); });
+        for (const Warning& warning : warnings.take()) text += warning.diagnostic.cause;
+        return reader.tally().unknown == 0 ? text : text + "; unknown fields";
+      };
+      const std::string expected = findings(&nothing);
+      CHECK(findings(nullptr) == expected);
+      ++(expected == "no error" ? clean : faulty);
+    }
+  });
+  CHECK(clean > 300);
+  CHECK(faulty > 300);
 }
 
 }  // namespace
