@@ -13,7 +13,7 @@ namespace {
 class TextFormatter {
  public:
   TextFormatter(Buffer& out, std::string_view text)
-      : out_(out), passed_(text.data()), line_end_(has_crlf(text) ? "\r\n" : "\n") {}
+      : out_(out), passed_(text.data()), has_crlf_(has_crlf(text)) {}
 
   void format_field(const SyntaxNode& field) {
     pass_gap(field.text.data());
@@ -25,19 +25,25 @@ class TextFormatter {
     is_word(field.text[0]) ? out_.append(field.name()) : out_.append(plain_name(field));
     if (field.list != nullptr) return format_list(field);
     if (!has_one_value) return;
-    out_.append(first.kind == SyntaxNode::kMessage || field.text[0] == '!' ? " " : ": ");
+    if (first.kind != SyntaxNode::kMessage && field.text[0] != '!') out_.push(':');
+    out_.push(' ');
     format_value(field, first);
   }
 
   void finish(const char* end) {
     pass_gap(end);
-    if (is_line_open_) out_.append(line_end_);
+    if (is_line_open_) end_line();
   }
 
  private:
+  void end_line() {
+    if (has_crlf_) out_.push('\r');
+    out_.push('\n');
+  }
+
   void start_line() {
-    if (is_line_open_) out_.append(line_end_);
-    if (std::exchange(has_blank_line_, false) && !is_block_start_) out_.append(line_end_);
+    if (is_line_open_) end_line();
+    if (std::exchange(has_blank_line_, false) && !is_block_start_) end_line();
     char* at = out_.reserve(indent_ + 1);
     out_.commit(std::fill_n(at, indent_, ' '));
     is_line_open_ = true;
@@ -49,20 +55,27 @@ class TextFormatter {
     bool has_line_ended = false;
     bool is_line_blank = false;
     for (const char* at = std::exchange(passed_, until); at < until; ++at) {
+      if (*at == ' ') continue;
       if (*at == '\n') {
         has_blank_line_ = has_blank_line_ || (is_line_blank && !is_inside_field);
         has_line_ended = is_line_blank = true;
-      } else if (!is_space(*at)) {
-        is_line_blank = false;
+        // Most of a large text is indentation.
+        while (until - at > 4 && std::string_view(at + 1, 4) == "    ") at += 4;
+        continue;
       }
+      is_line_blank = is_line_blank && is_space(*at);
       if (*at != '#') continue;
       const std::string_view comment(at, std::find(at, until, '\n'));
-      is_line_open_ && !has_line_ended && !is_inside_field ? out_.append("  ") : start_line();
-      // A carriage return would end the comment, if the text came to have only one line.
-      out_.append(replaced(trim(comment), {{"\r", " "}}));
+      append_comment(comment, is_line_open_ && !has_line_ended && !is_inside_field);
       at += comment.size() - 1;
     }
     return has_line_ended;
+  }
+
+  [[gnu::noinline]] void append_comment(std::string_view comment, bool ends_line) {
+    ends_line ? out_.append("  ") : start_line();
+    // A carriage return would end the comment, if the text came to have only one line.
+    out_.append(replaced(trim(comment), {{"\r", " "}}));
   }
 
   // Of a number such as "- 5", the digits.
@@ -140,7 +153,7 @@ class TextFormatter {
 
   Buffer& out_;
   const char* passed_;  // all comments before this have been written
-  std::string_view line_end_;
+  bool has_crlf_;
   size_t indent_ = 0;
   bool is_line_open_ = false;
   bool is_block_start_ = true;
