@@ -36,6 +36,7 @@ TEST_CASE("comments stay with their fields, and blank lines are single") {
 TEST_CASE("line ends and a byte order mark stay as the file was saved") {
   CHECK(formatted("\xEF\xBB\xBF#c\r\na{b:1}\r\n") == "\xEF\xBB\xBF#c\r\na {\r\n  b: 1\r\n}\r\n");
   CHECK(formatted("#c\ra:1\r") == "#c\na: 1\n");
+  CHECK(formatted("a:'x\ry' #c\r\rb:2\n") == "a: 'x\ry'  #c\n\nb: 2\n");
 }
 
 TEST_CASE("a file that cannot be formatted stays, and the others are still done") {

@@ -13,7 +13,10 @@ namespace {
 class TextFormatter {
  public:
   TextFormatter(Buffer& out, std::string_view text)
-      : out_(out), passed_(text.data()), has_crlf_(has_crlf(text)) {}
+      : out_(out),
+        passed_(text.data()),
+        line_break_(has_line_feeds(text) ? '\n' : '\r'),
+        has_crlf_(has_crlf(text)) {}
 
   void format_field(const SyntaxNode& field) {
     pass_gap(field.text.data());
@@ -56,7 +59,7 @@ class TextFormatter {
     bool is_line_blank = false;
     for (const char* at = std::exchange(passed_, until); at < until; ++at) {
       if (*at == ' ') continue;
-      if (*at == '\n') {
+      if (*at == line_break_) {
         has_blank_line_ = has_blank_line_ || (is_line_blank && !is_inside_field);
         has_line_ended = is_line_blank = true;
         // Most of a large text is indentation.
@@ -65,7 +68,7 @@ class TextFormatter {
       }
       is_line_blank = is_line_blank && is_space(*at);
       if (*at != '#') continue;
-      const std::string_view comment(at, std::find(at, until, '\n'));
+      const std::string_view comment(at, std::find(at, until, line_break_));
       append_comment(comment, is_line_open_ && !has_line_ended && !is_inside_field);
       at += comment.size() - 1;
     }
@@ -115,7 +118,7 @@ class TextFormatter {
   // A list of scalars keeps its rows, and stays on one line if it was on one.
   void format_list(const SyntaxNode& field) {
     const std::string_view list(field.list, field.text_end());
-    bool is_block = list.find(field.has_children() ? '\n' : '#') != std::string_view::npos;
+    bool is_block = list.find(field.has_children() ? line_break_ : '#') != std::string_view::npos;
     for (const SyntaxNode& value : field.children())
       is_block = is_block || value.kind == SyntaxNode::kMessage;
     out_.append(": ");
@@ -153,6 +156,7 @@ class TextFormatter {
 
   Buffer& out_;
   const char* passed_;  // all comments before this have been written
+  char line_break_;     // in the input
   bool has_crlf_;
   size_t indent_ = 0;
   bool is_line_open_ = false;
@@ -163,8 +167,6 @@ class TextFormatter {
 }  // namespace
 
 void append_formatted_text(Buffer& out, std::string_view text, const Limits& limits) {
-  const std::string with_feeds = has_line_feeds(text) ? "" : with_line_feeds(text);
-  if (!with_feeds.empty()) text = with_feeds;
   if (text.starts_with(kByteOrderMark)) out.append(kByteOrderMark);
   TextFormatter formatter(out, without_byte_order_mark(text));
   for_each_top_syntax(text, limits, [&](const SyntaxNode& field) { formatter.format_field(field); });
