@@ -32,8 +32,10 @@ find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(PBTOOL_PACKAGES REQUIRED IMPORTED_TARGET libzstd liblz4 re2 minizip yaml-0.1 libcrypto)
 
-# Not every system has a pkg-config file for these two.
+# Not every system has a pkg-config file for these three.
+find_path(PBTOOL_CSV_INCLUDE csv.h REQUIRED)
 find_path(PBTOOL_LEVELDB_INCLUDE leveldb/table.h REQUIRED)
 find_path(PBTOOL_SNAPPY_INCLUDE snappy.h REQUIRED)
+find_library(PBTOOL_CSV csv REQUIRED)
 find_library(PBTOOL_LEVELDB leveldb REQUIRED)
 find_library(PBTOOL_SNAPPY snappy REQUIRED)

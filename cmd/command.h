@@ -93,6 +93,7 @@ Command check_command();
 Command inspect_command();
 Command guess_command();
 Command stats_command();
+Command summary_command();
 Command plot_command();
 Command schema_command();
 Command completions_command();

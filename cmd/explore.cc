@@ -1,4 +1,4 @@
-// inspect, guess, stats and plot, for data that is not yet understood.
+// inspect, guess, stats, summary and plot, for data that is not yet understood.
 #include <memory>
 
 #include "command.h"
@@ -113,10 +113,38 @@ Command stats_command() {
       {.run = run_stats, .own_options = options, .files = kFiles, .keep_going = kPastUntestable});
 }
 
+Command summary_command() {
+  const auto options = [](ExploreSettings& settings) -> std::vector<Option> {
+    return std::vector<Option>{
+               {"--select", "PATH", "Describe only these values, and list the commonest. Repeatable",
+                &settings.select},
+               {"--top", "N", "List this many of the commonest values (10)", Count{&settings.top, 1, 10'000}},
+               flat_option(settings.input),
+               column_option(settings.input),
+               bytes_option(settings.input),
+               {"--as", "PATH=TYPE", "Read these bytes as this message. Repeatable", &settings.as}} +
+           range_options(settings.records);
+  };
+  return explorer(
+      {.name = "summary",
+       .summary = "Describe the values that the records hold",
+       .examples = {{"Which features are there, and which are missing?", "pbtool summary train-*-of-00064"},
+                    {"How are the labels spread?", "pbtool summary train.tfrecord --select label --top 50"},
+                    {"Which operations does a graph use?",
+                     "pbtool summary -t GraphDef graph.pb --select node.op"}}},
+      {.run = run_summary,
+       .own_options = options,
+       .files = kFiles,
+       .keep_going = "Go on past damage; the exit status is still 2"});
+}
+
 Command plot_command() {
   const auto options = [](ExploreSettings& settings) -> std::vector<Option> {
     return {
         {"--tag", "REGEX", "Plot only the tags that match", &settings.tag},
+        {"--tags", "", "List the tags, with their kinds and steps, instead of drawing", &settings.tags},
+        {"--smooth", "WEIGHT", "Smooth the curves as TensorBoard does, from 0 (not at all) to below 1",
+         &settings.smooth},
         {"--select", "PATH", "Plot these numbers, in their order. Repeatable", &settings.select},
         {"--as", "PATH=TYPE", "Read these bytes as this message. Repeatable", &settings.as},
         {"--histogram", "", "Count the values into buckets, instead of drawing a curve", &settings.histogram},
@@ -132,7 +160,7 @@ Command plot_command() {
                   {.run = run_plot,
                    .own_options = options,
                    .files = kFilesOrFolders,
-                   .to = {"text", "svg", "csv"},
+                   .to = {"text", "svg", "csv", "json"},
                    .keep_going = "Go on past damage; the exit status is still 2"});
 }
 

@@ -38,6 +38,20 @@ Option dialect_option(InputOptions& input) {
           dialect_names()};
 }
 
+Option flat_option(InputOptions& input) {
+  return {"--flat", "", R"(Examples as {"label":[3]}, in JSON and CSV, and a feature's name as a path)",
+          &input.flat};
+}
+
+Option column_option(InputOptions& input) {
+  return {"--column", "NAME=KIND", "Read this feature of flat input as int64, float or bytes. Repeatable",
+          &input.columns};
+}
+
+Option bytes_option(InputOptions& input) {
+  return {"--bytes", "SPELLING", "How JSON, YAML and CSV spell bytes", &input.bytes, bytes_names()};
+}
+
 Option compression_option(InputOptions& input) {
   return {"--compression", "NAME", "The input's compression, if it does not show it", &input.compression,
           compression_names()};
@@ -93,7 +107,8 @@ std::vector<Option> checking_options(InputOptions& input) {
 
 Option where_option(RecordSelection& records) {
   return {"--where", "TEST",
-          "Keep records where PATH OP VALUE holds (== != < <= > >= ~), or PATH is present. Repeatable",
+          "Keep records that pass: PATH OP VALUE (== != < <= > >= ~), PATH, !PATH, len(PATH) OP N, or "
+          "several with ||. Repeatable",
           &records.where};
 }
 

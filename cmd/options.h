@@ -13,6 +13,9 @@ void default_to_standard_input(std::vector<std::string>& files);
 
 Option output_option(std::string& path, std::string help = "Write here, all or nothing");
 Option dialect_option(InputOptions& input);
+Option flat_option(InputOptions& input);
+Option column_option(InputOptions& input);
+Option bytes_option(InputOptions& input);
 Option compression_option(InputOptions& input);
 Option history_option(InputOptions& input);
 

@@ -19,6 +19,6 @@ set_source_files_properties(base/format.cc base/json_line.cc PROPERTIES SKIP_UNI
 target_include_directories(pbtool_lib SYSTEM PUBLIC
                            $<BUILD_INTERFACE:$<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>>)
 target_include_directories(pbtool_lib SYSTEM PRIVATE $<TARGET_PROPERTY:nlohmann_json::nlohmann_json,INTERFACE_INCLUDE_DIRECTORIES>)
-target_include_directories(pbtool_lib SYSTEM PRIVATE "${PBTOOL_LEVELDB_INCLUDE}" "${PBTOOL_SNAPPY_INCLUDE}")
+target_include_directories(pbtool_lib SYSTEM PRIVATE "${PBTOOL_LEVELDB_INCLUDE}" "${PBTOOL_SNAPPY_INCLUDE}" "${PBTOOL_CSV_INCLUDE}")
 target_link_libraries(pbtool_lib PRIVATE protobuf::libprotobuf PkgConfig::PBTOOL_PACKAGES ZLIB::ZLIB Threads::Threads
-                                         "$<BUILD_INTERFACE:${PBTOOL_LEVELDB};${PBTOOL_SNAPPY}>")
+                                         "$<BUILD_INTERFACE:${PBTOOL_CSV};${PBTOOL_LEVELDB};${PBTOOL_SNAPPY}>")

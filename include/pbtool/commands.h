@@ -38,6 +38,12 @@ struct ConvertSettings : CommandSettings {
   bool count = false;
   bool with_origin = false;
   std::string out_compression;
+  std::string
+      usual_to;  // the format if `to` is empty, as "text" is for decode; else the output's name says it
+  uint64_t sample = 0;  // 0 for all the records
+  uint64_t seed = 0;
+  std::string split;
+  uint64_t shards = 0;
 };
 
 Outcome run_convert(const ConvertSettings& settings, Reporter& reporter);
@@ -92,19 +98,22 @@ struct ExploreSettings : CommandSettings {
 
   bool full = false;  // inspect
 
-  uint64_t top = 0;  // stats and guess; 0 for their usual number of rows
+  uint64_t top = 0;  // stats, summary and guess; 0 for their usual number of rows
   bool largest = false;
   std::string by;  // stats
 
-  std::vector<std::string> select;  // plot
+  std::vector<std::string> select;  // plot and summary
   std::vector<std::string> as;
   std::string tag;
   bool log = false;
   bool histogram = false;
+  bool tags = false;
+  double smooth = 0;
 };
 
 Outcome run_inspect(const ExploreSettings& settings, Reporter& reporter);
 Outcome run_stats(const ExploreSettings& settings, Reporter& reporter);
+Outcome run_summary(const ExploreSettings& settings, Reporter& reporter);
 Outcome run_guess(const ExploreSettings& settings, Reporter& reporter);
 Outcome run_plot(const ExploreSettings& settings, Reporter& reporter);
 

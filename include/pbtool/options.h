@@ -53,6 +53,9 @@ struct InputOptions {
       {};  // in the place of `type`: the request of this gRPC method or, with `response`, its reply
   bool response = false;
   std::vector<FileRule> files = {};  // the first that fits a file comes before the members above
+  bool flat = false;
+  std::vector<std::string> columns = {};  // NAME=KIND
+  std::string bytes = {};
 };
 
 // Which records to take. `where` applies first, then `skip`, then `limit`.
@@ -72,6 +75,9 @@ struct FormatOptions {
   bool proto_names = false;
   bool enum_numbers = false;
   bool emit_defaults = false;
+  std::string bytes = {};
+  bool int64_numbers = false;
+  bool brief = false;
 };
 
 // One operation of `pbtool edit`, such as {Edit::kSet, "spec.replicas=3"}.
@@ -94,11 +100,12 @@ struct CompareOptions {
   bool partial = false;
 };
 
-// The values that `from`, `to`, `framing`, `compression` and `dialect` take.
+// The values that `from`, `to`, `framing`, `compression`, `dialect` and `bytes` take.
 enum class Formats : uint8_t { kAll, kReadable, kBinary };
 std::vector<std::string> format_names(Formats which);
 std::vector<std::string> framing_names();
 std::vector<std::string> compression_names();
 std::vector<std::string> dialect_names();
+std::vector<std::string> bytes_names();
 
 }  // namespace pbtool

@@ -53,6 +53,9 @@ Outcome run_inspect(const ExploreSettings& settings, Reporter& reporter) {
 Outcome run_stats(const ExploreSettings& settings, Reporter& reporter) {
   return reported(sum_up_sizes, with_input(settings), reporter);
 }
+Outcome run_summary(const ExploreSettings& settings, Reporter& reporter) {
+  return reported(summarize_files, with_input(settings), reporter);
+}
 Outcome run_guess(const ExploreSettings& settings, Reporter& reporter) {
   return reported(guess_type, with_input(settings), reporter);
 }
@@ -93,6 +96,8 @@ std::vector<std::string> compression_names() {
   for (const Compression* compression : all_compressions()) names.emplace_back(compression->name);
   return names;
 }
+
+std::vector<std::string> bytes_names() { return {kBytesSpellings.begin(), kBytesSpellings.end()}; }
 
 std::vector<std::string> dialect_names() {
   std::vector<std::string> names;

@@ -12,7 +12,7 @@ struct ThrowingReporter final : Reporter {
 
 const Format& message_format(std::string_view name) {
   const Format& row = format_named(name);
-  if (!row.is_readable() || row.encoding != nullptr)
+  if (!row.is_readable() || row.is_table || row.encoding != nullptr)
     fail(format("a single message does not take {}", row.description));
   return row;
 }

@@ -72,7 +72,7 @@ struct MessageWriter::State {
         framing(output_framing(settings, to, {.path = "", .name = "", .format = &kBinaryFormat})),
         writer(settings.output, to, compression_for_output(settings.output)) {
     writer.use(framing);
-    if (to.is_table) fail(format("a MessageWriter does not take {}", to.description));
+    if (to.is_table || to.is_verbatim) fail(format("a MessageWriter does not take {}", to.description));
   }
 
   Reporter& reporter;

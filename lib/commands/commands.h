@@ -13,6 +13,7 @@ Outcome diff_files(const DiffSettings& settings, Reporter& reporter);
 Outcome check_goldens(const CheckSettings& settings, Reporter& reporter);
 Outcome inspect_file(const ExploreSettings& settings, Reporter& reporter);
 Outcome sum_up_sizes(const ExploreSettings& settings, Reporter& reporter);
+Outcome summarize_files(const ExploreSettings& settings, Reporter& reporter);
 Outcome guess_type(const ExploreSettings& settings, Reporter& reporter);
 Outcome plot_files(const ExploreSettings& settings, Reporter& reporter);
 Outcome list_types(const SchemaSettings& settings, Reporter& reporter);

@@ -124,7 +124,7 @@ bool dissect(ProbedInput& input, const ReadOptions& options, const RecordSelecti
   return !state.has_failed();
 }
 
-std::string size_report(const Sizes& sizes, const ExploreSettings& settings, size_t shown,
+std::string size_report(Sizes& sizes, const ExploreSettings& settings, size_t shown,
                         const std::string& subject, const ReportOutput& output) {
   const std::vector<SizeRow> rows = sizes.rows();
   if (report_format(settings.to, settings.output) == "json")

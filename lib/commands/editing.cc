@@ -69,6 +69,8 @@ class EditRun {
     if (input.has_keys())
       fail(format("{} is only read, not written", input.framing->description),
            "take a record out first, as in: pbtool encode --where '@key == KEY'");
+    if (input.format->is_table)
+      fail("CSV is not edited in its own form", "encode it first, and edit the result");
     if (!input.has_types() && !options.raw)
       fail("no type is given", type_hint(input, options.limits) + "; --raw edits by field number");
     require_readable_without_type(input, options);

@@ -244,6 +244,10 @@ void rewrite_golden(Comparison& comparison, Reporter& reporter) {
   GoldenForm form = {golden.format, golden.framing, golden.compression,
                      written_type(golden.type, actual.type), golden.inner_compression};
   refuse_container(golden);
+  if (golden.format->is_table)
+    throw Error({.cause = "a golden in CSV is not updated",
+                 .remedy = "write it anew with pbtool decode --to csv",
+                 .input = golden.name});
   form.has_bare_records = golden.format->is_binary && golden.is_stream() && golden.classifier == nullptr &&
                           actual.type.wrapping != nullptr;
   form.may_drop_status = comparison.rules().ignores_attribute(kStatusAttribute);

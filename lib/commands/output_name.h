@@ -8,6 +8,11 @@
 
 namespace pbtool {
 
+// That of -o, or the template of --split.
+inline const std::string& output_name(const ConvertSettings& settings) {
+  return settings.split.empty() ? settings.output : settings.split;
+}
+
 const Format& output_format(const ConvertSettings& settings);
 const Framing& output_framing(const ConvertSettings& settings, const Format& to,
                               const InputDescription& first_input);

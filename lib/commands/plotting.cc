@@ -141,14 +141,67 @@ void settle_superseded_steps(std::vector<Panel>& panels, bool are_kept, Reporter
   fail("there is nothing to plot: no scalars and no histogram", "--select PATH plots any numbers");
 }
 
+void check_plot(const ExploreSettings& settings, const std::string& to) {
+  if (to == "json" && !settings.tags) fail("plot has no JSON output", "give --to csv or --to svg");
+  if (settings.tags &&
+      (to == "svg" || !settings.select.empty() || settings.histogram || settings.smooth != 0))
+    fail("--tags lists what there is to draw, so it takes no option for drawing");
+  if (!(settings.smooth >= 0 && settings.smooth < 1))
+    fail("--smooth takes a weight from 0 to below 1", "TensorBoard starts with 0.6");
+  if (settings.smooth != 0 && settings.histogram) fail("--smooth is for curves, so it takes no --histogram");
+  const std::string extension = lower_case(fs::path(settings.output).extension().string());
+  if (extension == ".png" || extension == ".jpg" || extension == ".pdf")
+    fail(format("plot cannot write {} files", extension), "the picture it makes is .svg");
+}
+
+// Gives the panels their last form, as the options ask.
+void finish_panels(std::vector<Panel>& panels, const ExploreSettings& settings, bool is_drawn,
+                   Reporter& reporter) {
+  for (Panel& panel : panels) {
+    if (is_drawn) name_steps(panel);
+    if (panel.is_histogram()) continue;
+    if (settings.smooth != 0) smooth(panel, settings.smooth);
+    if (settings.smooth != 0 && is_drawn) panel.title += format(" (smoothed, {})", settings.smooth);
+    if (!settings.histogram) continue;
+    for (Series& series : panel.series) {
+      const auto left_out = std::count_if(series.points.begin(), series.points.end(),
+                                          [](const Point& point) { return !std::isfinite(point.y); });
+      if (left_out != 0)
+        warn(reporter, {.cause = format("NaN and infinity are in no bucket: {}", count_of(left_out, "value")),
+                        .path = panel.title});
+    }
+    count_into_buckets(panel);
+  }
+}
+
+// Empty if there is nothing to show but the errors.
+std::string plot_text(Collector& collector, const ExploreSettings& settings, const std::string& to,
+                      const ReportOutput& output, bool has_errors, Reporter& reporter) {
+  if (settings.tags) {
+    const std::vector<LoggedTag> tags = collector.tags();
+    if (!tags.empty()) return list_tags(tags, to, output.has_color(settings.color));
+    if (!has_errors)
+      fail(settings.tag.empty() ? "there are no tags: no event has a summary"
+                                : format("no tag matches {}", quote(settings.tag)));
+    return {};
+  }
+  std::vector<Panel> panels = collector.finish();
+  if (panels.empty() && !has_errors) fail_empty(settings, collector);
+  settle_superseded_steps(panels, to == "csv" && !settings.histogram, reporter);
+  if (panels.empty() && !has_errors) fail("there is nothing to plot");
+  if (panels.empty()) return {};
+  finish_panels(panels, settings, to != "csv", reporter);
+  return to == "svg" ? draw_as_svg(panels, settings.log)
+         : to == "csv"
+             ? chart_as_csv(panels)
+             : draw_in_terminal(panels, {output.width(), output.has_color(settings.color), settings.log});
+}
+
 }  // namespace
 
 Outcome plot_files(const ExploreSettings& settings, Reporter& reporter) {
   const std::string to = report_format(settings.to, settings.output);
-  if (to == "json") fail("plot has no JSON output", "give --to csv or --to svg");
-  const std::string extension = lower_case(fs::path(settings.output).extension().string());
-  if (extension == ".png" || extension == ".jpg" || extension == ".pdf")
-    fail(format("plot cannot write {} files", extension), "the picture it makes is .svg");
+  check_plot(settings, to);
   const std::shared_ptr<const Schema> schema = load_schema(settings.schemas, reporter);
   Collector collector(settings.tag);
   const ReadOptions options(settings.input, settings.schemas);
@@ -167,32 +220,12 @@ Outcome plot_files(const ExploreSettings& settings, Reporter& reporter) {
       errors.push_back(error.diagnostic());
     }
   }
-  std::vector<Panel> panels = collector.finish();
-  if (panels.empty() && errors.empty()) fail_empty(settings, collector);
-  settle_superseded_steps(panels, to == "csv" && !settings.histogram, reporter);
-  if (panels.empty() && errors.empty()) fail("there is nothing to plot");
-  for (Panel& panel : panels) {
-    if (!settings.histogram || panel.is_histogram()) continue;
-    for (Series& series : panel.series) {
-      const auto left_out = std::count_if(series.points.begin(), series.points.end(),
-                                          [](const Point& point) { return !std::isfinite(point.y); });
-      if (left_out != 0)
-        warn(reporter, {.cause = format("NaN and infinity are in no bucket: {}", count_of(left_out, "value")),
-                        .path = panel.title});
-    }
-    count_into_buckets(panel);
-  }
   ReportOutput output(settings.output, reporter);
   // The log of a run that is still going ends in half a record, and is worth drawing.
-  if (!panels.empty()) {
-    const ChartStyle style = {output.width(), output.has_color(settings.color), settings.log};
-    const std::string text = to == "svg"   ? draw_as_svg(panels, settings.log)
-                             : to == "csv" ? chart_as_csv(panels)
-                                           : draw_in_terminal(panels, style);
-    output.write(to == "csv" && output.is_terminal() ? printable(text) : text);
-  }
+  const std::string text = plot_text(collector, settings, to, output, !errors.empty(), reporter);
+  output.write(to == "csv" && output.is_terminal() ? printable(text) : text);
   for (const Diagnostic& error : errors) reporter.report(Severity::kError, error);
-  if (!panels.empty()) output.finish(is_sound && errors.empty());
+  if (!text.empty()) output.finish(is_sound && errors.empty());
   return fine_if(is_sound && errors.empty());
 }
 

@@ -131,6 +131,7 @@ Outcome print_sample(const SchemaSettings& settings, Reporter& reporter) {
       settings.to.empty() ? format_by_extension(settings.output) : &format_named(settings.to);
   const Format& to = named != nullptr ? *named : kTextFormat;
   if (to.is_table) fail("a sample is no table");
+  if (to.is_verbatim) fail("a sample is a message, and no lone value", "give --to binary");
   RecordWriter writer(settings.output, to, compression_for_output(settings.output), settings.color);
   const std::string text = sample_text(*type.message);
   if (&to == &kTextFormat) {

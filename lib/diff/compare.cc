@@ -1,5 +1,6 @@
 #include "diff/compare.h"
 
+#include "base/quote.h"
 #include "diff/trail.h"
 #include "message/path_text.h"
 
@@ -66,7 +67,26 @@ void Comparer::report(Difference difference) {
   difference.left_record = records_[kLeft];
   difference.right_record = records_[kRight];
   difference.key = key_;
+  // The innermost has the first word.
+  const Item* own = difference.left != nullptr ? difference.left : difference.right;
+  if (own != nullptr) add_landmarks(difference, *own);
+  for (auto outer = open_.rbegin(); outer != open_.rend(); ++outer) add_landmarks(difference, *outer);
   report_(difference);
+}
+
+// A member counts only if the message has just one value there.
+void Comparer::add_landmarks(Difference& difference, const Item& message) {
+  if (message.message == nullptr) return;
+  for (const std::string_view names : tree_.traits_of(*message.message).landmarks) {
+    std::vector<std::string> found;
+    tree_.for_each_member(message, names, [&](const Item& member) {
+      const std::string text = member.message != nullptr ? "" : scalar_text(*member.field, member.value());
+      found.push_back(member.field->domain == Domain::kInt64 ? text : json_string(text));
+    });
+    const auto is_known = [name = last_part(names)](const auto& each) { return each.first == name; };
+    if (found.size() == 1 && std::none_of(difference.landmarks.begin(), difference.landmarks.end(), is_known))
+      difference.landmarks.emplace_back(last_part(names), found[0]);
+  }
 }
 
 void Comparer::compare_items(const Item& left, const Item& right, const PathState& place) {
@@ -101,7 +121,9 @@ void Comparer::compare_branches(const Item& left, const Item& right, const PathS
                                          left.message->well_known == WellKnown::kListValue);
   const bool let_extras_pass = std::exchange(lets_extras_pass_, lets_extras_pass_ && !has_no_parts);
   if (is_whole) is_probing_ = true;
+  open_.push_back(left);
   compare_levels(*left_level, *right_level, place);
+  open_.pop_back();
   lets_extras_pass_ = let_extras_pass;
   if (!is_whole) return;
   is_probing_ = false;

@@ -67,6 +67,7 @@ class Comparer {
                        const PathState& place);
   bool scalars_are_equal(const Item& left, const Item& right);
   void report(Difference difference);
+  void add_landmarks(Difference& difference, const Item& message);
   bool is_settled() const { return is_probing_ && has_difference_; }
 
   Warnings unread_;
@@ -77,6 +78,7 @@ class Comparer {
   Report report_;
   std::string path_;
   std::string family_;
+  std::vector<Item> open_;  // LEFT's messages on the way to here
   std::optional<uint64_t> records_[2];
   std::optional<std::string_view> key_;
   std::optional<std::string> capped_path_;

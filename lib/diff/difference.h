@@ -35,6 +35,7 @@ struct Difference {
   std::optional<uint64_t> left_record = {};
   std::optional<uint64_t> right_record = {};
   std::optional<std::string_view> key = {};  // of those records, if they were paired by it
+  std::vector<std::pair<std::string_view, std::string>> landmarks = {};  // such as a tag and a step, as JSON
 };
 
 constexpr std::string_view kOpNames[] = {"changed", "added", "removed", "moved"};

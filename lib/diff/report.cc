@@ -38,6 +38,12 @@ class ReportEntry {
 
  private:
   std::string heading() const {
+    std::vector<std::string> landmarks;
+    for (const auto& [name, value] : difference_.landmarks) landmarks.push_back(format("{} {}", name, value));
+    return landmarks.empty() ? place() : format("{} ({})", place(), join(landmarks, ", "));
+  }
+
+  std::string place() const {
     const std::optional<uint64_t>& left = difference_.left_record;
     const std::optional<uint64_t>& right = difference_.right_record;
     if (!left && !right) return std::string(path_of(difference_.path));
@@ -165,6 +171,7 @@ void append_difference_json(Buffer& out, const Difference& difference, ValueText
         std::to_string(difference.left_record ? *difference.left_record : *difference.right_record));
   if (difference.left_record && difference.right_record)
     add("right_record", std::to_string(*difference.right_record));
+  for (const auto& [name, value] : difference.landmarks) add(name, value);
   json.key("path");
   append_json_string(out, path_of(difference.path));
   if (difference.numbers != nullptr) {

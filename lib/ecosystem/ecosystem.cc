@@ -75,6 +75,12 @@ TypeTraits find_traits(const MessageType& type) {
   return traits;
 }
 
+const Scale* find_scale(const MessageType& type) {
+  if (type.well_known == WellKnown::kTimestamp) return &kTimestampScale;
+  if (type.well_known == WellKnown::kDuration) return &kDurationScale;
+  return ask_ecosystems(&Ecosystem::find_scale, type);
+}
+
 EmbeddedTypes known_embedded_types(const Schema& schema) {
   EmbeddedTypes types;
   for (const EmbeddedField& embedded : gathered(&Ecosystem::embedded_fields)) {

@@ -15,6 +15,7 @@
 #include "io/input.h"
 #include "message/builder.h"
 #include "message/canonical.h"
+#include "message/scale.h"
 
 namespace pbtool {
 
@@ -49,6 +50,25 @@ struct StoredValue {
   bool may_be_json = false;
 };
 
+// --flat is short for this --dialect.
+constexpr std::string_view kFlatDialect = "flat";
+
+// What a command wants of a JSON shape.
+struct ShapeRequest {
+  std::vector<std::string> columns = {};  // as --column gives them
+  bool is_for_table = false;              // whole records will be printed as rows
+  bool is_for_paths = false;              // none was asked for, but its names for paths are welcome
+  std::shared_ptr<const JsonShape> earlier = nullptr;  // of the input before this one
+};
+
+// A look at an input's first records, as wire bytes. One that cannot be read is passed over.
+struct MessageSample {
+  const RecordType& type;
+  size_t most;
+  bool waits;  // if not, it takes the first, and what else is at hand within kSignatureSample
+  std::function<void(std::string_view wire)> visit;
+};
+
 // What is known of an input when an ecosystem is asked whether it is one of its own.
 struct InputClues {
   const Schema& schema;
@@ -62,12 +82,17 @@ struct InputClues {
 
   // This waits for it, and is empty if there is none. A lone binary message comes with its frame.
   std::function<std::string_view()> first_record;
+  std::function<void(const MessageSample&)> for_each_message;
+
+  const std::shared_ptr<const Schema>& owned_schema;
+  const ShapeRequest& request;
 };
 
 struct Identity {
   RecordType type;                                   // without its schema and its ecosystem
   const Framing* framing;                            // of the binary side
   std::shared_ptr<Classifier> classifier = nullptr;  // if later records may have other types
+  bool names_own_type = true;                        // so that other inputs of the run may name other types
 };
 
 // A bytes field that holds a message.
@@ -93,6 +118,9 @@ struct TypeTraits {
   bool is_one_value = false;              // such as a time, which a person thinks of whole
   std::vector<bool> always_written = {};  // by the field's index: its encoder writes a zero for "not set"
   std::string_view naming = {};           // the members that hold its name, such as metadata.name
+  bool is_column = false;  // all the values inside it are one list to a person, as in a Feature
+  std::vector<std::string_view> landmarks =
+      {};  // members that tell a person where a difference is, as a step does
 
   // In a tensor, the bytes of `packed_values` stand for one of `unpacked_fields`, and `unpack` turns them
   // into it.
@@ -139,6 +167,7 @@ struct Ecosystem {
   // shows.
   std::span<const MessageCheck> checks = {};
   void (*add_traits)(const MessageType& type, TypeTraits& traits) = nullptr;
+  const Scale* (*find_scale)(const MessageType& type) = nullptr;
   DocumentKind (*document_kind)(const MessageType& type) = nullptr;
   std::optional<EmbeddedMessage> (*find_embedded)(const Schema& schema, std::string_view bytes) = nullptr;
   std::unique_ptr<ChartReader> (*chart_reader)(Collector& collector) = nullptr;
@@ -171,6 +200,7 @@ KnownFile known_file(std::string_view path);  // empty if the name says nothing
 FileRole role_of(const std::string& path);
 WrappedFields find_wrapped_fields(std::string_view bytes);
 TypeTraits find_traits(const MessageType& type);
+const Scale* find_scale(const MessageType& type);  // nullptr unless it stands for an amount
 EmbeddedTypes known_embedded_types(const Schema& schema);
 std::span<const MessageCheck> known_checks();
 const Field* expand_values(Buffer& out, Reader& reader, const MessageView& view);

@@ -170,6 +170,30 @@ Panel with_shared_buckets(const Panel& panel, size_t most) {
   return shared;
 }
 
+void smooth(Panel& panel, double weight) {
+  for (Series& series : panel.series) {
+    double average = 0;
+    double total_weight = 0;
+    for (Point& point : series.points) {
+      if (!std::isfinite(point.y) || point.is_superseded) continue;
+      total_weight = total_weight * weight + 1;
+      average += point.y / total_weight - average / total_weight;
+      point.y = average;
+    }
+    series.wide_integers.clear();
+  }
+}
+
+void name_steps(Panel& panel) {
+  const std::optional<int64_t> first = panel.series.front().step;
+  const bool is_shared = std::all_of(panel.series.begin(), panel.series.end(),
+                                     [&](const Series& series) { return series.step == first; });
+  if (is_shared && first) panel.title += format(" at step {}", *first);
+  for (Series& series : panel.series) {
+    if (!is_shared && series.step) series.run += format(" at step {}", *series.step);
+  }
+}
+
 size_t most_buckets_in_terminal(const Panel& panel) {
   constexpr size_t kMostRows = 40;
   return std::max<size_t>(kMostRows / panel.series.size(), 10);

@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -33,6 +34,7 @@ struct Series {
   std::vector<Bucket> buckets = {};
   bool is_float = false;                              // so its values have no more digits than that
   std::map<int64_t, std::string> wide_integers = {};  // by x: those that a double rounds
+  std::optional<int64_t> step = {};                   // of a histogram in a log
 };
 
 struct Panel {
@@ -91,6 +93,13 @@ Panel with_shared_buckets(const Panel& panel, size_t most);
 // Turns the curves into histograms that share equally wide buckets, so few that no drawing resamples them.
 // Values that are not finite are left out.
 void count_into_buckets(Panel& panel);
+
+// Replaces each curve by its moving average, in which a value counts `weight` times as much as the one after
+// it. This is what TensorBoard's slider does. Values that are not finite, or superseded, stay as they are.
+void smooth(Panel& panel, double weight);
+
+// Adds the step that histograms are from to the title or, where the runs differ in it, to their names.
+void name_steps(Panel& panel);
 
 // The most buckets that a terminal has room for.
 size_t most_buckets_in_terminal(const Panel& panel);

@@ -34,6 +34,21 @@ Series* Collector::series_for(const std::string& title, const std::string& x_lab
   return own != all.rend() ? &*own : &all.emplace_back(Series{run_});
 }
 
+void Collector::note_tag(const std::string& tag, std::string_view kind, int64_t step) {
+  LoggedTag& logged = tags_.try_emplace({tag, run_}, LoggedTag{tag, run_, std::string(kind)}).first->second;
+  ++logged.count;
+  logged.first_step = std::min(logged.first_step, step);
+  logged.last_step = std::max(logged.last_step, step);
+}
+
+std::vector<LoggedTag> Collector::tags() const {
+  std::vector<LoggedTag> tags;
+  for (const auto& [key, logged] : tags_) {
+    if (RE2::PartialMatch(logged.tag, *tag_)) tags.push_back(logged);
+  }
+  return tags;
+}
+
 void Collector::add_known(Tree& tree, const Item& message) {
   for (const auto& reader : readers_) reader->read(tree, message);
 }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "explore/chart.h"
+#include "explore/tag_list.h"
 #include "query/compiled_path.h"
 #include "query/tree.h"
 
@@ -46,6 +47,12 @@ class Collector {
   // All that were met, whether or not `tag` matches them.
   std::vector<std::string> titles() const;
 
+  // Those that `tag` matches, by name and then by run.
+  std::vector<LoggedTag> tags() const;
+
+  // For readers, whatever the tag holds.
+  void note_tag(const std::string& tag, std::string_view kind, int64_t step);
+
   // For readers: the current run's series in a panel, or nullptr if the title is not wanted.
   Series* series_for(const std::string& title, const std::string& x_label);
   size_t title_count() const { return known_.size(); }
@@ -57,6 +64,7 @@ class Collector {
   std::vector<std::unique_ptr<ChartReader>> readers_;
   std::string run_;
   std::vector<Panel> panels_;
+  std::map<std::pair<std::string, std::string>, LoggedTag> tags_;
   std::map<std::pair<std::string, std::string>, std::optional<size_t>> known_;  // by title and x label
 };
 

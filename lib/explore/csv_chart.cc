@@ -6,7 +6,7 @@
 #include "base/format.h"
 #include "base/number_text.h"
 #include "explore/drawing.h"
-#include "output/csv.h"
+#include "format/csv/cells.h"
 
 namespace pbtool {
 namespace {

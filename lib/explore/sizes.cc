@@ -4,12 +4,12 @@
 
 namespace pbtool {
 
-Sizes::Sizes(size_t wanted) : Sizes(wanted, 100'000, 64) {}
+Sizes::Sizes(size_t wanted) : Sizes(wanted, 200'000) {}
 
-Sizes::Sizes(size_t wanted, size_t most_totals, size_t most_keys)
+Sizes::Sizes(size_t wanted, size_t most_totals)
     : wanted_(wanted),
       most_totals_(most_totals),
-      most_keys_(most_keys),
+
       totals_(1),
       open_{{&totals_.front()}} {}
 
@@ -26,13 +26,44 @@ Sizes::Total& Sizes::child(Total& parent, Total::Kind kind, uint64_t number, std
     return *(field != nullptr ? field : field = add());
   }
   if (const auto known = parent.named.find(name); known != parent.named.end()) return *known->second;
-  return kind == Total::kKey && parent.named.size() >= most_keys_
-             ? parent
-             : *parent.named.emplace(name, add()).first->second;
+  Total* added = add();
+  if (added != &parent) parent.named.emplace(name, added);
+  keys_ += kind == Total::kKey && added != &parent ? 1 : 0;
+  return *added;
+}
+
+// Memory is bounded by giving up the smaller keys from time to time. One that comes again starts from
+// nothing.
+void Sizes::make_room() {
+  constexpr size_t kMostKeys = 20'000;
+  if (keys_ >= kMostKeys && most_totals_ != SIZE_MAX) keep_largest_keys(kMostKeys / 2);
+}
+
+void Sizes::keep_largest_keys(size_t most) {
+  if (keys_ <= most) return;
+  std::vector<Total*> keys;
+  for (Total& total : totals_) total.row.total = total.row.bytes;
+  for (auto total = totals_.rbegin(); total->parent != nullptr; ++total) {
+    total->parent->row.total += total->row.total;
+    if (total->kind == Total::kKey) keys.push_back(&*total);
+  }
+  std::stable_sort(keys.begin(), keys.end(),
+                   [](const Total* a, const Total* b) { return a->row.total < b->row.total; });
+  for (Total* key : std::span(keys).first(keys.size() - most)) key->is_shed = true;
+  for (const Open& level : open_) level.total->is_shed = false;
+  std::deque<Total> old = std::exchange(totals_, std::deque<Total>(1));
+  keys_ = 0;
+  add_totals(old);
+  totals_.front().row = old.front().row;
+  for (Open& level : open_) level.total = level.total->merged_into;
+  for (auto& [bytes, element] : largest_) {
+    if (element.second != nullptr) element.second = element.second->merged_into;
+  }
 }
 
 // An entry's key and value count as the entry.
 Sizes::Total& Sizes::total_for(const Part& part) {
+  make_room();
   Total& parent = *open_.back().total;
   if (part.field != nullptr && part.owner->is_map_entry) return parent;
   if (part.is_packed_in_any)
@@ -50,15 +81,24 @@ Sizes::Total& Sizes::total_for(const Part& part) {
 }
 
 // A total comes after its parent.
-void Sizes::take(Sizes& part) {
-  part.totals_.front().merged_into = &totals_.front();
-  for (auto from = part.totals_.begin() + 1; from != part.totals_.end(); ++from) {
+void Sizes::add_totals(std::deque<Total>& others) {
+  others.front().merged_into = &totals_.front();
+  for (auto from = others.begin() + 1; from != others.end(); ++from) {
     Total& parent = *from->parent->merged_into;
-    Total& to = child(parent, from->kind, from->number, from->name, [&] { return from->row.path; });
+    from->is_shed = from->is_shed || from->parent->is_shed;
+    Total& to = from->is_shed
+                    ? parent
+                    : child(parent, from->kind, from->number, from->name, [&] { return from->row.path; });
     from->merged_into = &to;
     to.row.bytes += from->row.bytes;
-    to.row.count += &to != &parent || from->kind == Total::kKey ? from->row.count : 0;
+    to.row.count +=
+        &to != &parent || (from->kind == Total::kKey && !from->parent->is_shed) ? from->row.count : 0;
   }
+}
+
+void Sizes::take(Sizes& part) {
+  make_room();
+  add_totals(part.totals_);
   for (auto each = part.largest_.rbegin(); each != part.largest_.rend() && is_wanted(each->first); ++each)
     keep(std::move(each->second.first),
          each->second.second != nullptr ? each->second.second->merged_into : nullptr);
@@ -123,7 +163,9 @@ void Sizes::keep(LargeElement element, const Total* list) {
   if (largest_.size() == wanted_ + kSpare) floor_ = largest_.begin()->first;
 }
 
-std::vector<SizeRow> Sizes::rows() const {
+std::vector<SizeRow> Sizes::rows() {
+  constexpr size_t kMostShownKeys = 1000;
+  keep_largest_keys(kMostShownKeys);
   std::map<const Total*, std::string> paths;
   for (auto total = totals_.begin() + 1; total != totals_.end(); ++total) {
     const std::string& outer = paths[total->parent];

@@ -30,9 +30,9 @@ class Sizes final : public Dissector::Visitor {
   // Names the file that the next elements are in.
   void start_file(std::string name) { file_ = std::move(name); }
 
-  // For a thread to sum up one batch in, with no bound on its rows. take() adds it to this one and empties
+  // For a thread to sum up one batch in, with no bounds on its rows. take() adds it to this one and empties
   // it, with the same result as if this one had seen those records.
-  Sizes new_part() const { return {wanted_, SIZE_MAX, SIZE_MAX}; }
+  Sizes new_part() const { return {wanted_, SIZE_MAX}; }
   void take(Sizes& part);
 
   void value(const Dissector& walk, const Part& part) override;
@@ -42,8 +42,8 @@ class Sizes final : public Dissector::Visitor {
              const Dissector::Describe& describe) override;
   void end_record(const Dissector& walk, const Record& record) override;
 
-  // Largest first. Their bytes add up to the input.
-  std::vector<SizeRow> rows() const;
+  // Largest first. Their bytes add up to the input. Only the largest keys of a map have rows of their own.
+  std::vector<SizeRow> rows();
 
   // Largest first: values, and elements of lists and streams that are not mostly one of those.
   std::vector<LargeElement> largest() const;
@@ -62,6 +62,7 @@ class Sizes final : public Dissector::Visitor {
     std::map<uint64_t, Total*> fields = {};
     std::map<std::string, Total*, std::less<>> named = {};
     Total* merged_into = nullptr;
+    bool is_shed = false;  // its bytes are to count towards its map
   };
 
   struct Open {
@@ -69,7 +70,11 @@ class Sizes final : public Dissector::Visitor {
     uint64_t largest_inside = 0;
   };
 
-  Sizes(size_t wanted, size_t most_totals, size_t most_keys);
+  Sizes(size_t wanted, size_t most_totals);
+
+  void add_totals(std::deque<Total>& others);
+  void keep_largest_keys(size_t most);
+  void make_room();
 
   Total& total_for(const Part& part);
   template <typename Step>
@@ -80,7 +85,7 @@ class Sizes final : public Dissector::Visitor {
 
   size_t wanted_;
   size_t most_totals_;  // past this, bytes count towards the message that holds them
-  size_t most_keys_;    // of one map that get a row of their own
+  size_t keys_ = 0;
   uint64_t floor_ = 0;  // an element has to be larger than this to be among the largest
   std::string file_;
   std::deque<Total> totals_;

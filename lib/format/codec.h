@@ -2,7 +2,9 @@
 // Both keep scratch space between messages, so each thread has its own.
 #pragma once
 
+#include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -13,7 +15,14 @@ namespace pbtool {
 
 class FieldView;
 class JsonShape;
+struct CsvHeader;
 struct MessageCheck;
+
+enum class BytesSpelling : uint8_t { kBase64, kHex, kUtf8 };
+constexpr std::array<std::string_view, 3> kBytesSpellings = {"base64", "hex", "utf8"};
+
+// Nothing for no name, which leaves it to the JSON shape.
+std::optional<BytesSpelling> bytes_spelling_named(std::string_view name);
 
 struct ParseOptions {
   Limits limits;
@@ -22,6 +31,7 @@ struct ParseOptions {
   bool as_given = false;  // the bytes hold the fields that the input spells, zeros too, and no others
   size_t threads = 1;     // to share a long list among
   std::span<const MessageCheck> (*checks)() = nullptr;
+  std::optional<BytesSpelling> bytes = {};
 };
 
 class Parser {
@@ -39,13 +49,18 @@ struct PrintOptions {
   bool proto_names = false;
   bool enum_numbers = false;
   bool emit_defaults = false;
+  std::optional<BytesSpelling> bytes = {};
+  bool int64_numbers = false;
+  bool brief = false;
   const JsonShape* shape = nullptr;
   bool omit_absent = false;  // for shapes that would print an absent field as its zero
   bool sort_keys = false;    // a wish, for shapes whose own YAML does so
   size_t threads = 1;        // to share a long list among
 
   static PrintOptions of(const FormatOptions& given) {
-    return {given.protoc_style, given.pretty, given.proto_names, given.enum_numbers, given.emit_defaults};
+    return {given.protoc_style,  given.pretty,        given.proto_names,
+            given.enum_numbers,  given.emit_defaults, bytes_spelling_named(given.bytes),
+            given.int64_numbers, given.brief};
   }
 };
 
@@ -67,6 +82,27 @@ class Printer {
   virtual void print_entries(const FieldView& map) = 0;
 };
 
+// The part of a JSON shape whose records are rows by nature, with columns that the first records settle.
+class TableShape {
+ public:
+  virtual ~TableShape() = default;
+
+  // Until settle(), the next input that is probed may add to the columns.
+  virtual bool wants_more_records() const = 0;
+  virtual void settle() const = 0;
+
+  virtual std::vector<std::string> columns() const = 0;
+  virtual std::string column_name(const std::string& path) const = 0;
+
+  // `values` is a JSON array of `count` values, as the shape prints them.
+  virtual void append_cell(Buffer& out, std::string_view values, size_t count) const = 0;
+
+  virtual std::unique_ptr<Parser> row_parser(const CsvHeader& header, const ParseOptions& options,
+                                             Warnings& warnings) const = 0;
+  virtual std::unique_ptr<Printer> row_printer(Reader& reader, Buffer& out,
+                                               const PrintOptions& options) const = 0;
+};
+
 // A JSON form of messages other than ProtoJSON. Given in the options, it takes that one's place in JSON, YAML
 // and CSV.
 class JsonShape {
@@ -76,6 +112,12 @@ class JsonShape {
   virtual std::unique_ptr<Parser> parser(const ParseOptions& options, Warnings& warnings) const = 0;
   virtual std::unique_ptr<Printer> printer(Reader& reader, Buffer& out,
                                            const PrintOptions& options) const = 0;
+
+  // From a path in this shape to one through the protobuf fields, and back. Any other path stays as it is.
+  virtual std::string protobuf_path(const std::string& path) const { return path; }
+  virtual std::string printed_path(const std::string& path) const { return path; }
+
+  virtual const TableShape* table() const { return nullptr; }
 };
 
 }  // namespace pbtool

@@ -73,7 +73,7 @@ bool may_start_yaml(std::string_view text) {
 }
 
 constexpr std::array kFormats = {&kJsonFormat,   &kTextFormat,   &kYamlFormat, &kHexFormat,
-                                 &kBase64Format, &kBinaryFormat, &kCsvFormat};
+                                 &kBase64Format, &kBinaryFormat, &kCsvFormat,  &kBytesFormat};
 
 }  // namespace
 
@@ -123,12 +123,22 @@ const Format kJsonFormat = {.name = "json",
                             .splitter = make_json_splitter,
                             .element_splitter = make_json_element_splitter};
 
-// Its cells are the JSON forms of the selected values: see output/csv.h.
+// Its cells are the JSON forms of values. See output/csv.h for writing it, and csv/table.h for reading it.
 const Format kCsvFormat = {.name = "csv",
                            .description = "CSV",
                            .extensions = ".csv",
                            .is_table = true,
                            .printer = make_json_printer};
+
+const Format kBytesFormat = {
+    .name = "bytes", .description = "a value as it is", .extensions = "", .is_verbatim = true};
+
+std::optional<BytesSpelling> bytes_spelling_named(std::string_view name) {
+  const auto* found = std::find(kBytesSpellings.begin(), kBytesSpellings.end(), name);
+  if (found != kBytesSpellings.end()) return static_cast<BytesSpelling>(found - kBytesSpellings.begin());
+  if (!name.empty()) fail(format("unknown spelling of bytes {}", quote(name)));
+  return std::nullopt;
+}
 
 std::unique_ptr<Framer> Format::splitter_for(const MessageType& type, const Limits& limits) const {
   const bool takes_array = type.well_known == WellKnown::kListValue || type.well_known == WellKnown::kValue;

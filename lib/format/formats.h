@@ -23,7 +23,8 @@ struct Format {
   bool holds_unknown_fields = false;
 
   bool has_comment_header = false;  // that may name the type; no bytes at all are then an empty message
-  bool is_table = false;            // whose columns are selected values
+  bool is_table = false;            // whose header says how to parse and print its rows
+  bool is_verbatim = false;         // it holds one string or bytes value, and no message
   // Whether text that starts like this could be in the format. The parser has the last word.
   bool (*may_start)(std::string_view text) = nullptr;
 
@@ -43,7 +44,7 @@ struct Format {
   void (*from_json)(Buffer& out, std::string_view json) = nullptr;
 
   std::unique_ptr<Framer> splitter_for(const MessageType& type, const Limits& limits) const;
-  bool is_readable() const { return is_binary || parser != nullptr; }
+  bool is_readable() const { return is_binary || is_table || parser != nullptr; }
 };
 
 extern const Format kBinaryFormat;
@@ -51,6 +52,7 @@ extern const Format kTextFormat;
 extern const Format kJsonFormat;
 extern const Format kYamlFormat;
 extern const Format kCsvFormat;
+extern const Format kBytesFormat;
 
 // Text format under --raw, which is in no table. Its parser does not ask that the bytes be well-formed.
 extern const Format kRawTextFormat;

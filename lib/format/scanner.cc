@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "base/source_text.h"
+#include "format/brief.h"
 
 namespace pbtool {
 
@@ -21,6 +22,7 @@ void Scanner::place(Diagnostic& diagnostic) const { set_position(diagnostic, tex
 
 void Scanner::fail_expected(std::string_view what, std::string remedy) const {
   const std::string_view rest(token_, end_);
+  if (starts_with_brief_mark(rest)) fail(kCutByBrief, kBriefRemedy);
   const std::string_view word(token_, end_of_word(token_));
   std::string found = word.empty() ? describe_character(rest) : excerpt(word);
   if (rest.starts_with('"')) found = "a string";

@@ -40,6 +40,7 @@ struct RecordType {
   std::string title = {};        // as its wrapping names it, such as "v1 Pod"
   std::string text_header = {};  // comments that let text format find its way back
   std::string warning = {};
+  std::string note = {};
   bool is_json_only = false;  // there is no message behind it, so text and binary output are JSON too
 
   std::span<const std::string_view> naming_members = {};  // of that JSON, which say what it is

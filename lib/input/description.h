@@ -11,7 +11,7 @@ namespace pbtool {
 
 // What a person gave, and what the command adds to that.
 struct ReadOptions : InputOptions {
-  // A method becomes a `type`.
+  // A method becomes a `type`, and `flat` a `dialect`.
   ReadOptions(const InputOptions& given, SchemaSources sources);
 
   // With what the first fitting rule of `files` says.
@@ -23,6 +23,7 @@ struct ReadOptions : InputOptions {
   bool keeps_every_byte = false;   // nothing is taken off that could not be put back the same
   bool reads_stored_json = true;   // a store may hold JSON in the place of a binary message
   bool as_given = false;           // as in ParseOptions
+  ShapeRequest shape_request;
 
   // For an output that can hold unknown fields, or else one that cannot.
   UnknownFields unknown_fields(bool are_held = true) const {
@@ -41,6 +42,7 @@ struct InputDescription {
   const Framing* framing =
       &kNoFraming;  // of binary input; for text, the one that is meant for its binary form
   TextHeader header = {};
+  std::shared_ptr<const CsvHeader> table = nullptr;
   RecordType type = {};
   TypeSource type_source = kNowhere;
   const Ecosystem* forced_dialect = nullptr;
@@ -59,6 +61,11 @@ struct InputDescription {
   const Format& format_of(const RecordType& own) const {
     return own.format != nullptr ? *own.format : *format;
   }
+
+  std::unique_ptr<Framer> make_framer(const Limits& limits) const;
+  // For the records of one type, or nullptr if they are binary.
+  std::unique_ptr<Parser> make_parser(const RecordType& own, const ReadOptions& options, size_t threads,
+                                      Warnings& warnings) const;
 
   // The type that a text header names, whether or not the input is read as that.
   std::string declared_type() const { return format->has_comment_header ? header.message : ""; }

@@ -137,7 +137,7 @@ InputDescription probe_labels(InputFile& file, const ReadOptions& options,
         (options.assume_binary || (known_file(file.path).framing != nullptr && file.bytes.peek(1).empty())))
       input.format = &kBinaryFormat;
     if (input.format != nullptr && !input.format->is_readable())
-      fail(format("{} is only written, not read", input.format->description));
+      fail(format("{} is only written, not read", input.format->name));
 
     const bool may_be_framed =
         !options.framing.empty() && (input.format == &kBinaryFormat || input.format == nullptr);

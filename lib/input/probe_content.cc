@@ -4,9 +4,11 @@
 #include "base/source_text.h"
 #include "ecosystem/classifier.h"
 #include "ecosystem/container.h"
+#include "format/csv/table.h"
 #include "format/json/lexer.h"
 #include "input/detect.h"
 #include "input/diagnose.h"
+#include "input/first_records.h"
 #include "input/probe.h"
 #include "wire/cursor.h"
 
@@ -16,8 +18,24 @@ namespace {
 const Format& format_by_content(const InputDescription& input, Input& bytes, const ReadOptions& options) {
   // Short raw text is often well-formed as binary too, and with no type nothing speaks against that.
   if (options.raw && starts_as_raw_text(bytes.peek(kFramingSignature))) return kTextFormat;
-  return detect_format(bytes, {*input.type.schema, *input.type.message, options.limits},
-                       !options.framing.empty());
+  const Format& found = detect_format(bytes, {*input.type.schema, *input.type.message, options.limits},
+                                      !options.framing.empty());
+  const bool may_be_table =
+      (input.type.is_known() || options.dialect == kFlatDialect) && &found == &kTextFormat;
+  return may_be_table && starts_as_csv(bytes.window()) ? kCsvFormat : found;
+}
+
+void read_table_header(InputDescription& input, Input& bytes, const Limits& limits, Warnings& warnings) {
+  for (;; bytes.read_more()) {
+    if (std::optional<CsvHeader> header = read_csv_header(bytes.window(), bytes.is_complete(), warnings)) {
+      if (header->names.empty())
+        warnings.add({}, {.cause = "there is no CSV in it, so it is read as no records"});
+      return void(input.table = std::make_shared<const CsvHeader>(std::move(*header)));
+    }
+    if (bytes.window().size() > limits.max_size) throw too_large(limits, "the message");
+    // Each try starts from the top, so a long row is given more at a time.
+    if (bytes.window().size() > kReadSize) bytes.peek(2 * bytes.window().size());
+  }
 }
 
 // A lone message is decoded at once, so that its lines can be checked.
@@ -79,54 +97,27 @@ void describe_container(InputDescription& input, const Framing& framing, const R
   if (options.follow) fail(format("--follow needs a stream, and this is {}", framing.description));
 }
 
-std::string_view first_frame(const InputDescription& input, Input& bytes, Framer& splitter,
-                             const Limits& limits) {
-  for (size_t start = input.prefix.size(); bytes.window().size() <= limits.max_size || bytes.is_complete();) {
-    const std::optional<Frame> frame = splitter.next(bytes.window().substr(start), bytes.is_complete());
-    if (frame ? frame->is_record : bytes.is_complete()) return frame ? frame->payload : "";
-    if (frame) {
-      start += frame->size;
-    } else {
-      bytes.read_more();
-    }
-  }
-  throw too_large(limits, "the message");
-}
-
-// `framer` keeps a payload that it has had to decode. Damage is left for the reader of records, which knows
-// its place.
-std::string_view first_record(const InputDescription& input, Input& bytes, std::unique_ptr<Framer>& framer,
-                              const Limits& limits) {
-  if (input.format->is_binary && !input.is_stream())
-    return bytes.read_all(limits).substr(input.prefix.size());
-  framer = input.format->is_binary ? input.framing->framer(limits)
-                                   : input.format->splitter_for(*input.type.message, limits);
-  try {
-    return first_frame(input, bytes, *framer, limits);
-  } catch (const Error& error) {
-    if (error.fault() == Fault::kSystem || (error.fault() == Fault::kLimit && !input.format->is_binary))
-      throw;
-    return {};
-  }
-}
-
 // Asks each ecosystem whether the input is its own. Returns the framing that goes with the type then.
 const Framing& identify(InputDescription& input, Input& bytes, const ReadOptions& options) {
   RecordType& type = input.type;
-  std::unique_ptr<Framer> framer;
+  FirstRecords records(input, bytes, options);
   try {
     for (const Ecosystem* ecosystem : all_ecosystems()) {
-      if (ecosystem->identify == nullptr) continue;
-      std::optional<Identity> identity = ecosystem->identify(
-          {*type.schema, options.limits, *input.format, *input.framing, input.header,
-           type.is_known() || options.raw ? type.message : nullptr,
-           input.type_source == InputDescription::kOption || options.raw, input.forced_dialect == ecosystem,
-           [&] { return first_record(input, bytes, framer, options.limits); }});
+      if (ecosystem->identify == nullptr ||
+          (input.forced_dialect != nullptr && input.forced_dialect != ecosystem))
+        continue;
+      std::optional<Identity> identity =
+          ecosystem->identify({*type.schema, options.limits, *input.format, *input.framing, input.header,
+                               type.is_known() || options.raw ? type.message : nullptr,
+                               input.type_source == InputDescription::kOption || options.raw,
+                               input.forced_dialect == ecosystem, [&] { return records.first(); },
+                               [&](const MessageSample& sample) { records.for_each_message(sample); },
+                               type.schema, options.shape_request});
       if (!identity) continue;
-      const auto complete = [schema = type.schema, ecosystem,
+      const auto complete = [schema = type.schema, owner = identity->names_own_type ? ecosystem : nullptr,
                              is_plain = options.dialect == "proto"](RecordType& each) {
         each.schema = schema;
-        each.ecosystem = ecosystem;
+        each.ecosystem = owner;
         if (is_plain && !each.is_json_only) each.shape = nullptr;
       };
       complete(identity->type);
@@ -169,6 +160,7 @@ InputDescription probe_content(InputDescription input, Input& bytes, const ReadO
     const bool has_lines = declared != nullptr && declared->encoding != nullptr;
     if (!input.format->is_binary || has_lines)
       refuse_wide_encoding(has_lines ? bytes.peek(4) : bytes.window());
+    if (input.format->is_table) read_table_header(input, bytes, options.limits, warnings);
     if (input.format->encoding != nullptr && !has_lines) {
       bytes = decoded(bytes, input, declared, options);
       decompress(input, bytes, declared, options, Layer::kInsideEncoding);
@@ -199,6 +191,8 @@ InputDescription probe_content(InputDescription input, Input& bytes, const ReadO
       const Framing& framing = identify(input, bytes, options);
       if (declared == nullptr) input.framing = &framing;
     }
+    // This throws for a header that does not fit the type.
+    if (input.table != nullptr && input.type.is_known()) input.make_parser(input.type, options, 1, warnings);
     if (options.raw && input.format == &kTextFormat) input.format = &kRawTextFormat;
     bytes.consume(input.prefix.size());
   });

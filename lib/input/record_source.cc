@@ -23,7 +23,7 @@ class StreamSource final : public RecordSource {
                 !input.format->is_binary || input.framing->encoding != nullptr, on_damage),
         shows_prefix_(on_damage == OnDamage::kShowEveryByte && !input.prefix.empty()),
         warns_if_empty_(!input.format->is_binary && !input.format->has_comment_header &&
-                        !starts_with_array(input)) {}
+                        !starts_with_array(input) && !input.format->is_table) {}
 
   Status next(Record& record, std::optional<Error>& problem) override {
     if (std::exchange(shows_prefix_, false)) {
@@ -40,6 +40,10 @@ class StreamSource final : public RecordSource {
     record.is_lasting = !record.is_copied && input_.bytes.is_complete();
     if (status == Status::kRecord) return status;
     if (status == Status::kWarning) problem.emplace(reader_.warning());
+    if (status == Status::kWarning && input_.format->is_table) {
+      problem->diagnostic().offset.reset();
+      problem->diagnostic().line = record.origin.place.line;
+    }
     if (status == Status::kDamage) problem = reader_.damage();
     if (status != Status::kEnd || reader_.count() != 0 || !std::exchange(warns_if_empty_, false))
       return status;
@@ -99,15 +103,11 @@ class ContainerSource final : public RecordSource {
 };
 
 std::unique_ptr<Framer> framer_for(ProbedInput& input, const Limits& limits, bool is_one_message) {
-  if (input.format->is_binary) return input.framing->framer(limits);
-  // An ecosystem's shape may spell a message that is only a list as an array.
-  const MessageType& type = *input.type.message;
-  const bool is_list = input.type.shape != nullptr && type.fields.size() == 1 && type.fields[0].repeated;
-  if (is_one_message && input.classifier == nullptr) {
+  if (is_one_message && !input.format->is_binary && !input.format->is_table && input.classifier == nullptr) {
     input.bytes.peek_until_fault(kSignatureSample);
     if (!starts_with_array(input)) return kNoFraming.framer(limits);
   }
-  return is_list ? input.format->splitter(limits) : input.format->splitter_for(type, limits);
+  return input.make_framer(limits);
 }
 
 }  // namespace

@@ -23,8 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The temporary files that are open. check has two: its report and a golden.
-std::array<std::atomic<const char*>, 4> unfinished = {};
+// The temporary files that are open. --split has one on each of its threads.
+std::array<std::atomic<const char*>, 16> unfinished = {};
 
 void replace_unfinished(const char* old_path, const char* new_path) {
   for (std::atomic<const char*>& slot : unfinished) {
@@ -127,8 +127,8 @@ void Output::finish() {
   if (temporary_.empty()) return;
   // Without the sync, a crash soon after the rename could leave an empty file in place of the old one. Some
   // file systems cannot sync, and say so with EINVAL.
-  if ((fsync(descriptor_) != 0 && errno != EINVAL) || close(std::exchange(descriptor_, -1)) != 0 ||
-      rename(temporary_.c_str(), target_.c_str()) != 0) {
+  if ((replaces_file_ && fsync(descriptor_) != 0 && errno != EINVAL) ||
+      close(std::exchange(descriptor_, -1)) != 0 || rename(temporary_.c_str(), target_.c_str()) != 0) {
     fail_system(name_, "write");
   }
   replace_unfinished(temporary_.c_str(), nullptr);

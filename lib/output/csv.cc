@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/csv/cells.h"
 #include "format/json/printer.h"
 
 namespace pbtool {
@@ -43,25 +44,16 @@ bool same_step(const CompiledPath& a, const CompiledPath& b, size_t index) {
 
 }  // namespace
 
-void append_csv_cell(Buffer& out, std::string_view cell, bool is_number) {
-  const std::string_view visible = cell.substr(std::min(cell.find_first_not_of(" \n"), cell.size()));
-  const bool formula = !is_number && visible.find_first_of("=+-@\t\r") == 0;
-  const bool quoted = cell.find_first_of(",;\"\r\n\t") != std::string_view::npos;
-  if (quoted) out.push('"');
-  if (formula) out.push('\'');
-  for (const char c : cell) {
-    if (c == '"') out.push('"');
-    out.push(c);
-  }
-  if (quoted) out.push('"');
-}
-
-std::string csv_header(std::span<const std::string> paths) {
+std::string csv_header(std::span<const std::string> paths, const JsonShape* shape) {
+  const TableShape* table = shape != nullptr ? shape->table() : nullptr;
+  std::vector<std::string> names =
+      paths.empty() && table != nullptr ? table->columns() : std::vector<std::string>();
+  for (const std::string& path : paths) names.push_back(table != nullptr ? table->column_name(path) : path);
   Buffer out;
-  for (const std::string& path : paths) {
+  for (const std::string& name : names) {
     // A spreadsheet finds no function by the name of an origin, so that keeps its @.
-    append_csv_cell(out, path, path.starts_with('@') && std::all_of(path.begin() + 1, path.end(), is_word));
-    out.push(&path == &paths.back() ? '\n' : ',');
+    append_csv_cell(out, name, name.starts_with('@') && std::all_of(name.begin() + 1, name.end(), is_word));
+    out.push(&name == &names.back() ? '\n' : ',');
   }
   return std::string(out.view());
 }
@@ -71,7 +63,8 @@ CsvRows::CsvRows(Reader& reader, std::span<const CompiledPath> columns, PrintOpt
       columns_(columns),
       cells_(columns.size()),
       deep_values_(columns.size()),
-      from_element_(columns.size()) {
+      from_element_(columns.size()),
+      table_(options.shape != nullptr ? options.shape->table() : nullptr) {
   options.pretty = false;
   printer_ = make_json_printer(reader, json_, options);
   find_row_step();
@@ -197,7 +190,8 @@ void CsvRows::add_to_cell(std::string_view json, bool is_integer) {
 
 void CsvRows::finish_cell(Buffer& out) {
   out.clear();
-  if (values_ > 1) json_.push(']');
+  if (values_ > (table_ != nullptr ? 0 : 1)) json_.push(']');
+  if (values_ != 0 && table_ != nullptr) return table_->append_cell(out, json_.view(), values_);
   std::string_view cell = json_.view().substr(values_ == 1 ? 1 : 0);
   const bool is_string = cell.starts_with('"');
   if (is_string) {

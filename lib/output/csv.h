@@ -19,10 +19,8 @@
 
 namespace pbtool {
 
-std::string csv_header(std::span<const std::string> paths);
-
-// Appends one cell. Text that a spreadsheet would run as a formula gets an apostrophe in front.
-void append_csv_cell(Buffer& out, std::string_view cell, bool is_number);
+// With no paths, it names the columns of the shape's table.
+std::string csv_header(std::span<const std::string> paths, const JsonShape* shape);
 
 class CsvRows {
  public:
@@ -54,6 +52,7 @@ class CsvRows {
   std::vector<std::vector<DeepValue>> deep_values_;        // for each column, in order of anchor
   std::optional<CompiledPath> row_path_;                   // to the elements that each give a row
   std::vector<std::optional<CompiledPath>> from_element_;  // for each column that passes through them
+  const TableShape* table_;
   Buffer json_;
   std::unique_ptr<Printer> printer_;
   JsonLexer lexer_;

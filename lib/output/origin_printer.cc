@@ -70,6 +70,7 @@ void OriginPrinter::close() {
   if (is_pretty_) {
     JsonLexer lexer;
     JsonWriter writer(out_, true);
+    lexer.allow_brief_marks();
     lexer.start_unchecked(json_.view());
     copy_json(lexer, writer, limits_, UINT32_MAX);
   } else {

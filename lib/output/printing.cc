@@ -5,6 +5,7 @@
 #include "format/text/splitter.h"
 #include "output/csv.h"
 #include "pipeline/stages.h"
+#include "wire/writer.h"
 
 namespace pbtool {
 namespace {
@@ -84,6 +85,32 @@ std::unique_ptr<RecordWorker> row_printer(const WorkerContext& context, const Re
   });
 }
 
+std::unique_ptr<RecordWorker> whole_row_printer(const WorkerContext& context, const RecordForm& form) {
+  return worker_of([&context, rows = std::shared_ptr(context.type.shape->table()->row_printer(
+                                  context.reader, context.out, form.print))](const DecodedRecord& decoded) {
+    rows->print(*context.type.message, decoded.message);
+  });
+}
+
+std::unique_ptr<RecordWorker> bytes_printer(const WorkerContext& context) {
+  return worker_of([&context](const DecodedRecord& decoded) {
+    const size_t start = context.out.size();
+    context.query.selected.front().find(
+        context.reader, decoded.record, decoded.message, [&](const Match& match) {
+          match.for_each_value([&](const Field& field, const Value& value) {
+            // Without a schema, bytes that look like a message are taken for one.
+            if (field.wire_type != WireType::kLen || (field.message != nullptr && !is_stand_in(field)))
+              fail(format("--to bytes takes a string or bytes, and this is {}",
+                          field.message != nullptr ? "a message" : facts_of(field.kind).name),
+                   field.message != nullptr ? "select one of its fields, or give --to binary"
+                                            : "use --to text or --to json");
+            append_bytes_field(context.out, 1, value.bytes());
+          });
+        });
+    warn_of_other_type(context, context.out.size() != start);
+  });
+}
+
 std::unique_ptr<RecordWorker> copier(const WorkerContext& context, const RecordForm& form) {
   return worker_of([&context, encoder = std::make_shared<RecordEncoder>(form, context.reader, context.out)](
                        const DecodedRecord& decoded) {
@@ -93,6 +120,13 @@ std::unique_ptr<RecordWorker> copier(const WorkerContext& context, const RecordF
 }
 
 }  // namespace
+
+std::vector<std::string_view> fields_of(std::string_view output) {
+  std::vector<std::string_view> fields;
+  Cursor cursor(output);
+  for (WireField field; cursor.read(field);) fields.push_back(field.bytes());
+  return fields;
+}
 
 RecordForm RecordPrinter::form_for(const RecordType& type, const Query& query) const {
   RecordType written = type;
@@ -111,7 +145,9 @@ RecordForm RecordPrinter::form_for(const RecordType& type, const Query& query) c
 std::unique_ptr<RecordWorker> RecordPrinter::make_worker(const WorkerContext& context) {
   const RecordForm form = form_for(context.type, context.query);
   const size_t selected = context.query.selected.size();
-  if (form.format->is_table) return row_printer(context, form);
+  if (form.format->is_verbatim) return bytes_printer(context);
+  if (form.format->is_table)
+    return selected == 0 ? whole_row_printer(context, form) : row_printer(context, form);
   if (selected == 1) return value_printer(context, form);
   const auto is_origin = [](const CompiledPath& path) { return path.origin() != nullptr; };
   if (selected != 0 && std::all_of(context.query.selected.begin(), context.query.selected.end(), is_origin))
@@ -125,7 +161,17 @@ std::unique_ptr<RecordWorker> RecordPrinter::make_worker(const WorkerContext& co
 }
 
 void RecordPrinter::merge(const Record& record, std::string_view output) {
-  if (++records_ > 1 && plan_.to.is_binary && !plan_.framing.holds_many) {
+  if (plan_.to.is_verbatim) {
+    for (const std::string_view value : fields_of(output)) {
+      if (++records_ > 1)
+        throw Error({.cause = "several values are selected, and as they are they would run together",
+                     .remedy = "give each a file, as in: --split 'out/{@index}.{ext}'",
+                     .input = input_.name});
+      write(value);
+    }
+    return;
+  }
+  if (++records_ > 1 && !holds_many()) {
     const std::string framing = format("give {} varint, or another that holds several, or ",
                                        input_.format->is_binary ? "--out-framing" : "--framing");
     throw Error({.cause = "there are several records, and unframed they would merge into one",

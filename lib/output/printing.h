@@ -33,13 +33,20 @@ class RecordPrinter : public WritingConsumer {
   // Throws if records of this type cannot be written so.
   RecordForm form_for(const RecordType& type, const Query& query) const;
 
+  // Whether its output can be followed by more.
+  bool holds_many() const {
+    return !plan_.to.is_verbatim && (!plan_.to.is_binary || plan_.framing.holds_many);
+  }
+
   Needs needs() const override {
     return {.depth = plan_.depth,
-            .holds_unknown_fields = plan_.to.holds_unknown_fields,
+            .holds_unknown_fields = plan_.to.holds_unknown_fields || plan_.to.is_verbatim,
             .one_message = is_one_message_};
   }
   std::unique_ptr<RecordWorker> make_worker(const WorkerContext& context) override;
   void merge(const Record& record, std::string_view output) override;
+
+  Sink* overflow() override { return plan_.to.is_verbatim ? nullptr : WritingConsumer::overflow(); }
 
  protected:
   const ProbedInput& input_;
@@ -50,6 +57,9 @@ class RecordPrinter : public WritingConsumer {
   uint64_t& records_;
   bool has_text_ = false;  // a message has been printed as text format
 };
+
+// For --to bytes, a worker's output has each value as a field. This takes them apart.
+std::vector<std::string_view> fields_of(std::string_view output);
 
 // For --count. The records of a binary stream are not looked at, unless there are conditions.
 class RecordCounter final : public RecordConsumer {

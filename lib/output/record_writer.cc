@@ -10,7 +10,7 @@
 namespace pbtool {
 namespace {
 
-// CSV has no escapes of its own, so on a terminal it gets ours.
+// CSV and a bare value have no escapes of their own, so on a terminal they get ours.
 class PrintableSink final : public Sink {
  public:
   explicit PrintableSink(Sink& out) : out_(out) {}
@@ -86,7 +86,7 @@ RecordWriter::RecordWriter(const std::string& path, const Format& to, const Comp
   if (to.is_binary) {
     if (is_terminal && to.encoding == nullptr)
       fail("binary is not written to a terminal", "redirect it, or give -o FILE, or see it with --to hex");
-  } else if (to.is_table) {
+  } else if (to.is_table || to.is_verbatim) {
     if (is_terminal) output_.stack(std::make_unique<PrintableSink>(output_.top()));
   } else if (wants_color(color, is_terminal)) {
     output_.stack(highlighting_sink(output_.top()));

@@ -20,6 +20,9 @@ struct DecodedRecord {
   // As they were before the record was opened, which takes off hex, base64, compression and an envelope.
   std::string_view stored_frame = {};
   std::string_view stored_payload = {};
+
+  // For each of the query's labels, its values as text.
+  std::span<const std::vector<std::string>> labels = {};
 };
 
 // What the stages and the worker for one thread and one type share.

@@ -60,8 +60,9 @@ bool MessageQueue::next(QueuedMessage& message) {
 
 void MessageQueue::report_to(Reporter& reporter) {
   for (const Diagnostic& warning : std::exchange(said_.warnings, {})) warn(reporter, warning);
-  if (!state_.selection().keep_going) return;
-  for (const Diagnostic& error : std::exchange(said_.errors, {})) reporter.report(Severity::kError, error);
+  if (state_.selection().keep_going) {
+    for (const Diagnostic& error : std::exchange(said_.errors, {})) reporter.report(Severity::kError, error);
+  }
   for (const Diagnostic& each : std::exchange(said_.notes, {})) note(reporter, each);
 }
 

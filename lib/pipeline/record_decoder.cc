@@ -49,14 +49,9 @@ RecordDecoder::RecordDecoder(const ProbedInput& input, const RecordType& type, c
       options_(options),
       rewrites_(rewrites),
       reader_(*type.schema, options.limits,
-              options.unknown_fields(holds_unknown_fields && !type.is_json_only), warnings_) {
-  if (input.format_of(type).parser == nullptr) return;
-  const size_t threads = input.is_stream() ? 1 : thread_count(options.threads);
-  parser_ = input.format_of(type).parser(
-      *type.schema,
-      {options.limits, options.ignore_unknown, type.shape.get(), options.as_given, threads, known_checks},
-      warnings_);
-}
+              options.unknown_fields(holds_unknown_fields && !type.is_json_only), warnings_),
+      parser_(input.make_parser(type, options, input.is_stream() ? 1 : thread_count(options.threads),
+                                warnings_)) {}
 
 std::string_view RecordDecoder::wire_of(const Record& record) {
   if (!parser_) return record.payload;

@@ -75,6 +75,8 @@ RecordLoop::RecordLoop(ProbedInput& input, const ReadOptions& options, QueryCach
                selection_.where.empty() && !selection_.keep_going ? state.left_to_admit()
                                                                   : RecordSelection::kNoLimit) {
   if (!input.types_may_differ) naming_input(input.name, [&] { queries.require_fit(input.type); });
+  if (const JsonShape* shape = input.type.shape.get(); shape != nullptr && shape->table() != nullptr)
+    shape->table()->settle();
   state.start_input(input);
   if (input.classifier == nullptr) meet(input.type);
 
@@ -251,6 +253,8 @@ void RecordLoop::merge_results(Slot& slot, size_t first) {
 void RecordLoop::meet(const RecordType& type) {
   if (!met_.insert(&type).second) return;
   queries_.meet(type);
+  if (!type.note.empty() && state_.is_new(type.note))
+    note(state_.reporter(), {.cause = type.note, .input = input_.name});
   if (type.warning.empty() || (input_.classifier != nullptr && !state_.is_new(type.warning))) return;
   consumer_.settle(false);
   state_.warn({{}, {.cause = type.warning}});
@@ -276,6 +280,8 @@ void RecordLoop::report_damage(const Error& error) {
 void RecordLoop::finish() {
   input_.bytes.cancel();
   pool_.reset();
+  // How far the threads have looked beyond the last record would decide what is said.
+  if (state_.left_to_admit() == 0 && !selection_.where.empty()) queries_.give_up_key_searches();
   naming_input(input_.name, [&] { input_.bytes.require_intact(); });
   consumer_.settle(false);
   for (const Error& fault : source_->finish()) state_.error(fault.diagnostic());

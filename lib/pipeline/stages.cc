@@ -48,6 +48,33 @@ Stage filter(const WorkerContext& context, const Stage& next) {
   };
 }
 
+// It comes before the conditions, since a key is no slip if a record that they drop has it.
+Stage key_watcher(const WorkerContext& context, const Stage& next) {
+  return [&context, next](const DecodedRecord& decoded) {
+    for (const KeyWatch& watch : context.query.watches)
+      watch.search->look(context.reader, *context.type.message, decoded.message, watch.maps);
+    return next(decoded);
+  };
+}
+
+Stage labeller(const WorkerContext& context, const Stage& next) {
+  return [&context, next](DecodedRecord decoded) {
+    std::vector<std::vector<std::string>> labels;
+    for (const CompiledPath& path : context.query.labels) {
+      std::vector<std::string>& texts = labels.emplace_back();
+      path.find(context.reader, decoded.record, decoded.message, [&](const Match& match) {
+        match.for_each_value([&](const Field& field, const Value& value) {
+          if (field.message != nullptr)
+            fail(format("{} is a message, which has no name", path.text()), "name one of its fields");
+          texts.push_back(scalar_text(field, value));
+        });
+      });
+    }
+    decoded.labels = labels;
+    return next(decoded);
+  };
+}
+
 Stage projector(const WorkerContext& context, const Stage& next) {
   const auto state = std::make_shared<ExpansionState>(ExpansionState{context.query.expansion});
   return [&context, state, next](const DecodedRecord& decoded) {
@@ -71,7 +98,9 @@ Stage projector(const WorkerContext& context, const Stage& next) {
 Stage with_stages(const WorkerContext& context, Stage last) {
   const Query& query = context.query;
   if (query.projects) last = projector(context, last);
+  if (!query.labels.empty()) last = labeller(context, last);
   if (!query.conditions.empty()) last = filter(context, last);
+  if (!query.watches.empty()) last = key_watcher(context, last);
   if (query.expansion) last = expander(context, last);
   if (query.hidden_values) last = hidden_filter(context, last);
   return last;

@@ -1,5 +1,5 @@
-// What happens to a record between its decoding and its consumer: --expand and --as, --where, and several
-// --selects.
+// What happens to a record between its decoding and its consumer: --expand and --as, the search for map
+// keys, --where, the labels of --split, and several --selects.
 #pragma once
 
 #include "pipeline/consumer.h"

@@ -71,6 +71,9 @@ class CompiledPath {
   CompiledPath up_to(size_t step) const;
   CompiledPath after(size_t step) const;
 
+  // Each string that it takes for a map's key, after the path to that map.
+  std::vector<std::pair<CompiledPath, std::string>> string_keys() const;
+
   // A field without presence that is not on the wire is zero. That zero is a match too, except below `**`.
   void find(Reader& reader, const MessageType& type, const Value& message, const Visit& visit) const;
   void find(Tree& tree, const Item& item, const VisitItem& visit) const;

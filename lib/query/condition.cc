@@ -1,115 +1,73 @@
 #include "query/condition.h"
 
-#include <re2/re2.h>
-
 #include <algorithm>
-#include <array>
 
 #include "base/format.h"
 
 namespace pbtool {
-namespace {
 
-// A pattern's backslashes are its own, so only the quotes around it are taken off.
-std::string pattern_text(std::string_view value) {
-  const bool quoted = value.size() >= 2 && (value[0] == '"' || value[0] == '\'') && value.back() == value[0];
-  return std::string(quoted ? value.substr(1, value.size() - 2) : value);
-}
-
-// An unquoted value may be any text, so the habits of other languages would be compared with in silence.
-void refuse_slips(std::string_view value) {
-  constexpr const char* kOrQuote = "; quote the value if it is meant as text";
-  if (value.find_first_of("=<>~") == 0)
-    fail("there is no such operator", format("they are == != < <= > >= ~{}", kOrQuote));
-  for (const char* joiner : {"&&", "||", " and ", " or "}) {
-    if (lower_case(value).find(joiner) == std::string::npos) continue;
-    fail("a condition is one comparison", format("repeat --where to require several{}", kOrQuote));
-  }
-}
-
-}  // namespace
-
-Condition::Condition(std::string_view text, const MessageType& root, const Schema& schema,
-                     const EmbeddedTypes& embedded_types)
-    : path_(take_path(text), root, schema, embedded_types) {
+void Condition::add(const Test& test, CompiledPath path) {
   try {
-    if (!trim(text).empty()) parse_comparison(trim(text));
+    // A path alone asks for at least one value.
+    const bool is_alone = test.sign == Operator::kPresent;
+    Predicate predicate =
+        is_alone ? Predicate(Operator::kGreater, {"0"}) : Predicate(test.sign, test.literal);
+    const bool counts = test.counts || is_alone;
+    const std::vector<const Field*> fields = counts ? std::vector{&count_field()} : path.ends();
+    for (const Field* field : fields) {
+      try {
+        predicate.require_fit(*field);
+        break;
+      } catch (const Error&) {
+        if (field == fields.back()) throw;
+      }
+    }
+    tests_.push_back({std::move(path), std::move(predicate), counts});
   } catch (Error& error) {
-    error.diagnostic().cause.insert(0, format("in the condition {}{}: ", path_.text(), text));
+    error.diagnostic().cause.insert(0, format("in the condition {}: ", test.text));
     throw;
   }
 }
 
-void Condition::parse_comparison(std::string_view rest) {
-  constexpr std::array<std::string_view, 8> kSigns = {"", "==", "!=", "<=", ">=", "<", ">", "~"};
-  const auto* sign =
-      std::find_if(kSigns.begin() + 1, kSigns.end(), [rest](auto s) { return rest.starts_with(s); });
-  if (sign == kSigns.end()) fail("expected one of == != < <= > >= ~ after the path");
-  operator_ = static_cast<Operator>(sign - kSigns.begin());
-  const std::string_view value = trim(rest.substr(sign->size()));
-  if (value.empty()) fail(format("expected a value after {}", *sign), R"(the empty string is "")");
+void Condition::add_misfit(const Test& test) {
+  always_holds_ =
+      always_holds_ || (test.counts && Predicate(test.sign, test.literal).passes_scalar(count_field(), {}));
+}
 
-  if (value[0] != '"' && value[0] != '\'') refuse_slips(value);
-
-  if (operator_ == Operator::kMatches) {
-    RE2::Options options(RE2::Quiet);
-    pattern_ = std::make_shared<const RE2>(pattern_text(value), options);
-    if (!pattern_->ok()) fail(format("invalid regular expression: {}", pattern_->error()));
-    options.set_encoding(RE2::Options::EncodingLatin1);
-    byte_pattern_ = std::make_shared<const RE2>(pattern_text(value), options);
-    // Read byte by byte, a class such as [€£] would match each byte of its characters.
-    const bool has_wide_class =
-        count_characters(value) != value.size() && value.find('[') != std::string_view::npos;
-    if (!byte_pattern_->ok() || has_wide_class) byte_pattern_.reset();
-  } else {
-    operand_ = Operand(parse_literal(value));
-  }
-  for (const Field* field : path_.ends()) {
-    try {
-      if (operator_ != Operator::kMatches || field->message != nullptr) operand_.require_fit(*field);
-      return;
-    } catch (const Error&) {
-      if (field == path_.ends().back()) throw;
-    }
-  }
+// Only a message needs the reader.
+template <typename Find>
+bool Condition::holds_with(Reader* reader, Find find) const {
+  return always_holds_ || std::any_of(tests_.begin(), tests_.end(), [&](const FittedTest& test) {
+           uint64_t count = 0;
+           find(test.path, [&](const Match& match) {
+             match.for_each_value([&](const Field& field, const Value& value) {
+               if (test.counts) {
+                 count += match.anchor != nullptr ? 1 : 0;
+               } else if (count == 0 && (reader != nullptr ? test.predicate.passes(*reader, field, value)
+                                                           : test.predicate.passes_scalar(field, value))) {
+                 count = 1;
+               }
+             });
+           });
+           return test.counts ? test.predicate.passes_scalar(count_field(), {"", count}) : count != 0;
+         });
 }
 
 bool Condition::holds(Reader& reader, const Record& record, const Value& message) const {
-  bool found = false;
-  path_.find(reader, record, message, [&](const Match& match) { found = found || passes(match); });
-  return found;
+  return holds_with(&reader, [&](const CompiledPath& path, const auto& visit) {
+    path.find(reader, record, message, std::ref(visit));
+  });
 }
 
 bool Condition::holds_for_origin(const Record& record) const {
-  bool found = false;
-  path_.find_origin(record, [&](const Match& match) { found = passes(match); });
-  return found;
-}
-
-bool Condition::passes(const Match& match) const {
-  bool found = false;
-  match.for_each_value([&](const Field& field, const Value& value) {
-    found = found || (operator_ == Operator::kPresent ? match.anchor != nullptr : passes(field, value));
+  return holds_with(nullptr, [&](const CompiledPath& path, const auto& visit) {
+    path.find_origin(record, std::ref(visit));
   });
-  return found;
 }
 
-bool Condition::passes(const Field& field, const Value& value) const {
-  if (field.message != nullptr) return false;
-  if (operator_ == Operator::kMatches) {
-    const std::string text = scalar_text(field, value);
-    return RE2::PartialMatch(text, *pattern_) ||
-           (byte_pattern_ != nullptr && !is_utf8(text) && RE2::PartialMatch(text, *byte_pattern_));
-  }
-  const std::partial_ordering order = operand_.compare(field, value);
-  switch (operator_) {
-    case Operator::kEqual: return std::is_eq(order);
-    case Operator::kNotEqual: return std::is_neq(order);
-    case Operator::kAtMost: return std::is_lteq(order);
-    case Operator::kAtLeast: return std::is_gteq(order);
-    case Operator::kLess: return std::is_lt(order);
-    default: return std::is_gt(order);
-  }
+bool Condition::needs_type() const {
+  return std::any_of(tests_.begin(), tests_.end(),
+                     [](const FittedTest& test) { return test.path.origin()->needs_type; });
 }
 
 }  // namespace pbtool

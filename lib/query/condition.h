@@ -1,43 +1,46 @@
-// A test on a message, as --where takes it: "PATH OP VALUE", or a path alone for presence.
+// A condition of --where, fitted to a message type. It holds if any of its tests does.
 #pragma once
 
-#include <memory>
-#include <string_view>
-
 #include "query/compiled_path.h"
-
-namespace re2 {
-class RE2;
-}
+#include "query/condition_syntax.h"
+#include "query/predicate.h"
 
 namespace pbtool {
 
 class Condition {
  public:
-  Condition(std::string_view text, const MessageType& root, const Schema& schema,
-            const EmbeddedTypes& embedded_types);
+  // Throws unless the test suits some field that the path can end at.
+  void add(const Test& test, CompiledPath path);
 
-  // The path that a condition starts with.
-  static std::string path_in(std::string_view text) { return take_path(text).text; }
-  // True if any value that the path leads to passes.
+  // For a test whose path fits no field of the type, and so has no values.
+  void add_misfit(const Test& test);
+
+  // A test of values holds if any of them passes.
   bool holds(Reader& reader, const Record& record, const Value& message) const;
-  bool holds_for_origin(const Record& record) const;
 
-  CompiledPath& path() { return path_; }
-  const CompiledPath& path() const { return path_; }
+  // For a condition whose paths all start with @.
+  bool holds_for_origin(const Record& record) const;
+  bool needs_type() const;
+
+  bool never_holds() const { return !always_holds_ && tests_.empty(); }
+
+  template <typename Visit>
+  void for_each_path(Visit visit) {
+    for (FittedTest& test : tests_) visit(test.path);
+  }
 
  private:
-  enum class Operator : uint8_t { kPresent, kEqual, kNotEqual, kAtMost, kAtLeast, kLess, kGreater, kMatches };
+  struct FittedTest {
+    CompiledPath path;
+    Predicate predicate;
+    bool counts;
+  };
 
-  void parse_comparison(std::string_view rest);
-  bool passes(const Match& match) const;
-  bool passes(const Field& field, const Value& value) const;
+  template <typename Find>
+  bool holds_with(Reader* reader, Find find) const;
 
-  CompiledPath path_;
-  Operator operator_ = Operator::kPresent;
-  Operand operand_{{}};
-  std::shared_ptr<const re2::RE2> pattern_;
-  std::shared_ptr<const re2::RE2> byte_pattern_;  // the same byte by byte, for values that are not UTF-8
+  std::vector<FittedTest> tests_;
+  bool always_holds_ = false;
 };
 
 }  // namespace pbtool

@@ -1,11 +1,13 @@
 #include "query/operand.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/format.h"
 #include "base/quote.h"
 #include "format/json/lexer.h"
 #include "format/lookup_errors.h"
+#include "io/text_encoding.h"
 
 namespace pbtool {
 namespace {
@@ -25,6 +27,10 @@ Operand::Operand(Literal literal)
     integer.negative = integer.negative && integer.magnitude != 0;
     integer_ = integer;
   }
+  const std::string_view text = literal_.text;
+  if (!literal_.quoted && text.starts_with("0x") && text.size() % 2 == 0 &&
+      std::all_of(text.begin() + 2, text.end(), [](char c) { return hex_value(c) >= 0; }))
+    bytes_ = kHexEncoding.decode(text.substr(2));
 }
 
 void Operand::require_fit(const Field& field) const {
@@ -72,8 +78,10 @@ std::partial_ordering Operand::compare(const Field& field, const Value& value) c
     case Domain::kFloat: return compare_real(value.as_float(), float_);
     case Domain::kDouble: return compare_real(value.as_double(), double_);
     case Domain::kBool: return std::string_view(value.bits != 0 ? "true" : "false") <=> literal_.text;
-    case Domain::kString:
-    case Domain::kBytes: return value.bytes() <=> literal_.text;
+    case Domain::kBytes:
+      if (bytes_) return value.bytes() <=> *bytes_;
+      [[fallthrough]];
+    case Domain::kString: return value.bytes() <=> literal_.text;
     case Domain::kMessage: break;
   }
   return std::partial_ordering::unordered;

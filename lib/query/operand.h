@@ -27,6 +27,7 @@ class Operand {
   std::optional<Integer> integer_;
   std::optional<double> double_;
   std::optional<float> float_;
+  std::optional<std::string> bytes_;  // that 0x and hex digits spell
 };
 
 }  // namespace pbtool

@@ -11,7 +11,10 @@
 namespace pbtool {
 namespace {
 
-bool is_quote(char c) { return c == '"' || c == '\''; }
+constexpr std::string_view kOperatorStarts = "=<>~";
+
+// No field has the last three in its name, but a feature or a member of JSON may.
+bool is_in_name(char c) { return is_word(c) || c == '/' || c == '-' || static_cast<signed char>(c) < 0; }
 
 class PathParser {
  public:
@@ -48,7 +51,9 @@ class PathParser {
 
   template <typename Belongs>
   std::string_view take_while(Belongs belongs) {
-    const std::string_view taken(rest_.begin(), std::find_if_not(rest_.begin(), rest_.end(), belongs));
+    size_t size = 0;
+    while (size < rest_.size() && belongs(rest_[size])) ++size;
+    const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(taken.size());
     return taken;
   }
@@ -64,7 +69,12 @@ class PathParser {
   // One that follows another, as in JSON's rows[0][1].
   bool at_bare_subscript() const {
     if (rest_.size() < 2 || rest_[0] != '[') return false;
-    return !is_letter(rest_[1]) || rest_.find('=') < rest_.find(']');
+    return !is_letter(rest_[1]) || rest_.find_first_of(kOperatorStarts) < rest_.find(']');
+  }
+
+  // A typographic quote or dash is more likely a slip than the start of a name.
+  bool is_letter_beyond_ascii() const {
+    return static_cast<signed char>(rest_[0]) < 0 && !rest_.starts_with("\xE2\x80");
   }
 
   Step parse_step() {
@@ -82,8 +92,8 @@ class PathParser {
       step.name = format("[{}]", take_while([](char c) { return is_word(c) || c == '.'; }));
       if (!take(']')) fail_expected("an extension's name, then \"]\"");
     } else {
-      step.name = take_while(is_word);
-      if (step.name.empty()) fail_expected("a field name");
+      if (rest_.empty() || !(is_word(rest_[0]) || is_letter_beyond_ascii())) fail_expected("a field name");
+      step.name = take_while(is_in_name);
     }
     if (!at_bracketed_name() && take('[')) parse_subscript(step);
     return step;
@@ -94,30 +104,44 @@ class PathParser {
     take_while(is_space);
     if (!take('*') && !rest_.starts_with(']')) {
       step.subscript = Step::Subscript::kLiteral;
-      step.literal = take_literal();
-      if (!step.literal.quoted && take('=')) {
-        take('=');
-        step.subscript = Step::Subscript::kMatching;
-        step.member = step.literal.text;
-        step.literal = take_literal();
-      }
+      if (!take_filter(step)) step.literal = parse_literal(take_value(false));
     }
     if (!take(']')) fail_expected("\"]\"");
   }
 
-  Literal take_literal() {
+  bool take_filter(Step& step) {
+    const size_t end = std::min(rest_.find_first_of("=<>~]"), rest_.find("!="));
+    if (starts_with_quote(rest_) || end == 0 || end == std::string_view::npos || rest_[end] == ']')
+      return false;
+    const char* start = rest_.data();
+    step.subscript = Step::Subscript::kMatching;
+    step.member = trim(rest_.substr(0, end));
+    rest_.remove_prefix(end);
+    step.sign = take_operator(rest_);
+    if (step.sign == Operator::kPresent && take('=')) step.sign = Operator::kEqual;
+    step.literal = parse_operand(step.sign, take_value(step.sign == Operator::kMatches));
+    step.inside = trim({start, rest_.data()});
+    return true;
+  }
+
+  // An unquoted pattern may have brackets of its own.
+  std::string_view take_value(bool is_pattern) {
     take_while(is_space);
-    if (rest_.empty() || !is_quote(rest_[0])) {
-      const std::string_view word = trim(take_while([](char c) { return c != ']' && c != '='; }));
+    if (!starts_with_quote(rest_)) {
+      int depth = 0;
+      const std::string_view word = trim(take_while([&](char c) {
+        depth += c == '[' && is_pattern ? 1 : c == ']' ? -1 : 0;
+        return depth >= 0 && (c != '=' || is_pattern);
+      }));
       if (word.empty()) fail_expected("a value");
-      return {std::string(word)};
+      return word;
     }
     size_t end = 1;
     while (end < rest_.size() && rest_[end] != rest_[0]) end += rest_[end] == '\\' ? 2 : 1;
-    Literal literal = parse_literal(rest_.substr(0, end + 1));
-    rest_.remove_prefix(end + 1);
+    const std::string_view quoted = rest_.substr(0, end + 1);
+    rest_.remove_prefix(quoted.size());
     take_while(is_space);
-    return literal;
+    return quoted;
   }
 
   std::string_view text_;
@@ -140,8 +164,24 @@ Path parse_path(std::string_view text) {
   return path;
 }
 
+Operator take_operator(std::string_view& text) {
+  constexpr std::string_view kSigns[] = {"", "==", "!=", "<=", ">=", "<", ">", "~"};
+  for (size_t index = 1; index < std::size(kSigns); ++index) {
+    if (!text.starts_with(kSigns[index])) continue;
+    text.remove_prefix(kSigns[index].size());
+    return static_cast<Operator>(index);
+  }
+  return Operator::kPresent;
+}
+
+Literal parse_operand(Operator sign, std::string_view text) {
+  if (sign != Operator::kMatches) return parse_literal(text);
+  const bool quoted = text.size() >= 2 && starts_with_quote(text) && text.back() == text[0];
+  return {std::string(quoted ? text.substr(1, text.size() - 2) : text), quoted};
+}
+
 Literal parse_literal(std::string_view text) {
-  if (text.empty() || !is_quote(text[0])) return {std::string(text)};
+  if (!starts_with_quote(text)) return {std::string(text)};
   try {
     TextLexer lexer;
     lexer.start(text);

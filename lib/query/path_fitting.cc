@@ -66,8 +66,23 @@ void require_subscript_fit(const Field& field, const PathAtom& subscript) {
   }
   if (subscript.kind == PathAtom::kMatching) {
     if (const Field* member = find_member(field, subscript.member->text()))
-      subscript.operand.require_fit(*member);
+      subscript.predicate->require_fit(*member);
   }
+}
+
+// A key needs no quotes, so in labels[a>b] it is the map that decides: strings have no member `a`.
+void take_filter_for_key(const Types& types, const PathAtom& step, PathAtom& subscript) {
+  if (subscript.kind != PathAtom::kMatching || subscript.name.find('=') != std::string::npos) return;
+  for (const MessageType* type : types) {
+    const Field* field = find_field(*type, step.name);
+    if (field == nullptr) continue;
+    const MessageType* values = element_of(*field).message;
+    const std::string_view member = split(subscript.member->text(), '.').front();
+    if (!field->is_map ||
+        (values != nullptr && (is_document(*values) || find_field(*values, member) != nullptr)))
+      return;
+  }
+  subscript = {.kind = PathAtom::kLiteral, .operand = Operand({subscript.name})};
 }
 
 // The fields of `types` that a name and its subscript fit. Throws the first misfit if there is none.
@@ -124,7 +139,9 @@ std::vector<PathAtom> atoms_of(const Path& path) {
     if (step.subscript == Step::Subscript::kLiteral) subscript.kind = PathAtom::kLiteral;
     if (step.subscript != Step::Subscript::kMatching) continue;
     subscript.kind = PathAtom::kMatching;
+    subscript.name = step.inside;
     subscript.member = std::make_shared<const CompiledPath>(step.member);
+    subscript.predicate = std::make_shared<const Predicate>(step.sign, step.literal);
   }
   atoms.push_back({PathAtom::kEnd});
   return atoms;
@@ -211,8 +228,8 @@ void CompiledPath::fit(std::vector<PathAtom>& atoms, const MessageType& root, co
       return;
     }
     if (step.is_subscript()) fail("a subscript needs a list or a map before it");
-    const PathAtom* subscript =
-        atoms[at].is_subscript() && !names_document(types, step) ? &atoms[at++] : nullptr;
+    PathAtom* subscript = atoms[at].is_subscript() && !names_document(types, step) ? &atoms[at++] : nullptr;
+    if (subscript != nullptr) take_filter_for_key(types, step, *subscript);
     if (!is_exact) add_packable_types(types, step, schema);
     ends_ = fitting_fields(types, step, subscript);
     types.clear();
@@ -227,7 +244,8 @@ void CompiledPath::fit(std::vector<PathAtom>& atoms, const MessageType& root, co
                             : !field.repeated || (field.is_map && atoms[at].kind == PathAtom::kEnd);
     std::string choice = step.is_packed_type_in(*field.owner) ? step.name : "";
     if (subscript != nullptr && subscript->kind != PathAtom::kEvery)
-      choice = format("{}={}", subscript->member ? subscript->member->text() : "",
+      choice = format("{} {} {}", subscript->member ? subscript->member->text() : "",
+                      subscript->predicate ? static_cast<int>(subscript->predicate->sign()) : 0,
                       subscript->operand.literal().text);
     exact_steps_.push_back({&field, choice, !is_one && !types.empty(), at});
   }
@@ -238,6 +256,19 @@ CompiledPath CompiledPath::up_to(size_t step) const {
   std::vector<PathAtom> head(first.begin(), first.end());
   if (!head.back().is_subscript()) head.push_back({PathAtom::kEvery});
   return CompiledPath(head);
+}
+
+std::vector<std::pair<CompiledPath, std::string>> CompiledPath::string_keys() const {
+  const auto has_string_keys = [](const auto& each) {
+    return each.second != nullptr && each.second->is_map && each.second->map_key().domain == Domain::kString;
+  };
+  std::vector<std::pair<CompiledPath, std::string>> keys;
+  for (size_t at = 1; at < atoms().size(); ++at) {
+    const auto& fields = atoms()[at - 1].fields;
+    if (atoms()[at].kind == PathAtom::kLiteral && std::any_of(fields.begin(), fields.end(), has_string_keys))
+      keys.emplace_back(CompiledPath(atoms().first(at)), atoms()[at].operand.literal().text);
+  }
+  return keys;
 }
 
 CompiledPath CompiledPath::after(size_t step) const {

@@ -33,7 +33,7 @@ bool PathAtom::picks(Tree& tree, const Field* key_field, const Value* key, const
   bool is_picked = kind == kEvery;
   if (kind == kMatching && item != nullptr) {
     member->find(tree, *item, [&](const Item& found) {
-      is_picked = is_picked || std::is_eq(operand.compare(*found.field, found.value()));
+      is_picked = is_picked || predicate->passes(tree.reader(), *found.field, found.value());
     });
   }
   return is_picked;

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "query/operand.h"
 #include "query/path.h"
+#include "query/predicate.h"
 #include "query/tree.h"
 
 namespace pbtool {
@@ -26,7 +26,8 @@ struct PathAtom {
   std::string name = {};
   uint32_t number = 0;  // that the name spells or, for kEnd, of the path in its set
   Operand operand{{}};
-  std::shared_ptr<const CompiledPath> member = nullptr;  // what kMatching compares with the operand
+  std::shared_ptr<const CompiledPath> member = nullptr;  // what kMatching tests
+  std::shared_ptr<const Predicate> predicate = nullptr;
   bool skips_carriers = false;
 
   // What the name means in each of the types that it was fitted to, in order of the types' addresses.

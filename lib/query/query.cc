@@ -5,8 +5,25 @@
 
 namespace pbtool {
 
-Query::Query(const QueryOptions& options, const MessageType& type, const Schema& schema)
-    : projects(options.projects) {
+namespace {
+
+bool is_about_origin(const std::vector<Test>& tests) {
+  return std::all_of(tests.begin(), tests.end(),
+                     [](const Test& test) { return is_origin_path(test.path.text); });
+}
+
+// A path in the type's JSON shape leads where its protobuf spelling does.
+Path resolved(Path path, const RecordType& type) {
+  if (type.shape == nullptr || path.steps.empty()) return path;
+  return {path.text, parse_path(type.shape->protobuf_path(path.text)).steps};
+}
+
+}  // namespace
+
+Query::Query(const QueryOptions& options, const RecordType& record_type)
+    : label_texts(options.labels), projects(options.projects) {
+  const MessageType& type = *record_type.message;
+  const Schema& schema = *record_type.schema;
   const auto fits = [this](const std::string& text, const auto& compile) {
     try {
       compile();
@@ -25,56 +42,87 @@ Query::Query(const QueryOptions& options, const MessageType& type, const Schema&
   }
   if (expands || !as.empty()) expansion.emplace(expand, as, type, schema);
   const EmbeddedTypes embedded_types = expansion ? expansion->embedded_types() : EmbeddedTypes();
-  for (const std::string& path : options.select) {
-    if (!fits(path, [&] { selected.emplace_back(parse_path(path), type, schema, embedded_types); }))
-      selected.emplace_back(std::string_view());
-  }
-  for (const std::string& test : options.where) {
-    const auto compile = [&] {
-      if (expands || !ask_for_expansion({Condition::path_in(test)}, type, schema, as))
-        return void(conditions.emplace_back(test, type, schema, embedded_types));
-      if (!hidden_values) hidden_values.emplace(expand_values, as, type, schema);
-      hidden_conditions.emplace_back(test, type, schema, hidden_values->embedded_types());
-    };
-    if (!is_origin_path(test) && !fits(test, compile)) admits_none = true;
+  const auto compile = [&](const std::vector<std::string>& texts, std::vector<CompiledPath>& paths) {
+    for (const std::string& text : texts) {
+      CompiledPath& path = paths.emplace_back(std::string_view());
+      fits(text, [&] { path = {resolved(parse_path(text), record_type), type, schema, embedded_types}; });
+    }
+  };
+  compile(options.select, selected);
+  compile(options.labels, labels);
+  for (const std::string& text : options.where) {
+    const std::vector<Test> tests = parse_condition(text);
+    if (is_about_origin(tests)) continue;
+    std::vector<std::string> paths;
+    for (const Test& test : tests) paths.push_back(test.path.text);
+    const bool is_hidden = !expands && ask_for_expansion(paths, type, schema, as);
+    if (is_hidden && !hidden_values) hidden_values.emplace(expand_values, as, type, schema);
+    Condition& condition = (is_hidden ? hidden_conditions : conditions).emplace_back();
+    for (const Test& test : tests) {
+      const auto add = [&] {
+        condition.add(test, {resolved(test.path, record_type), type, schema,
+                             is_hidden ? hidden_values->embedded_types() : embedded_types});
+      };
+      if (!fits(test.text, add)) condition.add_misfit(test);
+    }
+    admits_none = admits_none || condition.never_holds();
   }
 }
 
 QueryCache::QueryCache(QueryOptions options) : options_(std::move(options)) {
   const auto add = [this](const std::string& text, const Path& path) {
-    if (is_origin_path(text)) {
+    if (is_origin_path(path.text)) {
       reads_types_ = origin_path_named(path.text).needs_type || reads_types_;
     } else {
       reads_payloads_ = true;
-      verdicts_[text];
+      verdicts_[text].path = path.text;
     }
   };
   for (const std::string& text : options_.as) verdicts_[text];
   for (const std::string& path : options_.select) add(path, parse_path(path));
-  for (const std::string& test : options_.where) {
-    std::string_view rest = test;
-    add(test, take_path(rest));
-    if (is_origin_path(test))
-      origin_conditions_.emplace_back(test, MessageType::schemaless(), Schema(), EmbeddedTypes());
+  for (const std::string& path : options_.labels) add(path, parse_path(path));
+  for (const std::string& text : options_.where) {
+    const std::vector<Test> tests = parse_condition(text);
+    Condition of_origin;
+    for (const Test& test : tests) {
+      add(test.text, test.path);
+      // This also refuses a count that is no number, whatever the type.
+      if (is_origin_path(test.path.text)) {
+        of_origin.add(test, {test.path, MessageType::schemaless(), Schema(), {}});
+      } else if (test.counts) {
+        of_origin.add(test, CompiledPath(std::string_view()));
+      }
+    }
+    if (is_about_origin(tests)) origin_conditions_.push_back(std::move(of_origin));
   }
 }
 
 bool QueryCache::admits_origin(const Record& record, bool with_type) const {
   return std::all_of(origin_conditions_.begin(), origin_conditions_.end(), [&](const Condition& condition) {
-    return condition.path().origin()->needs_type != with_type || condition.holds_for_origin(record);
+    return condition.needs_type() != with_type || condition.holds_for_origin(record);
   });
 }
 
 const Query& QueryCache::for_type(const RecordType& type) {
   const std::lock_guard lock(mutex_);
-  const auto [known, is_new] = queries_.try_emplace(type.message, options_, *type.message, *type.schema);
+  const auto [known, is_new] = queries_.try_emplace({type.message, type.shape != nullptr}, options_, type);
   Query& query = known->second;
-  if (is_new) schemas_.insert(type.schema);
-  if (!is_new || !is_document(*type.message)) return query;
-  for (CompiledPath& path : query.selected) path.report_matches_to(has_matched_[path.text()]);
-  for (Condition& condition : query.conditions)
-    condition.path().report_matches_to(has_matched_[condition.path().text()]);
+  if (!is_new) return query;
+  schemas_.insert(type.schema);
+  const auto follow = [&](CompiledPath& path) {
+    watch_keys(query, path);
+    if (is_document(*type.message)) path.report_matches_to(has_matched_[path.text()]);
+  };
+  std::for_each(query.selected.begin(), query.selected.end(), follow);
+  for (Condition& condition : query.conditions) condition.for_each_path(follow);
   return query;
+}
+
+void QueryCache::watch_keys(Query& query, const CompiledPath& path) {
+  for (auto& [maps, key] : path.string_keys()) {
+    KeySearch& search = searches_[path.text()].try_emplace(maps.atoms().size(), key).first->second;
+    query.watches.push_back({std::move(maps), &search});
+  }
 }
 
 void QueryCache::require_fit(const RecordType& type) {
@@ -100,12 +148,22 @@ void QueryCache::meet(const RecordType& type) {
 
 void QueryCache::require_some_fit(Reporter& reporter) {
   for (auto& [text, verdict] : verdicts_) {
-    if (verdict.fits || !verdict.misfit || (verdict.may_fit && has_matched_[Condition::path_in(text)]))
-      continue;
+    if (verdict.fits || !verdict.misfit || (verdict.may_fit && has_matched_[verdict.path])) continue;
     Error error = *std::exchange(verdict.misfit, std::nullopt);
     if (!verdict.may_fit) throw Error(error);
     error.diagnostic().cause += ", and none of the JSON has it either";
     warn(reporter, error.diagnostic());
+  }
+  if (!std::exchange(judges_keys_, false)) return;
+  for (const auto& [path, searches] : searches_) {
+    // JSON that a store holds in the place of a message may have had it.
+    if (has_matched_[path]) continue;
+    for (const auto& [place, search] : searches) {
+      const std::optional<Diagnostic> failure = search.failure(path);
+      if (!failure) continue;
+      warn(reporter, *failure);
+      break;
+    }
   }
 }
 

@@ -10,6 +10,7 @@
 #include "framing/record.h"
 #include "query/condition.h"
 #include "query/expansion.h"
+#include "query/key_watch.h"
 
 namespace pbtool {
 
@@ -18,16 +19,17 @@ struct QueryOptions {
   std::vector<std::string> select = {};
   std::vector<std::string> as = {};
   bool expand = false;
-  bool projects = false;  // the message is cut down to what is selected
+  bool projects = false;                 // the message is cut down to what is selected
+  std::vector<std::string> labels = {};  // paths whose one value goes along with each record
 };
 
 struct Query {
   // A path that fits no field is noted in `misfits`, and matches nothing.
-  Query(const QueryOptions& options, const MessageType& type, const Schema& schema);
+  Query(const QueryOptions& options, const RecordType& record_type);
 
-  // By the option's text, in the order in which they were compiled.
+  // By the text of the option or the test, in the order in which they were compiled.
   std::vector<std::pair<std::string, Error>> misfits;
-  bool admits_none = false;  // since a condition is among them
+  bool admits_none = false;  // since a condition has only such paths
 
   // Conditions on values that only --expand shows, while the output is not expanded.
   std::optional<Expansion> hidden_values;
@@ -36,6 +38,9 @@ struct Query {
   std::optional<Expansion> expansion;
   std::vector<Condition> conditions;
   std::vector<CompiledPath> selected;
+  std::vector<CompiledPath> labels;
+  const std::vector<std::string>& label_texts;
+  std::vector<KeyWatch> watches;
   bool projects;
 
   // Whether the reader is also used on bytes that are made from the record's, and so have no offsets in the
@@ -64,9 +69,11 @@ class QueryCache {
   void require_fit(const RecordType& type);
 
   // Where types may differ, a path has to fit only one of them. Call meet() for each, and at the end
-  // require_some_fit(). That warns of a path which only data without a schema could have had, and none did.
+  // require_some_fit(). That warns of a path which only data without a schema could have had, and none did,
+  // and of a map key that no record had.
   void meet(const RecordType& type);
   void require_some_fit(Reporter& reporter);
+  void give_up_key_searches() { judges_keys_ = false; }
   bool has_some_fit() const {
     return std::all_of(verdicts_.begin(), verdicts_.end(), [](const auto& each) {
       return each.second.fits || each.second.may_fit || !each.second.misfit;
@@ -75,10 +82,13 @@ class QueryCache {
 
  private:
   struct Verdict {
+    std::string path;
     std::optional<Error> misfit;
     bool fits = false;
     bool may_fit = false;  // in JSON
   };
+
+  void watch_keys(Query& query, const CompiledPath& path);
 
   QueryOptions options_;
   std::vector<Condition> origin_conditions_;
@@ -86,8 +96,10 @@ class QueryCache {
   bool reads_types_ = false;
   std::map<std::string, Verdict> verdicts_;  // by the option's text
   std::mutex mutex_;
-  std::map<std::string, std::atomic<bool>> has_matched_;  // in JSON, by the path's text
-  std::map<const MessageType*, Query> queries_;
+  std::map<std::string, std::atomic<bool>> has_matched_;          // in JSON, by the path's text
+  std::map<std::string, std::map<size_t, KeySearch>> searches_;   // by the path's text, and the place in it
+  std::map<std::pair<const MessageType*, bool>, Query> queries_;  // with a shape or without
+  bool judges_keys_ = true;
   std::set<std::shared_ptr<const Schema>> schemas_;  // that those types are of
 };
 

@@ -1,6 +1,6 @@
 // Kubernetes' envelope and JSON shape, and what etcdctl makes of them.
 #include "base/format.h"
-#include "ecosystem/kubernetes/duration.h"
+#include "base/go_duration.h"
 #include "ecosystem/kubernetes/quantity.h"
 #include "support/shell.h"
 

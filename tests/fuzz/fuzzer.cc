@@ -9,10 +9,10 @@
 #include <cstdlib>
 
 #include "base/crc32c.h"
+#include "base/go_duration.h"
 #include "base/quote.h"
 #include "diff/compare.h"
 #include "diff/report.h"
-#include "ecosystem/kubernetes/duration.h"
 #include "ecosystem/kubernetes/shape.h"
 #include "ecosystem/tensorflow/bundle_tensor.h"
 #include "edit/editor.h"

@@ -13,6 +13,7 @@
 #include "base/utf8.h"
 #include "ecosystem/container.h"
 #include "ecosystem/kubernetes/bolt.h"
+#include "format/json/bytes.h"
 #include "format/json/lexer.h"
 #include "format/json/scalars.h"
 #include "message/unknown.h"

@@ -8,6 +8,7 @@
 #include "ecosystem/kubernetes/etcd_value.h"
 #include "ecosystem/kubernetes/kinds.h"
 #include "ecosystem/kubernetes/layout.h"
+#include "ecosystem/kubernetes/quantity.h"
 #include "ecosystem/kubernetes/record_types.h"
 
 namespace pbtool {
@@ -86,6 +87,7 @@ bool holds_stored_values(const InputClues& clues) {
 }
 
 std::optional<Identity> identify(const InputClues& clues) {
+  if (clues.format.is_table) return std::nullopt;
   if (&clues.framing == &kWatchFraming) return watch(clues);
   const bool is_enveloped = &clues.framing == &kEnvelopeFraming;
   if (clues.format.is_binary) {
@@ -153,6 +155,19 @@ void add_traits(const MessageType& type, TypeTraits& traits) {
   }
 }
 
+const Scale* kubernetes_scale(const MessageType& type) {
+  static const Scale kNanoseconds = {
+      kDurationScale.example, kDurationScale.parse,
+      [](const MessageView& message) { return std::optional<Amount>(message.value_at(0).as_signed()); }};
+  switch (form_of(type)) {
+    case Layout::Form::kTime:
+    case Layout::Form::kMicroTime: return &kTimestampScale;
+    case Layout::Form::kDuration: return &kNanoseconds;
+    case Layout::Form::kQuantity: return &kQuantityScale;
+    default: return nullptr;
+  }
+}
+
 DocumentKind kubernetes_document_kind(const MessageType& type) {
   if (form_of(type) != Layout::Form::kRawJson) return DocumentKind::kNone;
   return type.full_name.ends_with("FieldsV1") ? DocumentKind::kBookkeeping : DocumentKind::kContent;
@@ -188,6 +203,7 @@ const Ecosystem& kubernetes_ecosystem() {
                                      .find_wrapped_fields = find_envelope_fields,
                                      .explain_failure = explain_envelopes,
                                      .add_traits = add_traits,
+                                     .find_scale = kubernetes_scale,
                                      .document_kind = kubernetes_document_kind,
                                      .find_embedded = open_envelope};
   return kRow;

@@ -2,13 +2,14 @@
 
 #include "base/base64.h"
 #include "base/format.h"
+#include "base/go_duration.h"
 #include "base/suggest.h"
 #include "base/time_text.h"
-#include "ecosystem/kubernetes/duration.h"
 #include "ecosystem/kubernetes/kinds.h"
 #include "ecosystem/kubernetes/layout.h"
 #include "ecosystem/kubernetes/quantity.h"
 #include "ecosystem/kubernetes/shape.h"
+#include "format/json/bytes.h"
 #include "format/json/copy.h"
 #include "format/json/scalars.h"
 #include "message/builder.h"
@@ -200,6 +201,8 @@ class KubernetesParser final : public Parser {
   // Unlike ProtoJSON, Go takes only padded standard base64, which may be wrapped. That is what catches a
   // Secret's value given as it is.
   std::string_view read_bytes() {
+    if (options_.bytes.value_or(BytesSpelling::kBase64) != BytesSpelling::kBase64)
+      return read_json_bytes(lexer_, scratch_, *options_.bytes);
     std::string text(lexer_.string("a base64 string"));
     std::erase_if(text, [](char c) { return c == '\r' || c == '\n'; });
     scratch_.clear();

@@ -1,13 +1,13 @@
 #include <algorithm>
 
-#include "base/base64.h"
 #include "base/format.h"
+#include "base/go_duration.h"
 #include "base/time_text.h"
-#include "ecosystem/kubernetes/duration.h"
 #include "ecosystem/kubernetes/envelope.h"
 #include "ecosystem/kubernetes/kinds.h"
 #include "ecosystem/kubernetes/layout.h"
 #include "ecosystem/kubernetes/shape.h"
+#include "format/json/bytes.h"
 #include "format/json/copy.h"
 #include "format/json/numbered_printer.h"
 #include "message/findings.h"
@@ -21,12 +21,7 @@ using Form = Layout::Form;
 class KubernetesPrinter final : public Printer {
  public:
   KubernetesPrinter(const KubernetesShape& shape, Reader& reader, Buffer& out, const PrintOptions& options)
-      : shape_(shape),
-        reader_(reader),
-        out_(out),
-        json_(out, options.pretty),
-        sorts_keys_(options.sort_keys),
-        omits_absent_(options.omit_absent) {}
+      : shape_(shape), reader_(reader), out_(out), json_(out, options.pretty), options_(options) {}
 
   void print(const MessageType& type, const Value& message) override {
     json_.reset();
@@ -76,15 +71,15 @@ class KubernetesPrinter final : public Printer {
     std::vector<LabelMember> pending;  // last first
     if (!label.kind.empty()) pending = {{"apiVersion", label.api_version}, {"kind", label.kind}};
     std::erase_if(pending, [](const LabelMember& member) { return member.second.empty(); });
-    if (sorts_keys_) std::reverse(pending.begin(), pending.end());
+    if (options_.sort_keys) std::reverse(pending.begin(), pending.end());
     const auto print_label_up_to = [&](std::string_view key) {
-      for (; !pending.empty() && (!sorts_keys_ || pending.back().first < key); pending.pop_back()) {
+      for (; !pending.empty() && (!options_.sort_keys || pending.back().first < key); pending.pop_back()) {
         json_.key(pending.back().first);
         append_json_string(out_, pending.back().second);
       }
     };
     json_.open('{');
-    for (const Layout::Member& member : sorts_keys_ ? layout.sorted_members : layout.members) {
+    for (const Layout::Member& member : options_.sort_keys ? layout.sorted_members : layout.members) {
       print_label_up_to(member.slot.key);
       print_member(view, member, 0, label);
     }
@@ -119,7 +114,7 @@ class KubernetesPrinter final : public Printer {
   }
 
   bool is_omitted(const Field& field, GoField mode, const std::optional<FieldView>& present) {
-    if (mode == GoField::kPointer || omits_absent_) return !present;
+    if (mode == GoField::kPointer || options_.omit_absent) return !present;
     if (mode != GoField::kOmitEmpty && mode != GoField::kOmitZero) return false;
     if (mode == GoField::kOmitEmpty && field.message != nullptr && !layouts_.is_slice(field)) return false;
     return !present || (!field.repeated && present->value().bits == 0 && present->value().next == nullptr);
@@ -156,9 +151,7 @@ class KubernetesPrinter final : public Printer {
     }
     if (const MessageType* nested = embedded_type(reader_, field, value))
       return print_message(*nested, value, {});
-    out_.push('"');
-    append_base64(out_, value.bytes());
-    out_.push('"');
+    append_json_bytes(out_, value.bytes(), options_.bytes.value_or(BytesSpelling::kBase64), options_.brief);
   }
 
   void print_key(const Field& field, const Value& key) {
@@ -211,8 +204,7 @@ class KubernetesPrinter final : public Printer {
   Buffer& out_;
   JsonWriter json_;
   Layouts layouts_;
-  bool sorts_keys_;
-  bool omits_absent_;
+  PrintOptions options_;
 };
 
 }  // namespace

@@ -80,19 +80,42 @@ std::string digits_of(Wide value) {
   return {digits.rbegin(), digits.rend()};
 }
 
+// Its size is `value` times ten to the `exponent`. What is finer than a nano is rounded up.
+std::pair<Wide, int> magnitude_of(const Quantity& quantity) {
+  Wide value = 0;
+  for (const char digit : quantity.digits) value = value * 10 + static_cast<unsigned>(digit - '0');
+  value <<= 10 * quantity.binary_power;
+  int exponent = quantity.exponent;
+  for (; exponent < kNano; ++exponent) value = (value + 9) / 10;
+  return {value, exponent};
+}
+
+std::optional<Amount> parse_amount(std::string_view text) {
+  constexpr Wide kLargest = Wide{1} << 123;
+  try {
+    const Quantity quantity = parse(trim(text));
+    auto [value, exponent] = magnitude_of(quantity);
+    for (; exponent > kNano && value < kLargest; --exponent) value *= 10;
+    if (value >= kLargest) return std::nullopt;
+    return quantity.negative ? -static_cast<Amount>(value) : static_cast<Amount>(value);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 }  // namespace
+
+const Scale kQuantityScale = {"2, 500m or 128Mi", parse_amount, [](const MessageView& message) {
+                                return parse_amount(message.empty() ? "0" : message.value_at(0).bytes());
+                              }};
 
 std::string canonical_quantity(std::string_view text) {
   text = trim(text);
   const Quantity quantity = parse(text);
   if (is_kept_as_written(quantity)) return std::string(text);
 
-  Wide value = 0;
-  for (const char digit : quantity.digits) value = value * 10 + static_cast<unsigned>(digit - '0');
+  auto [value, exponent] = magnitude_of(quantity);
   if (value == 0) return "0";
-  value <<= 10 * quantity.binary_power;
-  int exponent = quantity.exponent;
-  for (; exponent < kNano; ++exponent) value = (value + 9) / 10;  // what is finer than a nano is rounded up
   for (; exponent < 0 && value % 10 == 0; ++exponent) value /= 10;
   const std::string sign = quantity.negative ? "-" : "";
 

@@ -186,7 +186,14 @@ void SummaryReader::add_summary(Tree& tree, const Item& value, int64_t step) {
   const std::string tag = text_at(tree, value, "tag");
   std::string& plugin = plugins_[tag];
   if (plugin.empty()) plugin = text_at(tree, value, "metadata.plugin_data.plugin_name");
+  std::string_view kind = plugin.empty() ? "tensors" : std::string_view(plugin);
+  const auto add_buckets = [&](const auto& read) {
+    kind = "histograms";
+    Series* series = collector_.series_for(tag, "");
+    if (series != nullptr) *series = {.run = series->run, .buckets = read(), .step = step};
+  };
   const auto add_point = [&](double number, bool is_float) {
+    kind = "scalars";
     Series* series = collector_.series_for(tag, "step");
     if (series == nullptr) return;
     series->is_float = is_float && (series->is_float || series->points.empty());
@@ -194,7 +201,7 @@ void SummaryReader::add_summary(Tree& tree, const Item& value, int64_t step) {
   };
   for (const double number : numbers_at(tree, value, "simple_value")) add_point(number, true);
   tree.for_each_member(value, "histo", [&](const Item& histogram) {
-    if (Series* series = collector_.series_for(tag, "")) series->buckets = histogram_buckets(tree, histogram);
+    add_buckets([&] { return histogram_buckets(tree, histogram); });
   });
   tree.for_each_member(value, "tensor", [&](const Item& tensor) {
     if (tensor.message == nullptr || !(plugin.empty() || plugin == "scalars" || plugin == "histograms"))
@@ -206,8 +213,11 @@ void SummaryReader::add_summary(Tree& tree, const Item& value, int64_t step) {
     std::vector<Bucket> buckets;
     for (size_t at = 0; at + 3 <= numbers.size(); at += 3)
       buckets.push_back({numbers[at], numbers[at + 1], numbers[at + 2]});
-    if (Series* series = collector_.series_for(tag, "")) series->buckets = trimmed(std::move(buckets));
+    add_buckets([&] { return trimmed(std::move(buckets)); });
   });
+  tree.for_each_member(value, "image", [&](const Item&) { kind = "images"; });
+  tree.for_each_member(value, "audio", [&](const Item&) { kind = "audio"; });
+  collector_.note_tag(tag, kind, step);
 }
 
 void SummaryReader::add_histograms(Tree& tree, const Item& item, const std::string& path) {

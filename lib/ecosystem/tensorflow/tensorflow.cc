@@ -3,6 +3,7 @@
 
 #include "ecosystem/tensorflow/charts.h"
 #include "ecosystem/tensorflow/checkpoint.h"
+#include "ecosystem/tensorflow/examples.h"
 #include "ecosystem/tensorflow/tensors.h"
 #include "io/compression.h"
 
@@ -13,7 +14,12 @@ constexpr KnownFile kKnownFiles[] = {
     {"saved_model.pb*", "tensorflow.SavedModel"},
     {"fingerprint.pb*", "tensorflow.FingerprintDef"},
     {"*tfevents*", "tensorflow.Event", &kTfRecordFraming, {}, true},
-    {"*.tfrecord*", "tensorflow.Example", &kTfRecordFraming, "tensorflow.SequenceExample"},
+    {"saved_model_debug_info.pb*", "tensorflow.GraphDebugInfo"},
+    {"*.xplane.pb*", "tensorflow.profiler.XSpace"},
+    {"*.tfrec*", kExample, &kTfRecordFraming, kSequenceExample},
+    {"*.record", kExample, &kTfRecordFraming, kSequenceExample},
+    {"*.record-*", kExample, &kTfRecordFraming, kSequenceExample},
+    {"*.record.gz", kExample, &kTfRecordFraming, kSequenceExample},
 };
 
 constexpr EmbeddedField kEmbeddedFields[] = {
@@ -26,6 +32,9 @@ constexpr MessageCheck kChecks[] = {{kTensor, check_small_floats}};
 
 void add_tensorflow_traits(const MessageType& type, TypeTraits& traits) {
   if (type.full_name == "tensorflow.FunctionDef") traits.naming = "signature.name";
+  if (type.full_name == "tensorflow.Event") traits.landmarks = {"summary.value.tag", "step"};
+  if (type.full_name == "tensorflow.Summary.Value") traits.landmarks = {"tag"};
+  traits.is_column = type.full_name == "tensorflow.Feature" || type.full_name == "tensorflow.FeatureList";
   if (type.full_name == kTensor) add_tensor_traits(type, traits);
 }
 
@@ -42,10 +51,12 @@ std::optional<std::string> explain_snappy(std::string_view bytes) {
 
 const Ecosystem& tensorflow_ecosystem() {
   static constexpr const Framing* kContainers[] = {&kCheckpointFraming};
-  static constexpr Ecosystem kRow = {.containers = kContainers,
+  static constexpr Ecosystem kRow = {.dialect = kFlatDialect,
+                                     .containers = kContainers,
                                      .known_files = kKnownFiles,
                                      .role_of = role_among_checkpoints,
                                      .find_main_file = find_checkpoint_index,
+                                     .identify = identify_examples,
                                      .explain_failure = explain_snappy,
                                      .embedded_fields = kEmbeddedFields,
                                      .expand = expand_tensor_content,

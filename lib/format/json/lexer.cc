@@ -6,6 +6,7 @@
 #include "base/quote.h"
 #include "base/source_text.h"
 #include "base/utf8.h"
+#include "format/brief.h"
 
 namespace pbtool {
 namespace {
@@ -134,6 +135,10 @@ void JsonLexer::skip_value(const Limits& limits, uint32_t depth_left) {
   } else if (!take_word("true") && !take_word("false") && !take_word("null")) {
     if (!has_yaml_words() || !take_not_finite()) number("a value");
   }
+}
+
+void JsonLexer::refuse_brief_mark() const {
+  if (!takes_brief_marks_ && starts_with_brief_mark({token_, end_})) fail(kCutByBrief, kBriefRemedy);
 }
 
 void JsonLexer::fail_unended(const char* opened) {

@@ -17,6 +17,8 @@ enum class JsonWords : bool { kOwn, kYaml };
 
 class JsonLexer : public Scanner {
  public:
+  // For JSON that has just been printed, and may have the marks of --brief.
+  void allow_brief_marks() { takes_brief_marks_ = true; }
   void set_words(JsonWords words) { words_ = words; }
   JsonWords words() const { return words_; }
   bool has_yaml_words() const { return words_ == JsonWords::kYaml; }
@@ -86,6 +88,9 @@ class JsonLexer : public Scanner {
       const char* key_token = token_;
       if (!take(':')) fail_token("\":\"");
       token_ = key_token;
+      if (key.starts_with('-')) [[unlikely]] {
+        refuse_brief_mark();
+      }
       member(key);
     });
   }
@@ -118,6 +123,7 @@ class JsonLexer : public Scanner {
     return find_match(at, end_, [](Block b) { return (b == '"') | (b == '\\') | ((b & ~0x1F) == 0); });
   }
 
+  void refuse_brief_mark() const;
   bool take_capitalized(std::string_view word);
   std::string_view escaped_string();
   void append_escape();
@@ -125,6 +131,7 @@ class JsonLexer : public Scanner {
 
   Buffer scratch_;
   JsonWords words_ = JsonWords::kOwn;
+  bool takes_brief_marks_ = false;
 };
 
 // Whether bytes start as a JSON object does. A brace alone is also the tag of group 15.

@@ -3,7 +3,7 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "format/building_parser.h"
-#include "format/json/lexer.h"
+#include "format/json/bytes.h"
 #include "format/json/scalars.h"
 #include "format/json/string_forms.h"
 #include "format/lookup_errors.h"
@@ -22,7 +22,8 @@ bool takes_null(const Field& field) {
 class JsonParser final : public BuildingParser<JsonLexer> {
  public:
   JsonParser(JsonWords words, const Schema& schema, const ParseOptions& options, Warnings& warnings)
-      : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kRefuse, warnings) {
+      : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kRefuse, warnings),
+        spelling_(options.bytes.value_or(BytesSpelling::kBase64)) {
     lexer_.set_words(words);
   }
 
@@ -133,7 +134,7 @@ class JsonParser final : public BuildingParser<JsonLexer> {
         builder_.open();
         parse_content();
         return builder_.close();
-      case Domain::kBytes: return builder_.add_bytes(read_json_bytes(lexer_, bytes_));
+      case Domain::kBytes: return builder_.add_bytes(read_json_bytes(lexer_, bytes_, spelling_));
       case Domain::kFloat:
       case Domain::kDouble: return builder_.add_number(read_json_real(lexer_, field));
       case Domain::kBool: return builder_.add_number(read_json_bool(lexer_) ? 1 : 0);
@@ -265,6 +266,7 @@ class JsonParser final : public BuildingParser<JsonLexer> {
     fail("the Any has no \"@type\"", R"(add one, such as "@type": "type.googleapis.com/pkg.Type")");
   }
 
+  BytesSpelling spelling_;
   Buffer bytes_;
 };
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/base64.h"
 #include "base/number_text.h"
+#include "format/brief.h"
+#include "format/json/bytes.h"
 #include "format/json/numbered_printer.h"
 #include "format/json/string_forms.h"
 #include "format/json/writer.h"
@@ -186,10 +187,10 @@ class JsonPrinter final : public Printer {
       case Domain::kUint32: at = write_signed(at, value.as_signed()); break;
       case Domain::kInt64:
       case Domain::kUint64:
-        *at++ = '"';
+        if (!options_.int64_numbers) *at++ = '"';
         at = field.domain == Domain::kInt64 ? write_signed(at, value.as_signed())
                                             : write_unsigned(at, value.bits);
-        *at++ = '"';
+        if (!options_.int64_numbers) *at++ = '"';
         break;
       case Domain::kFloat: at = write_real(at, value.as_float()); break;
       case Domain::kDouble: at = write_real(at, value.as_double()); break;
@@ -199,9 +200,8 @@ class JsonPrinter final : public Printer {
       default:
         if (const MessageType* nested = embedded_type(reader_, field, value))
           return print_message(*nested, value);
-        out_.push('"');
-        append_base64(out_, value.bytes());
-        return out_.push('"');
+        return append_json_bytes(out_, value.bytes(), options_.bytes.value_or(BytesSpelling::kBase64),
+                                 options_.brief);
     }
     out_.commit(at);
   }
@@ -294,8 +294,11 @@ class JsonPrinter final : public Printer {
 }  // namespace
 
 std::unique_ptr<Printer> make_json_printer(Reader& reader, Buffer& out, const PrintOptions& options) {
-  if (options.shape != nullptr) return options.shape->printer(reader, out, options);
-  return std::make_unique<JsonPrinter>(reader, out, options);
+  const auto whole = [&](Buffer& to) -> std::unique_ptr<Printer> {
+    if (options.shape != nullptr) return options.shape->printer(reader, to, options);
+    return std::make_unique<JsonPrinter>(reader, to, options);
+  };
+  return options.brief ? make_brief_json_printer(out, whole, options.pretty) : whole(out);
 }
 
 }  // namespace pbtool

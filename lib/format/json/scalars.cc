@@ -3,10 +3,8 @@
 #include <cmath>
 #include <limits>
 
-#include "base/base64.h"
 #include "base/format.h"
 #include "base/quote.h"
-#include "base/source_text.h"
 #include "message/value.h"
 
 namespace pbtool {
@@ -63,19 +61,6 @@ bool read_json_bool(JsonLexer& lexer) {
 
 uint64_t read_json_real(JsonLexer& lexer, const Field& field) {
   return field.domain == Domain::kFloat ? read_real<float>(lexer, field) : read_real<double>(lexer, field);
-}
-
-std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch) {
-  const std::string_view text = lexer.string("a base64 string");
-  scratch.clear();
-  if (const size_t fault = decode_base64(scratch, text); fault != std::string_view::npos) {
-    fail(format("{} is not base64: {} at position {}", excerpt(text),
-                is_base64_digit(text[fault]) ? "a digit is left over"
-                                             : "it has " + describe_character(text.substr(fault)),
-                fault),
-         "JSON holds a bytes field as base64");
-  }
-  return scratch.view();
 }
 
 uint64_t parse_json_key(const Field& key_field, std::string_view key) {

@@ -1,4 +1,4 @@
-// Reads ProtoJSON's bytes and booleans, and its numbers, which may be bare or quoted, as the bits of a Value.
+// Reads ProtoJSON's booleans, and its numbers, which may be bare or quoted, as the bits of a Value.
 #pragma once
 
 #include <cstdint>
@@ -16,9 +16,6 @@ bool read_json_bool(JsonLexer& lexer);
 
 // For a float or a double.
 uint64_t read_json_real(JsonLexer& lexer, const Field& field);
-
-// Base64, decoded into `scratch`.
-std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch);
 
 // For the key of a map whose keys are not strings.
 uint64_t parse_json_key(const Field& key_field, std::string_view key);

@@ -4,6 +4,7 @@
 
 #include "base/number_text.h"
 #include "base/quote.h"
+#include "format/brief.h"
 #include "format/shared_printing.h"
 #include "format/text/lexer.h"
 #include "format/text/lines.h"
@@ -188,7 +189,10 @@ class TextPrinter final : public Printer {
 }  // namespace
 
 std::unique_ptr<Printer> make_text_printer(Reader& reader, Buffer& out, const PrintOptions& options) {
-  return std::make_unique<TextPrinter>(reader, out, options);
+  const auto whole = [&](Buffer& to) -> std::unique_ptr<Printer> {
+    return std::make_unique<TextPrinter>(reader, to, options);
+  };
+  return options.brief ? make_brief_text_printer(out, whole) : whole(out);
 }
 
 }  // namespace pbtool

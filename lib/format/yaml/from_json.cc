@@ -59,7 +59,10 @@ bool can_be_block(std::string_view text) {
 
 class YamlWriter {
  public:
-  YamlWriter(Buffer& out, std::string_view json) : out_(out) { json_.start(json); }
+  YamlWriter(Buffer& out, std::string_view json) : out_(out) {
+    json_.allow_brief_marks();
+    json_.start(json);
+  }
 
   // Where a value stands: what has been written of its first line.
   enum class After : uint8_t { kNothing, kKey, kDash };

@@ -1,4 +1,4 @@
-#include "ecosystem/kubernetes/duration.h"
+#include "base/go_duration.h"
 
 #include <algorithm>
 

@@ -1,0 +1,18 @@
+// A bytes value in JSON, in each of the spellings of --bytes.
+#pragma once
+
+#include "format/codec.h"
+#include "format/json/lexer.h"
+
+namespace pbtool {
+
+void append_json_bytes(Buffer& out, std::string_view bytes, BytesSpelling spelling, bool is_brief = false);
+
+// The result may lie in `scratch` or in the lexer.
+std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch,
+                                 BytesSpelling spelling = BytesSpelling::kBase64);
+
+// The same for a string that has been read.
+std::string_view decode_spelled_bytes(std::string_view text, Buffer& scratch, BytesSpelling spelling);
+
+}  // namespace pbtool
