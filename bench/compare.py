@@ -6,6 +6,7 @@ import os
 import tempfile
 from pathlib import Path
 
+import datasets
 import shapes
 import stores
 import workloads
@@ -141,7 +142,7 @@ def compare_edit(bench: Bench, python: Path) -> None:
     Command([bench.pbtool, "convert", *examples, "--framing=varint", "--out-framing=tfrecord", "-o", records]).output()
     Command([bench.pbtool, "schema", "export", "tensorflow.Example", "-o", schema]).output()
     own = Command([bench.pbtool, "edit", records, "--delete", 'features.feature["text"]'])
-    peer = Command([python, Path(__file__).parent / "python_peer.py", schema, records, "text"])
+    peer = Command([python, Path(__file__).parent / "python_peer.py", "delete", schema, records, "text"])
     ours.write_bytes(own.output())
     theirs.write_bytes(peer.output())
     require(Command([bench.pbtool, "diff", ours, theirs]).output() == b"", "edit")
@@ -189,7 +190,7 @@ def compare_diff(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = [*TYPES, "start-up", "streams", "stores", "edit", "diff", "guess", "shapes", "huge"]
+    parts = [*TYPES, "start-up", "streams", "stores", "edit", "datasets", "diff", "guess", "shapes", "huge"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pbtool", type=Path, required=True)
     parser.add_argument("--peers", type=Path, required=True, help="the folder that holds protoc and buf")
@@ -222,6 +223,8 @@ def main() -> None:
             stores.measure_stores(bench, int(options.megabytes * 32e6))
         if "edit" in wanted:
             compare_edit(bench, options.python)
+        if "datasets" in wanted:
+            datasets.measure_datasets(bench, options.python)
         if "diff" in wanted:
             compare_diff(bench)
         if "guess" in wanted:

@@ -25,12 +25,14 @@ _pbtool() {
   done
   case $path in
     'pbtool')
-      words='decode encode convert edit fmt diff check inspect guess stats plot schema completions man' ;;
+      words='decode encode convert edit fmt diff check inspect guess stats summary plot schema completions man' ;;
     'pbtool decode')
       case $previous in
         -o | --output) compopt -o default ;;
-        --from) words='json text yaml hex base64 binary' ;;
-        --to) words='json text yaml hex base64 binary csv' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
+        --to) words='json text yaml hex base64 binary csv bytes' ;;
+        --split) : ;;
+        --shards) : ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --out-compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -t | --type) words=$(_pbtool_types) ;;
@@ -38,7 +40,9 @@ _pbtool() {
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --config) compopt -o default ;;
-        --dialect) words='k8s proto' ;;
+        --bytes) words='base64 hex utf8' ;;
+        --column) : ;;
+        --dialect) words='k8s flat proto' ;;
         --as) : ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
@@ -46,18 +50,22 @@ _pbtool() {
         -j | --threads) : ;;
         --select) : ;;
         --where) : ;;
+        --sample) : ;;
+        --seed) : ;;
         --skip) : ;;
         --limit) : ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --method --response --raw --schema --proto_path --config --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --split --shards --compression --out-compression --type --method --response --raw --schema --proto_path --config --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --int64-numbers --bytes --brief --flat --column --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --sample --seed --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool encode')
       case $previous in
         -o | --output) compopt -o default ;;
-        --from) words='json text yaml hex base64 binary' ;;
-        --to) words='json text yaml hex base64 binary csv' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
+        --to) words='json text yaml hex base64 binary csv bytes' ;;
+        --split) : ;;
+        --shards) : ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --out-compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -t | --type) words=$(_pbtool_types) ;;
@@ -65,7 +73,9 @@ _pbtool() {
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --config) compopt -o default ;;
-        --dialect) words='k8s proto' ;;
+        --bytes) words='base64 hex utf8' ;;
+        --column) : ;;
+        --dialect) words='k8s flat proto' ;;
         --as) : ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
@@ -73,18 +83,22 @@ _pbtool() {
         -j | --threads) : ;;
         --select) : ;;
         --where) : ;;
+        --sample) : ;;
+        --seed) : ;;
         --skip) : ;;
         --limit) : ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --method --response --raw --schema --proto_path --config --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --split --shards --compression --out-compression --type --method --response --raw --schema --proto_path --config --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --int64-numbers --bytes --brief --flat --column --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --sample --seed --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool convert')
       case $previous in
         -o | --output) compopt -o default ;;
-        --from) words='json text yaml hex base64 binary' ;;
-        --to) words='json text yaml hex base64 binary csv' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
+        --to) words='json text yaml hex base64 binary csv bytes' ;;
+        --split) : ;;
+        --shards) : ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --out-compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -t | --type) words=$(_pbtool_types) ;;
@@ -92,7 +106,9 @@ _pbtool() {
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --config) compopt -o default ;;
-        --dialect) words='k8s proto' ;;
+        --bytes) words='base64 hex utf8' ;;
+        --column) : ;;
+        --dialect) words='k8s flat proto' ;;
         --as) : ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
@@ -100,12 +116,14 @@ _pbtool() {
         -j | --threads) : ;;
         --select) : ;;
         --where) : ;;
+        --sample) : ;;
+        --seed) : ;;
         --skip) : ;;
         --limit) : ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --from --to --compression --out-compression --type --method --response --raw --schema --proto_path --config --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --from --to --split --shards --compression --out-compression --type --method --response --raw --schema --proto_path --config --protoc-style --pretty --proto-names --enum-numbers --emit-defaults --int64-numbers --bytes --brief --flat --column --dialect --history --expand --as --framing --out-framing --schema-id --follow --keep-going --threads --select --with-origin --where --sample --seed --skip --limit --count --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool edit')
       case $previous in
@@ -116,7 +134,7 @@ _pbtool() {
         --rename) : ;;
         --where) : ;;
         -o | --output) compopt -o default ;;
-        --from) words='json text yaml hex base64 binary' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         -j | --threads) : ;;
@@ -126,7 +144,7 @@ _pbtool() {
         -I | --proto_path) compopt -o dirnames ;;
         --as) : ;;
         --config) compopt -o default ;;
-        --dialect) words='k8s proto' ;;
+        --dialect) words='k8s flat proto' ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
@@ -159,14 +177,14 @@ _pbtool() {
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --as) : ;;
-        --from) words='json text yaml hex base64 binary' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
-        --left-from) words='json text yaml hex base64 binary' ;;
-        --right-from) words='json text yaml hex base64 binary' ;;
+        --left-from) words='json text yaml hex base64 binary csv' ;;
+        --right-from) words='json text yaml hex base64 binary csv' ;;
         --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
-        --dialect) words='k8s proto' ;;
+        --dialect) words='k8s flat proto' ;;
         --max-depth) : ;;
         --max-size) : ;;
         --config) compopt -o default ;;
@@ -188,14 +206,14 @@ _pbtool() {
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
         -I | --proto_path) compopt -o dirnames ;;
         --as) : ;;
-        --from) words='json text yaml hex base64 binary' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
-        --left-from) words='json text yaml hex base64 binary' ;;
-        --right-from) words='json text yaml hex base64 binary' ;;
+        --left-from) words='json text yaml hex base64 binary csv' ;;
+        --right-from) words='json text yaml hex base64 binary csv' ;;
         --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
-        --dialect) words='k8s proto' ;;
+        --dialect) words='k8s flat proto' ;;
         --max-depth) : ;;
         --max-size) : ;;
         --config) compopt -o default ;;
@@ -207,7 +225,7 @@ _pbtool() {
       case $previous in
         -o | --output) compopt -o default ;;
         --to) words='text json' ;;
-        --from) words='json text yaml hex base64 binary' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --skip) : ;;
@@ -242,7 +260,7 @@ _pbtool() {
       case $previous in
         -o | --output) compopt -o default ;;
         --to) words='text json' ;;
-        --from) words='json text yaml hex base64 binary' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --top) : ;;
@@ -258,14 +276,40 @@ _pbtool() {
         --color) words='auto always never' ;;
         *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --top --largest --by --where --history --keep-going --threads --type --method --response --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
+    'pbtool summary')
+      case $previous in
+        -o | --output) compopt -o default ;;
+        --to) words='text json' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
+        --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
+        --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
+        --select) : ;;
+        --top) : ;;
+        --column) : ;;
+        --bytes) words='base64 hex utf8' ;;
+        --as) : ;;
+        --skip) : ;;
+        --limit) : ;;
+        --where) : ;;
+        -j | --threads) : ;;
+        -t | --type) words=$(_pbtool_types) ;;
+        --method) : ;;
+        -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;
+        -I | --proto_path) compopt -o dirnames ;;
+        --max-depth) : ;;
+        --max-size) : ;;
+        --color) words='auto always never' ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --select --top --flat --column --bytes --as --skip --limit --where --history --keep-going --threads --type --method --response --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+      esac ;;
     'pbtool plot')
       case $previous in
         -o | --output) compopt -o default ;;
-        --to) words='text svg csv' ;;
-        --from) words='json text yaml hex base64 binary' ;;
+        --to) words='text svg csv json' ;;
+        --from) words='json text yaml hex base64 binary csv' ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
         --tag) : ;;
+        --smooth) : ;;
         --select) : ;;
         --as) : ;;
         --where) : ;;
@@ -277,7 +321,7 @@ _pbtool() {
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --tag --select --as --histogram --log --where --history --keep-going --threads --type --method --response --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --output --to --from --framing --compression --tag --tags --smooth --select --as --histogram --log --where --history --keep-going --threads --type --method --response --raw --schema --proto_path --max-depth --max-size --strict --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool schema')
       words='list show sample export' ;;
@@ -299,7 +343,7 @@ _pbtool() {
       esac ;;
     'pbtool schema sample')
       case $previous in
-        --to) words='json text yaml hex base64 binary' ;;
+        --to) words='json text yaml hex base64 binary csv' ;;
         -o | --output) compopt -o default ;;
         --method) : ;;
         -s | --schema | --proto | --descriptor_set_in) compopt -o default ;;

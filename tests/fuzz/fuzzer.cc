@@ -207,8 +207,10 @@ void fuzz_paths(std::string_view input) {
     Warnings warnings;
     Reader reader(schema(), kLimits, UnknownFields::kKeep, warnings);
     const RecordType record_type = {nullptr, &type};
+    Condition condition;
+    for (const Test& test : parse_condition(path)) condition.add(test, {test.path, type, schema(), {}});
     return std::to_string(
-        Condition(path, type, schema(), {})
+        condition
                 .holds(reader, {.payload = input, .type = &record_type}, reader.start(input))
             ? 1
             : 0);
