@@ -26,25 +26,25 @@ def measure_datasets(bench: Bench, python: Path) -> None:
         Command([bench.pbtool, "convert", *examples, "--framing=varint", "--out-framing=tfrecord", "-o", path]).output()
     Command([bench.pbtool, "schema", "export", "tensorflow.Example", "-o", schema]).output()
     summary = Command([bench.pbtool, "summary", "--to=json"])
-    own = summary.plus(large)
-    peer = Command([python, Path(__file__).parent / "python_peer.py", "summary", schema, large])
+    own = summary.plus(small)
+    peer = Command([python, Path(__file__).parent / "python_peer.py", "summary", schema, small])
     require(agree(own.output(), peer.output()), "summary")
-    own_time, alone, peer_time = best_times([own, own.plus("-j1"), peer], [3, 2, 1], 2)
-    heading("summary", "Python", "pbtool", "ratio", "on one thread", "ratio", "peak, and at a tenth of the size")
+    own_time, alone, peer_time = best_times([own, own.plus("-j1"), peer], [4, 2, 1], 3)
+    heading("summary", "Python", "pbtool", "ratio", "on one thread", "ratio", "peak, and at ten times the size")
     row(
-        f"a TFRecord of {large.stat().st_size / 1e6:.0f} MB",
+        f"a TFRecord of {small.stat().st_size / 1e6:.0f} MB",
         f"{peer_time:.2f} s",
         f"{own_time:.2f} s",
         f"**{peer_time / own_time:.1f}x**",
         f"{alone:.2f} s",
         f"{peer_time / alone:.1f}x",
-        f"{own.peak_mib():.0f} MiB, {summary.plus(small).peak_mib():.0f} MiB",
+        f"{own.peak_mib():.0f} MiB, {summary.plus(large).peak_mib():.0f} MiB",
     )
 
-    Command([bench.pbtool, "convert", large, "--shards=8", "--split", bench.work / "{shard}.tfrecord.gz"]).output()
+    Command([bench.pbtool, "convert", small, small, "--shards=8", "--split", bench.work / "{shard}.tfrecord.gz"]).output()
     shards = sorted(bench.work.glob("*.tfrecord.gz"))
-    heading("the same in 8 gzip shards", "one thread", "two threads", "ratio", "peak on two")
+    heading("twice as much, in 8 gzip shards", "one thread", "two threads", "ratio", "peak on two")
     for name, words in (("count", ["decode", "--count"]), ("to JSON", ["decode", "--to=json"]), ("summary", ["summary"])):
         command = Command([bench.pbtool, *words, *shards])
-        one, two = best_times([command.plus("-j1"), command.plus("-j2")], [1, 1], 3)
+        one, two = best_times([command.plus("-j1"), command.plus("-j2")], [1, 1], 4)
         row(name, f"{one:.2f} s", f"{two:.2f} s", f"**{one / two:.2f}x**", f"{command.plus('-j2').peak_mib():.0f} MiB")

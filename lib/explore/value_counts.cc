@@ -61,7 +61,7 @@ long double number_of(const Field& field, uint64_t bits) {
                                          : static_cast<long double>(static_cast<int64_t>(bits));
 }
 
-void DistinctEstimate::add(uint64_t hash) {
+[[gnu::always_inline]] inline void DistinctEstimate::add(uint64_t hash) {
   std::atomic<uint8_t>& known = ranks_[hash >> (64 - kBits)];
   const auto rank = static_cast<uint8_t>(std::countl_zero(hash << kBits | 1U << (kBits - 1)) + 1);
   for (uint8_t old = known.load(std::memory_order_relaxed);
@@ -101,7 +101,7 @@ template <typename Store>
 
 void ValueTally::add_numbers(std::span<const uint64_t> values, uint64_t place) {
   uint64_t lot = scrambled(place);
-  const auto count_number = [&](uint64_t key, auto number) {
+  const auto count_number = [&](uint64_t key, auto number) __attribute__((always_inline)) {
     const uint64_t hash = scrambled(key);
     count(key, hash, [] { return 0U; });
     lot = lot * 6364136223846793005U + 1;
@@ -155,7 +155,10 @@ void ValueCounts::add(ValueTally& tally, const ValueTally::Entry& entry) {
 void ValueCounts::take(ValueTally& tally) {
   totals_.add(std::exchange(tally.totals_, {}));
   for (const ValueTally::Entry& entry : tally.first_) add(tally, entry);
-  for (const ValueTally::Candidate& candidate : tally.candidates_) add(tally, candidate.entry);
+  for (const ValueTally::Candidate& candidate : tally.candidates_) {
+    // Among many, a value that came once would only be dropped again.
+    if (is_exact() || candidate.entry.count > 1 || tally.estimate_ == nullptr) add(tally, candidate.entry);
+  }
   for (const ValueTally::Entry& entry : tally.outvoted_)
     is_exact() ? add(tally, entry) : estimate_->add(scrambled(entry.key));
   if (counts_.size() > kMostExact) drop_rarer_half();

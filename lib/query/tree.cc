@@ -40,8 +40,9 @@ void add_field(TreeLevel& level, const FieldView& present, uint32_t depth, bool 
   if (is_numeric(field)) {
     branch.shape = Shape::kNumbers;
     branch.begin = level.numbers.size();
-    present.for_each([&](const Value& element) {
-      level.numbers.push_back(uncut_bits(field, element).value_or(element.bits));
+    const bool may_be_cut = can_be_too_wide(field.kind);
+    present.for_each([&](const Value& element) __attribute__((always_inline)) {
+      level.numbers.push_back(may_be_cut ? uncut_bits(field, element).value_or(element.bits) : element.bits);
     });
     branch.end = level.numbers.size();
     return level.branches.push_back(branch);
@@ -195,8 +196,13 @@ const Field& Item::json_integer() {
 }
 
 const TypeTraits& Tree::traits_of(const MessageType& type) {
-  const auto known = traits_.find(&type);
-  return known != traits_.end() ? known->second : traits_[&type] = find_traits(type);
+  auto& recent = recent_traits_[reinterpret_cast<uintptr_t>(&type) * 0x9E3779B97F4A7C15 >> 60];
+  if (recent == nullptr || recent->first != &type) {
+    auto known = traits_.find(&type);
+    if (known == traits_.end()) known = traits_.emplace(&type, find_traits(type)).first;
+    recent = &*known;
+  }
+  return recent->second;
 }
 
 Item Tree::expanded(const Item& message, FieldExpander expand, Buffer& storage) {

@@ -4,6 +4,7 @@
 // The message must have been validated. Nothing here gives a warning.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <memory>
@@ -128,6 +129,7 @@ class Tree {
 
   Reader& reader_;
   std::unordered_map<const MessageType*, TypeTraits> traits_;
+  std::array<const decltype(traits_)::value_type*, 16> recent_traits_ = {};  // spares most of the look-ups
   std::map<std::string, std::shared_ptr<const CompiledPath>, std::less<>> members_;
   std::vector<std::unique_ptr<TreeLevel>> levels_;
   size_t open_levels_ = 0;

@@ -21,7 +21,7 @@ class FeatureWriter {
         out_(out),
         bytes_(options.bytes.value_or(BytesSpelling::kUtf8)),
         is_brief_(options.brief),
-        comma_(options.pretty ? ", " : ",") {}
+        is_pretty_(options.pretty) {}
 
   // Appends a Feature or a FeatureList as an array, and returns the size of that.
   size_t append_array(const MessageType& type, const Value& message) {
@@ -34,8 +34,8 @@ class FeatureWriter {
     out_.push('[');
     if (!view.empty()) {
       const Field& field = type.fields[0];
-      (*view.begin()).for_each([&](const Value& value) {
-        if (count++ != 0) out_.append(comma_);
+      (*view.begin()).for_each([&](const Value& value) __attribute__((always_inline)) {
+        if (count++ != 0) out_.commit(std::copy_n(", ", 2, out_.reserve(2)) - (is_pretty_ ? 0 : 1));
         field.message != nullptr ? void(append_array(*field.message, value)) : append_value(field, value);
       });
     }
@@ -43,27 +43,24 @@ class FeatureWriter {
     return count;
   }
 
-  void append_value(const Field& field, const Value& value) {
+  [[gnu::always_inline]] void append_value(const Field& field, const Value& value) {
     if (field.domain == Domain::kBytes) return append_json_bytes(out_, value.bytes(), bytes_, is_brief_);
     char* start = out_.reserve(kNumberRoom + 2);
     if (field.domain == Domain::kInt64) return out_.commit(write_signed(start, value.as_signed()));
-    const float real = value.as_float();
-    if (!std::isfinite(real))
-      return out_.append(format("{}{}\"}}", kFloatOpening,
-                                std::isnan(real) ? "NaN"
-                                : real > 0       ? "Infinity"
-                                                 : "-Infinity"));
-    char* end = write_shortest(start, real);
-    const bool is_bare = std::trunc(real) == real && std::all_of(start + 1, end, is_digit);
-    out_.commit(is_bare ? std::copy_n(".0", 2, end) : end);
+    if (!std::isfinite(value.as_float())) return append_special(value.as_float());
+    char* end = write_shortest(start, value.as_float());
+    out_.commit(std::all_of(start + 1, end, [](char c) { return is_digit(c); }) ? std::copy_n(".0", 2, end) : end);
   }
 
  private:
+  [[gnu::noinline]] void append_special(float real) {
+    out_.append(format("{}{}\"}}", kFloatOpening, std::isnan(real) ? "NaN" : real > 0 ? "Infinity" : "-Infinity"));
+  }
   Reader& reader_;
   Buffer& out_;
   BytesSpelling bytes_;
   bool is_brief_;
-  std::string_view comma_;
+  bool is_pretty_;
 };
 
 PrintOptions without_shape(PrintOptions options) {
