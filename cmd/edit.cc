@@ -59,6 +59,7 @@ std::vector<OptionGroup> edit_options(EditSettings& all, std::string& config) {
                 format_names(Formats::kReadable)},
                {"--framing", "NAME", "How the records lie in binary", &input.framing, framing_names()},
                compression_option(input),
+               flat_option(input),
                threads_option(input)}},
       {"Schema",
        type_options(input) + schema_options(all.schemas) +

@@ -1,7 +1,7 @@
 # Compiles every schema here, and the well-known types, into one descriptor set, and embeds it.
 
 file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.proto)
-set(well_known any api descriptor duration empty field_mask source_context struct timestamp type wrappers)
+set(well_known any api compiler/plugin descriptor duration empty field_mask source_context struct timestamp type wrappers)
 list(TRANSFORM well_known REPLACE ".+" "google/protobuf/\\0.proto")
 get_target_property(protobuf_includes protobuf::libprotobuf INTERFACE_INCLUDE_DIRECTORIES)
 list(TRANSFORM protobuf_includes PREPEND -I)
@@ -21,16 +21,20 @@ add_library(pbtool_bundled OBJECT "${source}")
 target_include_directories(pbtool_bundled PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_compile_options(pbtool_bundled PRIVATE -Wno-overlength-strings)
 
-# Kubernetes' tables are embedded as they are.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS kubernetes-json.txt kubernetes-versions.txt)
+# The tables are embedded as they are.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS generations.txt kubernetes-json.txt kubernetes-versions.txt)
+file(READ generations.txt generations)
 file(READ kubernetes-json.txt json_table)
 file(READ kubernetes-versions.txt version_table)
-file(CONFIGURE OUTPUT kubernetes.cc CONTENT [[
+file(CONFIGURE OUTPUT tables.cc CONTENT [[
 #include "ecosystem/kubernetes/tables.h"
+#include "schema/bundled.h"
+
+std::string_view pbtool::bundled_generations() { return R"(@generations@)"; }
 
 std::string_view pbtool::kubernetes_json_table() { return R"(
 @json_table@)"; }
 
 std::string_view pbtool::kubernetes_version_table() { return R"(@version_table@)"; }
 ]] @ONLY)
-target_sources(pbtool_bundled PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/kubernetes.cc")
+target_sources(pbtool_bundled PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/tables.cc")

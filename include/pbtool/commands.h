@@ -74,6 +74,7 @@ struct DiffSettings : CommandSettings {
     std::string path;
     std::string from;
     std::string framing;
+    std::vector<std::string> schemas = {};  // for this side alone, besides those for both
   };
 
   std::array<OneSide, 2> sides;

@@ -81,7 +81,9 @@ Message::Message(const SchemaSet& schemas, std::string_view type, std::string_vi
       bytes_ = std::make_shared<const std::string>(data);
     } else {
       bytes_ = std::make_shared<const std::string>(
-          source.parser(*type_->schema, {.limits = limits, .checks = known_checks}, warnings)
+          source
+              .parser(*type_->schema, {.limits = limits, .checks = known_checks, .hex_id_size = hex_id_size},
+                      warnings)
               ->parse(*type_->message, data));
     }
     warn_all(given_or_strict(reporter), warnings);

@@ -18,9 +18,17 @@ namespace {
 // The records of one side that have been read but not yet dealt with.
 class Backlog {
  public:
-  // Both sides' records are read as the types of the left one's schema.
-  Backlog(ProbedInput& input, const ReadOptions& options, const RecordType& left)
-      : input_(input), queue_(input, options), type_(*left.message), schema_(*left.schema) {}
+  // Its records are read as the types of `schema`, and those of the input's own type as `type`. With a `pair`
+  // they are translated into those.
+  Backlog(ProbedInput& input, const ReadOptions& options, Side side, const Schema& schema,
+          const MessageType& type, SchemaPair* pair)
+      : input_(input),
+        queue_(input, options),
+        side_(side),
+        type_(type),
+        schema_(schema),
+        pair_(pair),
+        reader_(*input.type.schema, options.limits, UnknownFields::kKeep, unread_) {}
 
   // Records are aligned within a window, so that a stream of any length takes little memory.
   void fill(bool wants_all) {
@@ -30,9 +38,28 @@ class Backlog {
            (wants_all || items_.size() < 2 || (items_.size() < kWindowRecords && bytes_ < kWindowBytes))) {
       is_done_ = !queue_.next(held_.emplace_back());
       if (is_done_) return held_.pop_back();
-      items_.push_back(Item::root(message_of(*held_.back().type), held_.back().bytes()));
+      QueuedMessage& message = held_.back();
+      const MessageType& own = *message.type->message;
+      const MessageType& type = message_of(*message.type);
+      if (!unread_values_)
+        unread_values_ =
+            ask_ecosystems(&Ecosystem::find_unread_values, reader_, own, reader_.start(message.bytes()));
+      if (pair_ != nullptr) {
+        Buffer shared;
+        pair_->translate(shared, reader_, side_, own, type, reader_.start(message.bytes()));
+        message.copy = shared.view();
+        message.lasting = "";
+      }
+      items_.push_back(Item::root(type, message.bytes()));
       bytes_ += items_.back().bits;
     }
+  }
+
+  void report_to(Reporter& reporter) {
+    queue_.report_to(reporter);
+    if (!unread_values_ || std::exchange(has_warned_, true)) return;
+    unread_values_->input = input_.name;
+    warn(reporter, *unread_values_);
   }
 
   void settle_blank(bool is_stream) {
@@ -72,16 +99,24 @@ class Backlog {
     const MessageType*& known = types_[&type];
     if (first_type_ == nullptr) first_type_ = &type;
     if (known == nullptr)
-      known =
-          type.message->full_name == type_.full_name ? &type_ : schema_.find_message(type.message->full_name);
+      known = type.message->full_name == type_.full_name ||
+                      (pair_ != nullptr && type.message == input_.type.message)
+                  ? &type_
+                  : schema_.find_message(type.message->full_name);
     if (known == nullptr) known = type.message;
     return *known;
   }
 
   ProbedInput& input_;
   MessageQueue queue_;
+  Side side_;
   const MessageType& type_;
   const Schema& schema_;
+  SchemaPair* pair_;
+  Warnings unread_;
+  Reader reader_;
+  std::optional<Diagnostic> unread_values_;
+  bool has_warned_ = false;
   std::map<const RecordType*, const MessageType*> types_;
   const RecordType* first_type_ = nullptr;
   std::vector<Item> items_;
@@ -171,9 +206,14 @@ Comparison Comparison::of_files(const DiffSettings& settings, std::array<InputFi
   if (ReadOptions& other = options[1 - ruled]; other.rule_for(files[1 - ruled].path) == nullptr)
     other.type = options[ruled].type;
   options[1 - ruled].schemas = options[ruled].schemas;
-  const std::shared_ptr<const Schema>& schema = schemas[options[ruled].schemas];
+  std::array<std::shared_ptr<const Schema>, 2> loaded;
+  for (const Side side : {kLeft, kRight}) {
+    const std::vector<std::string>& own = settings.sides[side].schemas;
+    options[side].schemas.paths.insert(options[side].schemas.paths.begin(), own.begin(), own.end());
+    loaded[side] = schemas[options[side].schemas];
+  }
   Warnings warnings;
-  std::array<ProbedInput, 2> inputs = probe_pair(std::move(files), options, schema, warnings);
+  std::array<ProbedInput, 2> inputs = probe_pair(std::move(files), options, loaded, warnings);
   warn_all(reporter, warnings);
   return {std::move(inputs), options, settings.compare, reporter};
 }
@@ -183,15 +223,42 @@ Comparison::Comparison(std::array<ProbedInput, 2> inputs, std::array<ReadOptions
     : reporter_(reporter),
       options_(std::move(options)),
       inputs_(checked(std::move(inputs))),
-      rules_(compare, *inputs_[kLeft].type.message, *inputs_[kLeft].type.schema),
-      values_(*inputs_[kLeft].type.schema, options_[kLeft].limits, options_[kLeft].unknown_fields()) {
+      schemas_(paired_schemas()),
+      type_(schemas_ != nullptr && are_versions_of_one_type()
+                ? schemas_->shared_type(*inputs_[kLeft].type.message, *inputs_[kRight].type.message)
+                : *inputs_[kLeft].type.message),
+      rules_(compare, type_, schema(),
+             inputs_[kLeft].type.shape != nullptr ? inputs_[kLeft].type.shape.get()
+                                                  : inputs_[kRight].type.shape.get()),
+      values_(schema(), options_[kLeft].limits, options_[kLeft].unknown_fields()) {
+  if (schemas_ != nullptr && !compare.as.empty())
+    fail("--as needs one schema for both sides, and they have different versions of it");
   show_values_of(inputs_[kLeft].type, inputs_[kRight].type);
+}
+
+// With a schema for each side, the package may have changed too, as from shop.v1 to shop.v2.
+bool Comparison::are_versions_of_one_type() const {
+  const std::string& left = inputs_[kLeft].type.message->full_name;
+  const std::string& right = inputs_[kRight].type.message->full_name;
+  return left == right || (options_[kLeft].schemas.paths != options_[kRight].schemas.paths &&
+                           last_part(left) == last_part(right));
+}
+
+std::unique_ptr<SchemaPair> Comparison::paired_schemas() const {
+  const RecordType& left = inputs_[kLeft].type;
+  const RecordType& right = inputs_[kRight].type;
+  const bool are_given = options_[kLeft].schemas.paths != options_[kRight].schemas.paths;
+  const bool differ =
+      are_versions_of_one_type() &&
+      (are_given ||
+       !find_different_definition(*left.schema, *left.message, *right.schema, *right.message).empty());
+  return differ ? std::make_unique<SchemaPair>(*left.schema, *right.schema) : nullptr;
 }
 
 // A type without a shape of its own is shown in the other side's.
 void Comparison::show_values_of(const RecordType& left, const RecordType& right) {
   const JsonShape* shared = (left.shape != nullptr ? left : right).shape.get();
-  values_.use_shapes(left.message == right.message
+  values_.use_shapes(left.message == right.message || schemas_ != nullptr
                          ? std::array{shared, shared}
                          : std::array<const JsonShape*, 2>{left.shape.get(), right.shape.get()});
 }
@@ -218,15 +285,6 @@ std::array<ProbedInput, 2> Comparison::checked(std::array<ProbedInput, 2> inputs
            {.cause = format("its header names {}, but it is read as {}", declared, input.type.name()),
             .input = input.name});
   }
-  const auto& [left, right] = inputs;
-  if (left.type.message->full_name != right.type.message->full_name) return inputs;
-  if (const std::string found = find_different_definition(*left.type.schema, *left.type.message,
-                                                          *right.type.schema, *right.type.message);
-      !found.empty()) {
-    fail(format("{} and {} have different versions of {}: they disagree on {}", left.name, right.name,
-                left.type.message->full_name, found),
-         "to read both with one version, give its schema with -s");
-  }
   return inputs;
 }
 
@@ -235,8 +293,8 @@ void Comparison::run(const Comparer::Report& report) {
   const bool is_small = inputs_[kRight].bytes.is_complete() && inputs_[kRight].bytes.window().size() < kSmall;
   const bool may_differ = inputs_[kLeft].types_may_differ || inputs_[kRight].types_may_differ;
   const bool has_keys = inputs_[kLeft].has_keys() && inputs_[kRight].has_keys();
-  Backlog left(inputs_[kLeft], options_[kLeft], inputs_[kLeft].type);
-  Backlog right(inputs_[kRight], options_[kRight], inputs_[kLeft].type);
+  Backlog left(inputs_[kLeft], options_[kLeft], kLeft, schema(), type_, schemas_.get());
+  Backlog right(inputs_[kRight], options_[kRight], kRight, schema(), type_, schemas_.get());
   const PathState& root = rules_.paths().root();
   const auto wants_all = [&] {
     return !has_keys && (rules_.is_unordered(root) || !rules_.key_at(root).empty());
@@ -246,9 +304,9 @@ void Comparison::run(const Comparer::Report& report) {
          is_filled = std::exchange(had_all, wants_all()) == wants_all()) {
       fill_both(left, right, had_all, is_small);
       for (Backlog* side : {&left, &right}) {
-        side->queue().report_to(reporter_);
+        side->report_to(reporter_);
         for (const auto& [own, message] : side->types()) {
-          if (may_differ) rules_.fit_to(*message, *inputs_[kLeft].type.schema);
+          if (may_differ) rules_.fit_to(*message, schema(), own->shape.get());
         }
       }
     }
@@ -258,7 +316,8 @@ void Comparison::run(const Comparer::Report& report) {
   const bool has_one_type_each = !has_keys && left.has_one_type() && right.has_one_type() &&
                                  (!may_differ || (left.window().is_last && right.window().is_last &&
                                                   !left.types().empty() && !right.types().empty()));
-  if (has_one_type_each && left.first_type().message->full_name != right.first_type().message->full_name)
+  if (has_one_type_each && (schemas_ == nullptr || may_differ) &&
+      left.first_type().message->full_name != right.first_type().message->full_name)
     return report_change(report, "", left.first_type().name(), right.first_type().name());
   if (rules_.is_partial() && left.is_empty())
     warn(reporter_,
@@ -268,7 +327,7 @@ void Comparison::run(const Comparer::Report& report) {
   for (Backlog* side : {&left, &right}) side->settle_blank(are_streams);
 
   Comparer comparer(
-      *inputs_[kLeft].type.schema, options_[kLeft].limits, options_[kLeft].unknown_fields(), rules_,
+      schema(), options_[kLeft].limits, options_[kLeft].unknown_fields(), rules_,
       [&](const Difference& difference) {
         const auto type_of = [&](const Backlog& side, std::optional<uint64_t> record) -> const RecordType& {
           return record ? *side.message(*record).type : side.first_type();

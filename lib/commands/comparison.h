@@ -3,6 +3,7 @@
 
 #include "diff/compare.h"
 #include "diff/report.h"
+#include "diff/schema_pair.h"
 #include "input/probe.h"
 #include "pbtool/commands.h"
 
@@ -22,6 +23,7 @@ class Comparison {
   ProbedInput& input(Side side) { return inputs_[side]; }
   const ReadOptions& options(Side side) const { return options_[side]; }
   const Rules& rules() const { return rules_; }
+  bool has_two_schemas() const { return schemas_ != nullptr; }
   // For the records of the difference that is being reported.
   ValueText& values() { return values_; }
 
@@ -34,11 +36,19 @@ class Comparison {
  private:
   std::array<ProbedInput, 2> checked(std::array<ProbedInput, 2> inputs) const;
 
+  std::unique_ptr<SchemaPair> paired_schemas() const;
+  const Schema& schema() const {
+    return schemas_ != nullptr ? schemas_->schema() : *inputs_[kLeft].type.schema;
+  }
+  bool are_versions_of_one_type() const;
+
   void show_values_of(const RecordType& left, const RecordType& right);
 
   Reporter& reporter_;
   std::array<ReadOptions, 2> options_;
   std::array<ProbedInput, 2> inputs_;
+  std::unique_ptr<SchemaPair> schemas_;  // if the sides have different versions of a schema
+  const MessageType& type_;              // that both are compared as
   Rules rules_;
   ValueText values_;
   bool has_run_ = false;

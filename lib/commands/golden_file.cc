@@ -244,6 +244,11 @@ void rewrite_golden(Comparison& comparison, Reporter& reporter) {
   GoldenForm form = {golden.format, golden.framing, golden.compression,
                      written_type(golden.type, actual.type), golden.inner_compression};
   refuse_container(golden);
+  if (comparison.has_two_schemas())
+    throw Error(
+        {.cause = "it is left as it was, since it has another version of the schema than the actual file",
+         .remedy = "delete it, and --update writes it anew",
+         .input = golden.name});
   if (golden.format->is_table)
     throw Error({.cause = "a golden in CSV is not updated",
                  .remedy = "write it anew with pbtool decode --to csv",

@@ -64,18 +64,17 @@ void write_set(const std::string& set, const std::string& path) {
 
 // A service is meant only by its full name, or by a name that no type has.
 std::string declaration_source(const Schema& schema, const std::string& name) {
-  const std::vector<Service> services = all_services(schema.names());
-  const auto is_meant = [&](const Service& service) {
-    return has_suffix(service.full_name, absolute_name(name));
-  };
+  const std::vector<Service> services = find_services(schema.names(), absolute_name(name));
   for (const Service& service : services) {
     if (service.full_name == absolute_name(name)) return service_source(schema, service);
   }
   try {
     return type_source(schema, schema.names().choose(name, true));
   } catch (const Error&) {
-    if (std::count_if(services.begin(), services.end(), is_meant) != 1) throw;
-    return service_source(schema, *std::find_if(services.begin(), services.end(), is_meant));
+    // A bundled one gives way to the user's.
+    const auto is_own = [](const Service& service) { return !service.file->origin.empty(); };
+    if (services.size() != 1 && std::count_if(services.begin(), services.end(), is_own) != 1) throw;
+    return service_source(schema, services.front());
   }
 }
 
@@ -90,6 +89,13 @@ std::shared_ptr<const Schema> schema_for(const SchemaSettings& settings, Reporte
   return load_schema(sources, reporter);
 }
 
+// Those that have come to light since it was loaded.
+void warn_of_problems(const Schema& schema, Reporter& reporter) {
+  Warnings warnings;
+  schema.names().report_problems(warnings);
+  warn_all(reporter, warnings);
+}
+
 }  // namespace
 
 Outcome list_types(const SchemaSettings& settings, Reporter& reporter) {
@@ -98,6 +104,7 @@ Outcome list_types(const SchemaSettings& settings, Reporter& reporter) {
   const std::string glob = lower_case(is_glob ? settings.pattern : format("*{}*", settings.pattern));
   std::string listing;
   const bool loaded_only = !schema->names().loaded().files().empty();
+  warn_of_problems(*schema, reporter);
   for (const std::string& name : settings.services ? method_names(schema->names(), loaded_only)
                                                    : schema->names().message_names(loaded_only)) {
     if (fnmatch(glob.c_str(), lower_case(name).c_str(), 0) == 0) listing += printable(name) + '\n';
@@ -114,6 +121,7 @@ Outcome show_source(const SchemaSettings& settings, Reporter& reporter) {
     const SchemaFile* file = file_named(schema->names(), name);
     sources.push_back(file != nullptr ? file_source(*schema, *file) : declaration_source(*schema, name));
   }
+  warn_of_problems(*schema, reporter);
   write_report(settings.output, join(sources, "\n"), reporter);
   return Outcome::kFine;
 }
@@ -127,6 +135,7 @@ Outcome print_sample(const SchemaSettings& settings, Reporter& reporter) {
                             {});
   const std::shared_ptr<const Schema> schema = load_schema(settings.schemas, reporter);
   const RecordType type = {schema, &schema->message(options.type)};
+  warn_of_problems(*schema, reporter);
   const Format* named =
       settings.to.empty() ? format_by_extension(settings.output) : &format_named(settings.to);
   const Format& to = named != nullptr ? *named : kTextFormat;
@@ -153,6 +162,7 @@ Outcome export_schemas(const SchemaSettings& settings, Reporter& reporter) {
   const std::shared_ptr<const Schema> schema = schema_for(settings, reporter);
   Warnings warnings;
   const std::vector<const SchemaFile*> files = files_to_export(schema->names(), settings.names, warnings);
+  warn_of_problems(*schema, reporter);
   warn_all(reporter, warnings);
   if (!settings.proto_dir.empty()) write_sources(*schema, files, settings.proto_dir);
   if (!settings.output.empty() || settings.proto_dir.empty())

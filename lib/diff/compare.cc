@@ -91,6 +91,9 @@ void Comparer::add_landmarks(Difference& difference, const Item& message) {
 
 void Comparer::compare_items(const Item& left, const Item& right, const PathState& place) {
   if (is_identical(left, right)) return;
+  if (const std::optional<Amount> amount = rules_.amount_of(tree_, left, place);
+      amount && amount == rules_.amount_of(tree_, right, place))
+    return;
   const Item inner_left = rules_.look_inside(tree_, left, place);
   const Item inner_right = rules_.look_inside(tree_, right, place);
   if (have_same_form(inner_left, inner_right) &&

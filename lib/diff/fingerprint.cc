@@ -21,6 +21,8 @@ class Hasher {
   uint64_t of_item(const Item& outer, const PathState& place, uint64_t route) {
     const Item item = rules_.look_inside(tree_, outer, place);
     if (!item.has_branches()) return noted(route, of_scalar(*item.field, item.value()));
+    if (const std::optional<Amount> amount = rules_.amount_of(tree_, item, place))
+      return noted(route, static_cast<uint64_t>(*amount));
     const Tree::Opened level(tree_, item, rules_.unpacks(tree_, item, place));
     uint64_t sum = 0;
     for (const Branch& branch : level->branches) {

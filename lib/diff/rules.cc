@@ -32,16 +32,17 @@ bool is_open_ended(const Field* field) {
 
 }  // namespace
 
-Rules::Rules(const CompareOptions& settings, const MessageType& root, const Schema& schema)
+Rules::Rules(const CompareOptions& settings, const MessageType& root, const Schema& schema,
+             const JsonShape* shape)
     : embedded_types_(known_embedded_types(schema)),
       abs_tol_(settings.abs_tol),
       rel_tol_(settings.rel_tol),
       partial_(settings.partial) {
   // First, since the other paths may lead through the bytes that these open.
-  for (const std::string& text : settings.as) add(Rule::kAs, text, root, schema);
+  for (const std::string& text : settings.as) add(Rule::kAs, text, root, schema, shape);
   for (const std::string& text : settings.ignore) {
     if (!text.starts_with('@')) {
-      add(Rule::kIgnore, text, root, schema);
+      add(Rule::kIgnore, text, root, schema, shape);
     } else if (const std::vector<std::string> names = attribute_names();
                std::count(names.begin(), names.end(), text) != 0) {
       ignored_attributes_.insert(text);
@@ -50,24 +51,25 @@ Rules::Rules(const CompareOptions& settings, const MessageType& root, const Sche
            suggestion(text, names, "paths with @"));
     }
   }
-  for (const std::string& text : settings.unordered) add(Rule::kUnordered, text, root, schema);
-  for (const std::string& text : settings.keys) add(Rule::kKey, text, root, schema);
+  for (const std::string& text : settings.unordered) add(Rule::kUnordered, text, root, schema, shape);
+  for (const std::string& text : settings.keys) add(Rule::kKey, text, root, schema, shape);
   for (const std::string& pattern : settings.scrub) {
     const RE2& scrub = *scrubs_.emplace_back(std::make_shared<const RE2>(pattern, RE2::Quiet));
     if (!scrub.ok()) fail(format("--scrub {}: invalid regular expression: {}", pattern, scrub.error()));
   }
 }
 
-void Rules::fit_to(const MessageType& type, const Schema& schema) {
+void Rules::fit_to(const MessageType& type, const Schema& schema, const JsonShape* shape) {
   for (Misfit& earlier : std::exchange(misfits_, {})) {
     const size_t count = misfits_.size();
-    add(static_cast<Rule::Kind>(earlier.kind), earlier.text, type, schema);
+    add(static_cast<Rule::Kind>(earlier.kind), earlier.text, type, schema, shape);
     if (misfits_.size() != count && earlier.error.diagnostic().remedy.starts_with("did you mean"))
       misfits_.back() = std::move(earlier);
   }
 }
 
-void Rules::add(Rule::Kind kind, const std::string& text, const MessageType& root, const Schema& schema) {
+void Rules::add(Rule::Kind kind, const std::string& text, const MessageType& root, const Schema& schema,
+                const JsonShape* shape) {
   if (is_origin_path(text))
     fail(format("{} takes a path into the message, not {}", kOptionNames[kind], text));
   Rule rule = {kind};
@@ -80,6 +82,11 @@ void Rules::add(Rule::Kind kind, const std::string& text, const MessageType& roo
       fail(format("--key takes PATH=FIELD, not {}", quote(text)));
     for (const std::string_view member : split(rest.substr(1), ',')) rule.members.emplace_back(trim(member));
   }
+  path = through_fields(std::move(path), shape,
+                        kind == Rule::kIgnore ? &JsonShape::member_path : &JsonShape::protobuf_path);
+  if (kind == Rule::kIgnore && !path.attribute.empty())
+    return void(ignored_attributes_.insert(path.attribute));
+  if (!path.attribute.empty()) path = parse_path(path.text);
   // node[*] is all of node.
   if (!path.steps.empty() && !path.steps.back().name.empty() &&
       path.steps.back().subscript == Step::Subscript::kAll)
@@ -153,6 +160,16 @@ bool Rules::unpacks(Tree& tree, const Item& item, const PathState& place) const 
       place.empty() || item.message == nullptr ? nullptr : tree.traits_of(*item.message).packed_values;
   return packed == nullptr ||
          !is_ignored(paths_.enter_field(place, {.number = packed->number, .field = packed}));
+}
+
+std::optional<Amount> Rules::amount_of(Tree& tree, const Item& item, const PathState& place) const {
+  if (item.message == nullptr || !tree.traits_of(*item.message).is_compared_by_amount) return std::nullopt;
+  const Field& spelling = item.message->fields[0];
+  if (is_ignored(paths_.enter_field(place, {.number = spelling.number, .field = &spelling})))
+    return std::nullopt;
+  const Reader::Aside aside(tree.reader(), item.bytes());
+  const MessageView view(tree.reader(), *item.message, item.value());
+  return view.has_unknown() ? std::nullopt : find_scale(*item.message)->read(view);
 }
 
 bool Rules::is_close(double left, double right) const {

@@ -20,7 +20,8 @@ class Rules {
  public:
   // An option whose path fits no field of `root` is left out, and noted in misfits(). Other faults are
   // thrown.
-  Rules(const CompareOptions& settings, const MessageType& root, const Schema& schema);
+  Rules(const CompareOptions& settings, const MessageType& root, const Schema& schema,
+        const JsonShape* shape = nullptr);
 
   struct Misfit {
     std::string option;  // as it was given
@@ -30,7 +31,7 @@ class Rules {
   };
 
   // Where the records' types differ: gives the options among the misfits another chance, with this one.
-  void fit_to(const MessageType& type, const Schema& schema);
+  void fit_to(const MessageType& type, const Schema& schema, const JsonShape* shape);
   const std::vector<Misfit>& misfits() const { return misfits_; }
 
   const PathSet& paths() const { return paths_; }
@@ -47,6 +48,9 @@ class Rules {
   // What the item holds, as far as the rules let it be seen.
   Item look_inside(Tree& tree, const Item& item, const PathState& place) const;
   bool unpacks(Tree& tree, const Item& item, const PathState& place) const;
+
+  // What a message stands for, if only that counts, as in a quantity that may be spelled 1Ki or 1024.
+  std::optional<Amount> amount_of(Tree& tree, const Item& item, const PathState& place) const;
 
   bool ignores_attribute(std::string_view path) const { return ignored_attributes_.contains(path); }
   bool is_partial() const { return partial_; }
@@ -66,7 +70,8 @@ class Rules {
     const MessageType* type = nullptr;
   };
 
-  void add(Rule::Kind kind, const std::string& text, const MessageType& root, const Schema& schema);
+  void add(Rule::Kind kind, const std::string& text, const MessageType& root, const Schema& schema,
+           const JsonShape* shape);
   static void require_list(const Rule& rule, const std::vector<const Field*>& ends, const std::string& path);
   const Rule* find(const PathState& place, Rule::Kind kind) const;
 

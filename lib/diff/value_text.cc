@@ -50,7 +50,9 @@ auto literal_of(std::string_view whole) {
   };
 }
 
-bool is_string(const Item& item) { return item.has_bytes() && item.message == nullptr && !item.is_json(); }
+bool is_string(const Item& item) {
+  return item.has_bytes() && item.message == nullptr && !item.is_json() && hex_id_size(*item.field) == 0;
+}
 
 }  // namespace
 
@@ -107,6 +109,7 @@ std::string ValueText::on_one_line(const Item& outer, Side side) {
   const Item item = outer.message == nullptr ? tree_.look_inside(outer) : outer;
   if (item.is_json() || item.field == &Item::json_integer()) return json(item);
   if (item.message == nullptr) {
+    if (hex_id_size(*item.field) != 0) return quote(shown_text(*item.field, item.value()));
     if (const WireType type = item.field->wire_type; is_unknown_field(item)) {
       const std::string reading =
           type == WireType::kVarint ? "" : other_readings({.type = type, .value = item.bits});

@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/quote.h"
+#include "io/text_encoding.h"
 
 namespace pbtool {
 namespace {
@@ -79,6 +80,24 @@ const Scale* find_scale(const MessageType& type) {
   if (type.well_known == WellKnown::kTimestamp) return &kTimestampScale;
   if (type.well_known == WellKnown::kDuration) return &kDurationScale;
   return ask_ecosystems(&Ecosystem::find_scale, type);
+}
+
+ScalarsOf find_scalars(const MessageType& type) {
+  if (type.well_known != WellKnown::kWrapper) return ask_ecosystems(&Ecosystem::find_scalars, type);
+  return [](const MessageView& wrapper, const VisitScalar& visit) {
+    visit(wrapper.type().fields[0], wrapper.value_at(0));
+  };
+}
+
+size_t hex_id_size(const Field& field) {
+  return field.domain == Domain::kBytes ? ask_ecosystems(&Ecosystem::hex_id_size, field) : 0;
+}
+
+std::string shown_text(const Field& field, const Value& value) {
+  if (hex_id_size(field) == 0) return scalar_text(field, value);
+  Buffer text;
+  append_hex(text, value.bytes());
+  return std::string(text.view());
 }
 
 EmbeddedTypes known_embedded_types(const Schema& schema) {

@@ -86,6 +86,7 @@ struct InputClues {
 
   const std::shared_ptr<const Schema>& owned_schema;
   const ShapeRequest& request;
+  const MessageType* peer_type;  // of the input that it is compared with, if that has forced the dialect
 };
 
 struct Identity {
@@ -107,7 +108,21 @@ struct EmbeddedMessage {
   const MessageType* type;
   std::string_view bytes;
   std::string label;  // the words that name the type
+  std::vector<std::pair<std::string_view, std::string>> members =
+      {};  // that are printed as if they were its fields
 };
+
+// The field that a name in a path leads to. A project's JSON may show a field's members in the place of the
+// field, as it shows volumeSource.secret as secret. That field is passed, and the name is looked for inside
+// it.
+struct NamedField {
+  const Field* field = nullptr;
+  bool is_passed = false;
+};
+
+// Visits the numbers or strings that a message is printed as, as a wrapper is printed as its value.
+using VisitScalar = std::function<void(const Field& field, const Value& value)>;
+using ScalarsOf = void (*)(const MessageView& message, const VisitScalar& visit);
 
 // A document is a message whose one field holds JSON or an EmbeddedMessage. A bookkeeping one only lists the
 // names of other fields, so it is no excuse for a path that fits nothing else.
@@ -118,7 +133,10 @@ struct TypeTraits {
   bool is_one_value = false;              // such as a time, which a person thinks of whole
   std::vector<bool> always_written = {};  // by the field's index: its encoder writes a zero for "not set"
   std::string_view naming = {};           // the members that hold its name, such as metadata.name
-  bool is_column = false;  // all the values inside it are one list to a person, as in a Feature
+  const Field* bare_list = nullptr;    // that is printed in the message's place, and so takes its subscript
+  bool has_keys_as_names = false;      // labels.app is labels["app"]
+  bool is_compared_by_amount = false;  // on its Scale, however it is spelled
+  bool is_column = false;              // all the values inside it are one list to a person, as in a Feature
   std::vector<std::string_view> landmarks =
       {};  // members that tell a person where a difference is, as a step does
 
@@ -171,6 +189,13 @@ struct Ecosystem {
   DocumentKind (*document_kind)(const MessageType& type) = nullptr;
   std::optional<EmbeddedMessage> (*find_embedded)(const Schema& schema, std::string_view bytes) = nullptr;
   std::unique_ptr<ChartReader> (*chart_reader)(Collector& collector) = nullptr;
+  // For a name that none of the type's fields has, but its JSON does.
+  std::optional<NamedField> (*find_printed_name)(const MessageType& type, std::string_view name) = nullptr;
+  ScalarsOf (*find_scalars)(const MessageType& type) = nullptr;
+  HexIdSize hex_id_size = nullptr;
+  // The warning for a comparison, if some of a message's values lie where they are not read.
+  std::optional<Diagnostic> (*find_unread_values)(Reader& reader, const MessageType& type,
+                                                  const Value& message) = nullptr;
 };
 
 std::span<const Ecosystem* const> all_ecosystems();
@@ -201,6 +226,10 @@ FileRole role_of(const std::string& path);
 WrappedFields find_wrapped_fields(std::string_view bytes);
 TypeTraits find_traits(const MessageType& type);
 const Scale* find_scale(const MessageType& type);  // nullptr unless it stands for an amount
+ScalarsOf find_scalars(const MessageType& type);   // nullptr unless it is printed as scalars
+size_t hex_id_size(const Field& field);
+// As scalar_text(), but an id is in hex.
+std::string shown_text(const Field& field, const Value& value);
 EmbeddedTypes known_embedded_types(const Schema& schema);
 std::span<const MessageCheck> known_checks();
 const Field* expand_values(Buffer& out, Reader& reader, const MessageView& view);

@@ -13,7 +13,9 @@ Editor::Editor(const std::vector<Edit>& edits, const std::vector<std::string>& a
       text_options_{.limits = limits, .ignore_unknown = ignore_unknown, .checks = known_checks},
       reader_(*type.schema, limits, UnknownFields::kKeep, unread_),
       tree_(reader_),
-      parser_(*type.schema, {.limits = limits, .shape = type.shape.get(), .checks = known_checks}) {
+      parser_(
+          *type.schema,
+          {.limits = limits, .shape = type.shape.get(), .checks = known_checks, .hex_id_size = hex_id_size}) {
   const Schema& schema = *type.schema;
   // Where types differ, an --as may be meant for another. The conditions' QueryCache reports one that fits
   // none.
@@ -37,7 +39,7 @@ Editor::Editor(const std::vector<Edit>& edits, const std::vector<std::string>& a
       for (const std::string_view name : type.naming_members) operation.add_name(name);
     }
     try {
-      operation.add_path(edit, index, type_, schema, expansion_->embedded_types());
+      operation.add_path(edit, index, type, expansion_->embedded_types());
     } catch (const Error& error) {
       misfits_.emplace(index, error);
       if (!is_keep) operations_.pop_back();

@@ -5,9 +5,10 @@
 #include "base/utf8.h"
 #include "edit/wire_level.h"
 #include "format/formats.h"
-#include "format/json/lexer.h"
+#include "format/json/bytes.h"
 #include "format/text/numbered_parser.h"
 #include "format/text/syntax_tree.h"
+#include "io/text_encoding.h"
 #include "message/findings.h"
 #include "query/path.h"
 
@@ -111,7 +112,8 @@ std::string FieldParser::parse_value(const ValueTarget& target, std::string_view
   const bool is_list = target.is_whole_list && (field.is_map || value.starts_with('['));
   const bool is_message = field.message != nullptr || target.embedded != nullptr;
   if (is_string_or_bytes(field) && !is_message && !is_list) {
-    const std::string bytes = string_in_value(value);
+    std::string bytes = string_in_value(value);
+    if (is_hex_id(bytes, field, options_.hex_id_size)) bytes = kHexEncoding.decode(bytes);
     if (field.must_be_utf8 && !is_utf8(bytes)) fail(not_utf8(bytes));
     return wrapped_in_field(field.number, WireType::kLen, bytes);
   }

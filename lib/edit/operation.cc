@@ -82,14 +82,21 @@ void Operation::add_atoms(std::span<const PathAtom> atoms, size_t index) {
 
 void Operation::add_name(std::string_view name) { add_atoms(CompiledPath(name).atoms(), kNoEdit); }
 
-void Operation::add_path(const Edit& edit, size_t index, const MessageType& root, const Schema& schema,
+void Operation::add_path(const Edit& edit, size_t index, const RecordType& type,
                          const EmbeddedTypes& embedded_types) {
   text_ = option_text(edit);
   // That goes everywhere, and has_arrived() tells its fields by their mark.
   if (kind_ == Edit::kRedact)
     return add_atoms(std::array{PathAtom{PathAtom::kAnyDepth}, PathAtom{PathAtom::kName}}, index);
   Assignment given = split_argument(edit);
-  const CompiledPath path(given.path, root, schema, embedded_types);
+  const Path whole = through_fields(given.path, type.shape.get(), &JsonShape::member_path);
+  if (!whole.attribute.empty()) {
+    if (kind_ != Edit::kKeep) refuse(format("{} names the record's type, and is no field of it", whole.text));
+    add_atoms(CompiledPath(whole.text).atoms(), index);
+    uses_.back().has_matched = true;  // it stays in any case
+    return;
+  }
+  const CompiledPath path(whole, *type.message, *type.schema, embedded_types);
   path_text_ = path.text();
   value_ = std::move(given.value);
   add_atoms(path.atoms(), index);

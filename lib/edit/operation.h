@@ -27,8 +27,7 @@ class Operation {
   Operation(Edit::Kind kind, FieldParser& parser);
 
   // `index` is that of the edit. Throws if its path fits no field, or none that the operation is for.
-  void add_path(const Edit& edit, size_t index, const MessageType& root, const Schema& schema,
-                const EmbeddedTypes& embedded_types);
+  void add_path(const Edit& edit, size_t index, const RecordType& type, const EmbeddedTypes& embedded_types);
   // For --keep: a name at the top that stays although no edit asks for it.
   void add_name(std::string_view name);
   // Throws if the value fits none of the fields that the path can end at.

@@ -72,9 +72,10 @@ void rank(Reading& reading, const std::vector<const MessageType*>& types, const 
     const bool is_named = type->full_name == sample.named_type;
     if (is_named && fit.fields == 0) fit.score = 1;
     if (fit.score < kLeastScore) continue;
-    const double lift = is_named                                                      ? 0.95
-                        : schema.names().loaded().find_types(type->full_name).empty() ? 0
-                                                                                      : 0.8;
+    const Declaration* declared = schema.names().find_type(type->full_name);
+    const double lift = is_named ? 0.95 : declared->file->origin.empty() ? 0 : 0.8;
+    // Few fields fit many types, and those that were bundled later must not crowd out the earlier ones.
+    if (lift == 0 && generation_of(*declared->file) > 1) fit.score -= kAlike / 3;
     fit.score += lift * std::max(0.0, std::min(1 - fit.score, fit.score - kLeastScore));
     candidates.push_back({type, fit});
   }

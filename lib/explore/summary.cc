@@ -96,6 +96,9 @@ class SummaryWorker final : public RecordWorker {
     path.find(context_.reader, decoded.record, decoded.message, [&](const Match& match) {
       match.for_each_value([&](const Field& field, const Value& value) {
         if (field.message == nullptr) return add_scalar(node, field, value);
+        if (const ScalarsOf scalars = find_scalars(*field.message))
+          return scalars(MessageView(context_.reader, *field.message, value),
+                         [&](const Field& own, const Value& scalar) { add_scalar(node, own, scalar); });
         if (!tree_.traits_of(*field.message).is_column) return void(tally_of(node, field, 1));
         Buffer whole;
         add_item(node, Item::root(*field.message, concatenated(whole, value).bytes()));

@@ -78,7 +78,10 @@ std::string value_json(const CountedValue& value, BytesSpelling bytes) {
   }
   Buffer out;
   if (value.text.size() == value.bits) {
-    append_json_bytes(out, value.text, field.domain == Domain::kString ? BytesSpelling::kUtf8 : bytes);
+    append_json_bytes(out, value.text,
+                      field.domain == Domain::kString ? BytesSpelling::kUtf8
+                      : hex_id_size(field) != 0       ? BytesSpelling::kHex
+                                                      : bytes);
   } else if (is_plain_text(value.text)) {
     append_cut_value(out, value.bits, value.text);
   } else {
@@ -96,6 +99,7 @@ std::string number_text(const Field& field, long double number) {
 std::string value_text(const CountedValue& value, size_t room) {
   const Field& field = *value.field;
   if (!is_text(field)) return scalar_text(field, {"", value.bits});
+  if (hex_id_size(field) != 0) return shortened(shown_text(field, Value::of(value.text)), room);
   return is_plain_text(value.text) ? shortened(quote(value.text), room)
                                    : format("({})", size_text(value.bits));
 }

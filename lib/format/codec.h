@@ -24,6 +24,9 @@ constexpr std::array<std::string_view, 3> kBytesSpellings = {"base64", "hex", "u
 // Nothing for no name, which leaves it to the JSON shape.
 std::optional<BytesSpelling> bytes_spelling_named(std::string_view name);
 
+// The size in bytes of the ids that a bytes field holds, if people write them in hex, and otherwise 0.
+using HexIdSize = size_t (*)(const Field& field);
+
 struct ParseOptions {
   Limits limits;
   bool ignore_unknown = false;
@@ -32,6 +35,7 @@ struct ParseOptions {
   size_t threads = 1;     // to share a long list among
   std::span<const MessageCheck> (*checks)() = nullptr;
   std::optional<BytesSpelling> bytes = {};
+  HexIdSize hex_id_size = nullptr;
 };
 
 class Parser {
@@ -53,6 +57,7 @@ struct PrintOptions {
   bool int64_numbers = false;
   bool brief = false;
   const JsonShape* shape = nullptr;
+  HexIdSize hex_id_size = nullptr;
   bool omit_absent = false;  // for shapes that would print an absent field as its zero
   bool sort_keys = false;    // a wish, for shapes whose own YAML does so
   size_t threads = 1;        // to share a long list among
@@ -109,13 +114,17 @@ class JsonShape {
  public:
   virtual ~JsonShape() = default;
   virtual bool has_yaml_1_1() const = 0;  // whether its own tools read YAML by that version
+  virtual bool is_read_as_protojson() const { return false; }  // so it differs only in what it prints
   virtual std::unique_ptr<Parser> parser(const ParseOptions& options, Warnings& warnings) const = 0;
   virtual std::unique_ptr<Printer> printer(Reader& reader, Buffer& out,
                                            const PrintOptions& options) const = 0;
 
   // From a path in this shape to one through the protobuf fields, and back. Any other path stays as it is.
+  // What is printed from a record's wrapping leads to that attribute, such as @kind.
   virtual std::string protobuf_path(const std::string& path) const { return path; }
   virtual std::string printed_path(const std::string& path) const { return path; }
+  // Where protobuf_path() leads to the values inside a member, this leads to the member as a whole.
+  virtual std::string member_path(const std::string& path) const { return protobuf_path(path); }
 
   virtual const TableShape* table() const { return nullptr; }
 };

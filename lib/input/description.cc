@@ -7,6 +7,13 @@
 #include "schema/services.h"
 
 namespace pbtool {
+namespace {
+
+const JsonShape* shape_of_input(const RecordType& type) {
+  return type.shape != nullptr && !type.shape->is_read_as_protojson() ? type.shape.get() : nullptr;
+}
+
+}  // namespace
 
 ReadOptions::ReadOptions(const InputOptions& given, SchemaSources sources)
     : InputOptions(given), schemas(std::move(sources)) {
@@ -45,7 +52,8 @@ std::unique_ptr<Framer> InputDescription::make_framer(const Limits& limits) cons
   if (table != nullptr) return make_csv_splitter(*table);
   // An ecosystem's shape may spell a message that is only a list as an array.
   const MessageType& message = *type.message;
-  const bool is_list = type.shape != nullptr && message.fields.size() == 1 && message.fields[0].repeated;
+  const bool is_list =
+      shape_of_input(type) != nullptr && message.fields.size() == 1 && message.fields[0].repeated;
   return is_list ? format->splitter(limits) : format->splitter_for(message, limits);
 }
 
@@ -53,11 +61,12 @@ std::unique_ptr<Parser> InputDescription::make_parser(const RecordType& own, con
                                                       size_t threads, Warnings& warnings) const {
   const ParseOptions parsing = {options.limits,
                                 options.ignore_unknown,
-                                own.shape.get(),
+                                shape_of_input(own),
                                 options.as_given,
                                 threads,
                                 known_checks,
-                                bytes_spelling_named(options.bytes)};
+                                bytes_spelling_named(options.bytes),
+                                hex_id_size};
   if (table == nullptr)
     return format_of(own).parser != nullptr ? format_of(own).parser(*own.schema, parsing, warnings) : nullptr;
   if (own.shape != nullptr && own.shape->table() != nullptr)

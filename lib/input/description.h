@@ -46,6 +46,8 @@ struct InputDescription {
   RecordType type = {};
   TypeSource type_source = kNowhere;
   const Ecosystem* forced_dialect = nullptr;
+  const MessageType* peer_type =
+      nullptr;  // of the input that it is compared with, if that forced the dialect
   Signature signature = Signature::kNone;  // it is looked for only in inputs that are compared
 
   std::shared_ptr<Classifier> classifier = nullptr;

@@ -19,10 +19,8 @@ TextHeader read_header(Input& bytes) {
 }
 
 bool is_loaded(const Schema& schema, std::string_view type) {
-  if (is_method_type_name(type)) return !schema.names().loaded().files().empty();
-  const std::vector<std::string> loaded = schema.names().message_names(true);
-  return std::any_of(loaded.begin(), loaded.end(),
-                     [&](const std::string& name) { return has_suffix(name, absolute_name(type)); });
+  if (is_method_type_name(type) || type.empty()) return !type.empty() && schema.names().has_loaded();
+  return !schema.names().loaded_names(absolute_name(type)).empty();
 }
 
 // What was given with -s comes before the files that a header names. Returns the package of the first of
@@ -34,13 +32,10 @@ std::string load_header_files(InputDescription& input, const ReadOptions& option
       !header.files.empty() && !is_loaded(given, options.type.empty() ? header.message : options.type);
   const auto is_given = [&](const std::string& name) { return given.names().find_file(name) != nullptr; };
   if (!needs_files && std::all_of(header.imports.begin(), header.imports.end(), is_given)) return {};
-  const auto own = std::make_shared<Schema>();
-  Warnings shown_before;
-  if (!needs_files) load_schemas(*own, options.schemas, shown_before);
-  const std::string package = load_named_files(*own, needs_files ? header.files : header.imports, input.path,
-                                               options.schemas, warnings);
-  input.type.schema = own;
-  return needs_files ? package : "";
+  const NamedSchema named = load_named_files(given, needs_files ? header.files : header.imports, input.path,
+                                             options.schemas, !needs_files, warnings);
+  input.type.schema = named.schema;
+  return needs_files ? named.package : "";
 }
 
 void choose_type(InputDescription& input, const ReadOptions& options, Warnings& warnings) {
@@ -144,6 +139,7 @@ InputDescription probe_labels(InputFile& file, const ReadOptions& options,
     decompress(input, file.bytes, may_be_framed ? &framing_named(options.framing) : nullptr, options);
     if (input.format == nullptr || input.format->has_comment_header) input.header = read_header(file.bytes);
     if (!options.raw) choose_type(input, options, warnings);
+    input.type.schema->names().report_problems(warnings);
   });
   return input;
 }
@@ -158,6 +154,7 @@ ProbedInput probe(InputFile file, const ReadOptions& options, std::shared_ptr<co
 InputDescription reconcile(InputDescription own, const InputDescription& other) {
   if (other.type.ecosystem != nullptr && has_manifest(own)) {
     own.forced_dialect = other.type.ecosystem;
+    own.peer_type = other.type.message;
   } else if (other.type.is_known() && certainty_of(own) <= Certainty::kByName) {
     own.type = borrowed_type(own.type, other.type);
   }
@@ -166,21 +163,34 @@ InputDescription reconcile(InputDescription own, const InputDescription& other) 
 
 std::array<ProbedInput, 2> probe_pair(std::array<InputFile, 2> files,
                                       const std::array<ReadOptions, 2>& options,
-                                      const std::shared_ptr<const Schema>& schema, Warnings& warnings) {
+                                      const std::array<std::shared_ptr<const Schema>, 2>& schemas,
+                                      Warnings& warnings) {
   std::array<InputDescription, 2> inputs;
   for (const size_t side : {0, 1}) {
-    inputs[side] = probe_labels(files[side], options[side], schema, warnings);
+    inputs[side] = probe_labels(files[side], options[side], schemas[side], warnings);
     inputs[side].signature = signature_of(files[side].bytes);
   }
   const std::array certainties = {certainty_of(inputs[0]), certainty_of(inputs[1])};
   const size_t first = certainties[1] > certainties[0] ? 1 : 0;
+  // A side that has a schema of its own borrows only the name of the type.
+  const auto keep_own_schema = [&](size_t side) {
+    RecordType& type = inputs[side].type;
+    if (schemas[0] == schemas[1] || type.schema != inputs[1 - side].type.schema) return;
+    type.schema = schemas[side];
+    if (!type.is_known()) return;
+    const std::string& name = type.message->full_name;
+    type.message = &type.schema->message(type.schema->find_message(name) != nullptr ? std::string_view(name)
+                                                                                    : last_part(name));
+  };
   for (const size_t side : {first, 1 - first}) {
     if (certainties[side] < certainties[first]) inputs[side] = reconcile(inputs[side], inputs[first]);
+    keep_own_schema(side);
     inputs[side] = probe_content(inputs[side], files[side].bytes, options[side], warnings);
   }
   for (const size_t side : {0, 1}) {
     if (!inputs[side].has_types())
       inputs[side].type = borrowed_type(inputs[side].type, inputs[1 - side].type);
+    keep_own_schema(side);
   }
   return {ProbedInput(inputs[0], std::move(files[0].bytes)),
           ProbedInput(inputs[1], std::move(files[1].bytes))};

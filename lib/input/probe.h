@@ -54,7 +54,8 @@ InputDescription reconcile(InputDescription own, const InputDescription& other);
 // Two inputs that are to be compared. A type that only one of them names serves both.
 std::array<ProbedInput, 2> probe_pair(std::array<InputFile, 2> files,
                                       const std::array<ReadOptions, 2>& options,
-                                      const std::shared_ptr<const Schema>& schema, Warnings& warnings);
+                                      const std::array<std::shared_ptr<const Schema>, 2>& schemas,
+                                      Warnings& warnings);
 
 // Likewise for one input, whose other side is known already.
 ProbedInput probe_beside(InputFile file, const ReadOptions& options, const InputDescription& other,

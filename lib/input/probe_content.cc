@@ -112,7 +112,7 @@ const Framing& identify(InputDescription& input, Input& bytes, const ReadOptions
                                input.type_source == InputDescription::kOption || options.raw,
                                input.forced_dialect == ecosystem, [&] { return records.first(); },
                                [&](const MessageSample& sample) { records.for_each_message(sample); },
-                               type.schema, options.shape_request});
+                               type.schema, options.shape_request, input.peer_type});
       if (!identity) continue;
       const auto complete = [schema = type.schema, owner = identity->names_own_type ? ecosystem : nullptr,
                              is_plain = options.dialect == "proto"](RecordType& each) {

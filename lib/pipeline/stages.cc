@@ -64,9 +64,14 @@ Stage labeller(const WorkerContext& context, const Stage& next) {
       std::vector<std::string>& texts = labels.emplace_back();
       path.find(context.reader, decoded.record, decoded.message, [&](const Match& match) {
         match.for_each_value([&](const Field& field, const Value& value) {
-          if (field.message != nullptr)
+          const auto add = [&](const Field& own, const Value& scalar) {
+            texts.push_back(shown_text(own, scalar));
+          };
+          if (field.message == nullptr) return add(field, value);
+          const ScalarsOf scalars = find_scalars(*field.message);
+          if (scalars == nullptr)
             fail(format("{} is a message, which has no name", path.text()), "name one of its fields");
-          texts.push_back(scalar_text(field, value));
+          scalars(MessageView(context.reader, *field.message, value, MessageView::kInPassing), add);
         });
       });
     }

@@ -89,11 +89,16 @@ class CompiledPath {
 
   std::string text_;
   const OriginPath* origin_ = nullptr;
+  std::string attribute_;
   std::atomic<bool>* has_matched_ = nullptr;
   PathSet atoms_;
   std::vector<const Field*> ends_;
   std::vector<ExactStep> exact_steps_;
 };
+
+// A path in a JSON shape, which may be nullptr, with the steps of its protobuf spelling.
+Path through_fields(Path path, const JsonShape* shape,
+                    std::string (JsonShape::*spelling)(const std::string&) const = &JsonShape::protobuf_path);
 
 inline const Field& element_of(const Field& field) { return field.is_map ? field.map_value() : field; }
 

@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "base/quote.h"
+#include "ecosystem/ecosystem.h"
 #include "format/json/lexer.h"
 #include "format/lookup_errors.h"
 #include "io/text_encoding.h"
@@ -28,9 +29,13 @@ Operand::Operand(Literal literal)
     integer_ = integer;
   }
   const std::string_view text = literal_.text;
-  if (!literal_.quoted && text.starts_with("0x") && text.size() % 2 == 0 &&
-      std::all_of(text.begin() + 2, text.end(), [](char c) { return hex_value(c) >= 0; }))
+  const auto is_hex = [](std::string_view digits) {
+    return digits.size() % 2 == 0 &&
+           std::all_of(digits.begin(), digits.end(), [](char c) { return hex_value(c) >= 0; });
+  };
+  if (!literal_.quoted && text.starts_with("0x") && is_hex(text.substr(2)))
     bytes_ = kHexEncoding.decode(text.substr(2));
+  if (!text.empty() && is_hex(text)) id_ = kHexEncoding.decode(text);
 }
 
 void Operand::require_fit(const Field& field) const {
@@ -80,6 +85,7 @@ std::partial_ordering Operand::compare(const Field& field, const Value& value) c
     case Domain::kBool: return std::string_view(value.bits != 0 ? "true" : "false") <=> literal_.text;
     case Domain::kBytes:
       if (bytes_) return value.bytes() <=> *bytes_;
+      if (id_ && hex_id_size(field) == id_->size()) return value.bytes() <=> *id_;
       [[fallthrough]];
     case Domain::kString: return value.bytes() <=> literal_.text;
     case Domain::kMessage: break;

@@ -14,6 +14,7 @@ class Operand {
   explicit Operand(Literal literal);
 
   const Literal& literal() const { return literal_; }
+  bool is_number() const { return double_ && !literal_.quoted; }
 
   // Throws, saying what the field holds, unless the literal can stand for one of its values.
   void require_fit(const Field& field) const;
@@ -28,6 +29,7 @@ class Operand {
   std::optional<double> double_;
   std::optional<float> float_;
   std::optional<std::string> bytes_;  // that 0x and hex digits spell
+  std::optional<std::string> id_;     // that hex digits alone spell
 };
 
 }  // namespace pbtool

@@ -13,8 +13,10 @@ namespace {
 
 constexpr std::string_view kOperatorStarts = "=<>~";
 
-// No field has the last three in its name, but a feature or a member of JSON may.
-bool is_in_name(char c) { return is_word(c) || c == '/' || c == '-' || static_cast<signed char>(c) < 0; }
+// No field has any but the first in its name, but a feature or a member of JSON may.
+bool is_in_name(char c) {
+  return is_word(c) || c == '$' || c == '/' || c == '-' || static_cast<signed char>(c) < 0;
+}
 
 class PathParser {
  public:
@@ -77,6 +79,9 @@ class PathParser {
     return static_cast<signed char>(rest_[0]) < 0 && !rest_.starts_with("\xE2\x80");
   }
 
+  // Such as JSON Schema's $ref.
+  bool at_dollar_name() const { return rest_.size() > 1 && rest_[0] == '$' && is_letter(rest_[1]); }
+
   Step parse_step() {
     Step step;
     if (rest_.starts_with("**")) {
@@ -92,7 +97,8 @@ class PathParser {
       step.name = format("[{}]", take_while([](char c) { return is_word(c) || c == '.'; }));
       if (!take(']')) fail_expected("an extension's name, then \"]\"");
     } else {
-      if (rest_.empty() || !(is_word(rest_[0]) || is_letter_beyond_ascii())) fail_expected("a field name");
+      if (rest_.empty() || !(is_word(rest_[0]) || at_dollar_name() || is_letter_beyond_ascii()))
+        fail_expected("a field name");
       step.name = take_while(is_in_name);
     }
     if (!at_bracketed_name() && take('[')) parse_subscript(step);

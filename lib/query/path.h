@@ -36,7 +36,8 @@ struct Step {
 
 struct Path {
   std::string text;
-  std::vector<Step> steps;  // none for ".", the whole message, and for an origin such as @key
+  std::vector<Step> steps;     // none for ".", the whole message, and for an origin such as @key
+  std::string attribute = {};  // of the record's wrapping, if the path stands for that and not for a field
 };
 
 // Takes a path off the front of `text`, stopping where it cannot go on.

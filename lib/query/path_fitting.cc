@@ -44,7 +44,13 @@ Types with_descendants(Types types, const EmbeddedTypes& embedded_types) {
 [[noreturn]] void fail_no_field(const Types& types, std::string_view name) {
   std::set<std::string> names;
   for (const MessageType* type : types) {
-    for (const Field& field : type->fields) names.insert(field.name);
+    for (const Field& field : type->fields) {
+      names.insert(field.name);
+      if (field.message == nullptr) continue;
+      for (const Field& inner : field.message->fields) {
+        if (find_named_field(*type, inner.name).field == &field) names.insert(inner.name);
+      }
+    }
   }
   const std::string remedy = suggestion(name, {names.begin(), names.end()}, "fields");
   if (types.size() > 1) fail(format("no message there has a field {}", quote(name)), remedy);
@@ -116,12 +122,36 @@ bool is_beyond_schema(const Types& types, const PathAtom& step, bool is_exact) {
          (step.number != 0 || std::any_of(types.begin(), types.end(), is_open));
 }
 
-// A subscript after such a name is for the JSON in the document.
-bool names_document(const Types& types, const PathAtom& step) {
+// A subscript after such a name is for the JSON in the document, or for the list in the message.
+bool leaves_subscript(const Types& types, const PathAtom& step) {
   return std::any_of(types.begin(), types.end(), [&](const MessageType* type) {
     const Field* field = step.field_in(*type);
-    return field != nullptr && !field->repeated && field->message != nullptr && is_document(*field->message);
+    return field != nullptr && !field->repeated && field->message != nullptr &&
+           (is_document(*field->message) || find_traits(*field->message).bare_list != nullptr);
   });
+}
+
+// The type in which the name is found, after the fields that are passed on the way.
+const MessageType& type_holding(const MessageType& type, std::string_view name) {
+  const NamedField named = find_named_field(type, name);
+  return named.is_passed ? type_holding(*named.field->message, name) : type;
+}
+
+// In labels.app and limits.cpu the second name is a key.
+void take_name_for_key(const Types& types, const PathAtom& step, PathAtom& next) {
+  if (next.kind != PathAtom::kName) return;
+  bool is_key = false;
+  for (const MessageType* type : types) {
+    const Field* map = find_field(*type, step.name);
+    if (map == nullptr) continue;
+    const MessageType* values = element_of(*map).message;
+    is_key =
+        map->is_map && map->map_key().domain == Domain::kString && find_traits(*type).has_keys_as_names &&
+        (values == nullptr ? map->map_value().domain != Domain::kBytes || next.number == 0
+                           : find_scale(*values) != nullptr && find_field(*values, next.name) == nullptr);
+    if (!is_key) return;
+  }
+  if (is_key) next = {.kind = PathAtom::kLiteral, .operand = Operand({next.name, true})};
 }
 
 PathAtom name_atom(std::string_view name) {
@@ -133,6 +163,8 @@ std::vector<PathAtom> atoms_of(const Path& path) {
   for (const Step& step : path.steps) {
     if (!step.name.empty())
       atoms.push_back(step.is_any_depth() ? PathAtom{PathAtom::kAnyDepth, step.name} : name_atom(step.name));
+    if (atoms.size() > 1 && !step.name.empty())
+      atoms.back().follows_any_depth = atoms[atoms.size() - 2].kind == PathAtom::kAnyDepth;
     if (!step.has_brackets) continue;
     PathAtom& subscript =
         atoms.emplace_back(PathAtom{.kind = PathAtom::kEvery, .operand = Operand(step.literal)});
@@ -156,7 +188,7 @@ void add_packable_types(Types& types, const PathAtom& step, const Schema& schema
     has_any = has_any || type->well_known == WellKnown::kAny;
   }
   if (!has_any) return;
-  for (const std::string& name : schema.names().message_names(!schema.names().loaded().files().empty())) {
+  for (const std::string& name : schema.names().message_names(schema.names().has_loaded())) {
     try {
       types.insert(&schema.message(name));
     } catch (const Error&) {
@@ -169,25 +201,39 @@ void add_packable_types(Types& types, const PathAtom& step, const Schema& schema
 
 const Field* find_member(const Field& list, std::string_view names) {
   const Field* member = &element_of(list);
+  const Field* map = nullptr;  // whose value that is
   for (const std::string_view name : split(names, '.')) {
     const MessageType* type = member->message;
+    if (map != nullptr && find_traits(*map->owner).has_keys_as_names && name_atom(name).is_key_in(*map)) {
+      map = nullptr;
+      continue;
+    }
     if (type == nullptr)
       fail(member == &element_of(list) ? format("the elements of {} have no fields", list.name)
                                        : format("{} has no fields", member->name));
+    type = &type_holding(*type, name);
     member = find_field(*type, name);
     if (member == nullptr && (is_document(*type) || field_number_in(name) != 0)) return nullptr;
     if (member == nullptr) fail_no_field({type}, name);
+    map = member->is_map ? member : nullptr;
     member = &element_of(*member);
   }
   return member;
 }
 
+Path through_fields(Path path, const JsonShape* shape,
+                    std::string (JsonShape::*spelling)(const std::string&) const) {
+  if (shape == nullptr || path.steps.empty()) return path;
+  const std::string text = (shape->*spelling)(path.text);
+  return {path.text, parse_path(text).steps, is_origin_path(text) ? text : ""};
+}
+
 CompiledPath::CompiledPath(const Path& path, const MessageType& root, const Schema& schema,
                            const EmbeddedTypes& embedded_types)
-    : text_(path.text) {
-  if (is_origin_path(text_)) {
-    origin_ = &origin_path_named(text_);
-    ends_ = {&origin_->field()};
+    : text_(path.text), attribute_(path.attribute) {
+  if (is_origin_path(text_) || !attribute_.empty()) {
+    if (attribute_.empty()) origin_ = &origin_path_named(text_);
+    ends_ = {origin_ != nullptr ? &origin_->field() : &stand_in(Kind::kString)};
     atoms_.add({});
     return;
   }
@@ -214,6 +260,9 @@ void CompiledPath::fit(std::vector<PathAtom>& atoms, const MessageType& root, co
   Types types = {&root};
   bool is_exact = true;
   for (size_t at = 0; atoms[at].kind != PathAtom::kEnd;) {
+    if (const Field* list =
+            atoms[at].is_subscript() && !types.empty() ? find_traits(**types.begin()).bare_list : nullptr)
+      atoms.insert(atoms.begin() + static_cast<ptrdiff_t>(at), name_atom(list->name));
     PathAtom& step = atoms[at++];
     if (types.empty())
       fail(format("{} is not a message, so it has no field {}", ends_.front()->name, quote(step.name)),
@@ -223,12 +272,16 @@ void CompiledPath::fit(std::vector<PathAtom>& atoms, const MessageType& root, co
       is_exact = false;
       continue;
     }
+    if (step.kind == PathAtom::kName && !step.follows_any_depth) {
+      for (const MessageType* type : std::exchange(types, {})) types.insert(&type_holding(*type, step.name));
+    }
     if (is_beyond_schema(types, step, is_exact)) {
       ends_ = {&stand_in(Kind::kString)};
       return;
     }
     if (step.is_subscript()) fail("a subscript needs a list or a map before it");
-    PathAtom* subscript = atoms[at].is_subscript() && !names_document(types, step) ? &atoms[at++] : nullptr;
+    take_name_for_key(types, step, atoms[at]);
+    PathAtom* subscript = atoms[at].is_subscript() && !leaves_subscript(types, step) ? &atoms[at++] : nullptr;
     if (subscript != nullptr) take_filter_for_key(types, step, *subscript);
     if (!is_exact) add_packable_types(types, step, schema);
     ends_ = fitting_fields(types, step, subscript);

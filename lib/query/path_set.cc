@@ -19,11 +19,13 @@ Move advance_if(bool fits) { return fits ? Move::kAdvance : Move::kDrop; }
 }  // namespace
 
 // A type that is met only at run time, as in an Any, was not fitted.
-const Field* PathAtom::field_in(const MessageType& type) const {
-  if (kind != kName) return nullptr;
+NamedField PathAtom::step_in(const MessageType& type) const {
+  if (kind != kName) return {};
   const auto found = std::partition_point(fields.begin(), fields.end(),
                                           [&](const auto& each) { return std::less()(each.first, &type); });
-  return found != fields.end() && found->first == &type ? found->second : find_field(type, name);
+  if (found != fields.end() && found->first == &type) return {found->second};
+  const NamedField named = find_named_field(type, name);
+  return named.is_passed && follows_any_depth ? NamedField() : named;
 }
 
 bool PathAtom::picks(Tree& tree, const Field* key_field, const Value* key, const Item* item) const {
@@ -83,7 +85,9 @@ PathState PathSet::enter_field(const PathState& state, const Branch& branch) con
     if (field == nullptr) return advance_if(atom.number == branch.number);
     if (branch.packed != nullptr && atom.is_packed_type_in(*field->owner))
       return advance_if(has_suffix(branch.packed->full_name, atom.packed_type()));
-    return advance_if(atom.field_in(*field->owner) == field && !(atom.skips_carriers && is_carrier(*field)));
+    const NamedField named = atom.step_in(*field->owner);
+    if (named.field == field && named.is_passed) return Move::kStay;
+    return advance_if(named.field == field && !(atom.skips_carriers && is_carrier(*field)));
   });
 }
 
@@ -109,7 +113,7 @@ PathState PathSet::enter_entry(const PathState& state, Tree& tree, const Branch&
                                const Item* item) const {
   return advanced(state, [&](const PathAtom& atom) {
     if (atom.is_subscript()) return advance_if(atom.picks(tree, &map.key_field(), key, item));
-    if (map.field != nullptr) return Move::kStay;
+    if (map.field != nullptr && (map.is_leftover || !atom.is_key_in(*map.field))) return Move::kStay;
     return advance_if(atom.kind == PathAtom::kName && key != nullptr && atom.name == key->bytes());
   });
 }

@@ -29,12 +29,20 @@ struct PathAtom {
   std::shared_ptr<const CompiledPath> member = nullptr;  // what kMatching tests
   std::shared_ptr<const Predicate> predicate = nullptr;
   bool skips_carriers = false;
+  bool follows_any_depth = false;  // so it finds what lies further down without passing a field
 
   // What the name means in each of the types that it was fitted to, in order of the types' addresses.
   std::vector<std::pair<const MessageType*, const Field*>> fields = {};
 
   bool is_subscript() const { return kind == kEvery || kind == kLiteral || kind == kMatching; }
-  const Field* field_in(const MessageType& type) const;
+  NamedField step_in(const MessageType& type) const;
+  const Field* field_in(const MessageType& type) const { return step_in(type).field; }
+
+  // Where no type was known in advance, labels.app can only mean a key if the map's values have no fields.
+  bool is_key_in(const Field& map) const {
+    return kind == kName && !follows_any_depth && map.map_key().domain == Domain::kString &&
+           map.map_value().domain == Domain::kString;
+  }
 
   // In an Any, a name in brackets stands for the message of that type.
   bool is_packed_type_in(const MessageType& type) const {

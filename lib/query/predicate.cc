@@ -28,7 +28,7 @@ void Predicate::require_fit(const Field& field) const {
   if (field.message == nullptr) return operand_.require_fit(field);
   if (field.message->well_known == WellKnown::kWrapper) return require_fit(field.message->fields[kOnlyField]);
   const Scale* scale = sign_ != Operator::kMatches ? find_scale(*field.message) : nullptr;
-  if (scale == nullptr) return operand_.require_fit(field);
+  if (scale == nullptr) return find_scalars(*field.message) != nullptr ? void() : operand_.require_fit(field);
   if (!scale->parse(operand_.literal().text))
     fail(format("{} is a {}, and {} is not one", field.owner->is_map_entry ? "the value" : field.name,
                 last_part(field.message->full_name), quote(operand_.literal().text)),
@@ -39,9 +39,19 @@ bool Predicate::passes(Reader& reader, const Field& field, const Value& value) c
   if (field.message == nullptr) return passes_scalar(field, value);
   const MessageType& type = *field.message;
   const Scale* scale = sign_ != Operator::kMatches ? find_scale(type) : nullptr;
-  if (scale == nullptr && type.well_known != WellKnown::kWrapper) return false;
+  const ScalarsOf scalars = scale == nullptr ? find_scalars(type) : nullptr;
+  if (scale == nullptr && scalars == nullptr) return false;
   const MessageView view(reader, type, value, MessageView::kInPassing);
-  if (scale == nullptr) return passes_scalar(type.fields[kOnlyField], view.value_at(kOnlyField));
+  if (scalars != nullptr) {
+    // Where a value may be a number or a name, the name "http" is not greater than 80.
+    const bool wants_number = type.fields.size() > 1 && sign_ != Operator::kMatches && operand_.is_number();
+    bool has_passed = false;
+    scalars(view, [&](const Field& own, const Value& scalar) {
+      has_passed = has_passed || (wants_number && own.domain == Domain::kString ? sign_ == Operator::kNotEqual
+                                                                                : passes_scalar(own, scalar));
+    });
+    return has_passed;
+  }
   const std::optional<Amount> own = scale->read(view);
   const std::optional<Amount> given = scale->parse(operand_.literal().text);
   return accepts(own && given ? *own <=> *given : std::partial_ordering::unordered);
@@ -49,7 +59,7 @@ bool Predicate::passes(Reader& reader, const Field& field, const Value& value) c
 
 bool Predicate::passes_scalar(const Field& field, const Value& value) const {
   if (sign_ != Operator::kMatches) return accepts(operand_.compare(field, value));
-  const std::string text = scalar_text(field, value);
+  const std::string text = shown_text(field, value);
   return RE2::PartialMatch(text, *pattern_) ||
          (byte_pattern_ != nullptr && !is_utf8(text) && RE2::PartialMatch(text, *byte_pattern_));
 }

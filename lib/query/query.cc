@@ -12,12 +12,6 @@ bool is_about_origin(const std::vector<Test>& tests) {
                      [](const Test& test) { return is_origin_path(test.path.text); });
 }
 
-// A path in the type's JSON shape leads where its protobuf spelling does.
-Path resolved(Path path, const RecordType& type) {
-  if (type.shape == nullptr || path.steps.empty()) return path;
-  return {path.text, parse_path(type.shape->protobuf_path(path.text)).steps};
-}
-
 }  // namespace
 
 Query::Query(const QueryOptions& options, const RecordType& record_type)
@@ -45,7 +39,9 @@ Query::Query(const QueryOptions& options, const RecordType& record_type)
   const auto compile = [&](const std::vector<std::string>& texts, std::vector<CompiledPath>& paths) {
     for (const std::string& text : texts) {
       CompiledPath& path = paths.emplace_back(std::string_view());
-      fits(text, [&] { path = {resolved(parse_path(text), record_type), type, schema, embedded_types}; });
+      fits(text, [&] {
+        path = {through_fields(parse_path(text), record_type.shape.get()), type, schema, embedded_types};
+      });
     }
   };
   compile(options.select, selected);
@@ -60,7 +56,7 @@ Query::Query(const QueryOptions& options, const RecordType& record_type)
     Condition& condition = (is_hidden ? hidden_conditions : conditions).emplace_back();
     for (const Test& test : tests) {
       const auto add = [&] {
-        condition.add(test, {resolved(test.path, record_type), type, schema,
+        condition.add(test, {through_fields(test.path, record_type.shape.get()), type, schema,
                              is_hidden ? hidden_values->embedded_types() : embedded_types});
       };
       if (!fits(test.text, add)) condition.add_misfit(test);

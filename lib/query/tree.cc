@@ -344,10 +344,16 @@ uint32_t field_number_in(std::string_view name) {
   return std::from_chars(name.data(), end, number).ptr == end && number <= kLargestFieldNumber ? number : 0;
 }
 
+NamedField find_named_field(const MessageType& type, std::string_view name) {
+  if (const Field* field = type.find_text_name(name)) return {field};
+  if (const Field* field = type.find_json_name(name)) return {field};
+  if (const Field* field = type.find(field_number_in(name))) return {field};
+  return ask_ecosystems(&Ecosystem::find_printed_name, type, name).value_or(NamedField());
+}
+
 const Field* find_field(const MessageType& type, std::string_view name) {
-  if (const Field* field = type.find_text_name(name)) return field;
-  if (const Field* field = type.find_json_name(name)) return field;
-  return type.find(field_number_in(name));
+  const NamedField named = find_named_field(type, name);
+  return named.is_passed ? nullptr : named.field;
 }
 
 }  // namespace pbtool

@@ -138,6 +138,9 @@ class Tree {
 // A field by any name that a path may give it: as declared, as in JSON, or its number.
 const Field* find_field(const MessageType& type, std::string_view name);
 
+// Likewise, or else the field that is passed on the way to it.
+NamedField find_named_field(const MessageType& type, std::string_view name);
+
 // The number that a step of a path spells, or 0.
 uint32_t field_number_in(std::string_view name);
 

@@ -83,9 +83,13 @@ class PathWalk {
 
   void take_step(const MessageView& view, uint32_t at, bool with_defaults) {
     if (atoms_[at].is_packed_type_in(view.type())) return enter_packed(view, at, with_defaults);
-    const Field* field = atoms_[at++].field_in(view.type());
-    if (field == nullptr) return;
-    const PathAtom* subscript = field->repeated && atoms_[at].is_subscript() ? &atoms_[at++] : nullptr;
+    const auto [field, is_passed] = atoms_[at].step_in(view.type());
+    if (field != nullptr) enter_field(view, field, is_passed ? at : at + 1, with_defaults);
+  }
+
+  void enter_field(const MessageView& view, const Field* field, uint32_t at, bool with_defaults) {
+    const bool has_subscript = atoms_[at].is_subscript() || (field->is_map && atoms_[at].is_key_in(*field));
+    const PathAtom* subscript = field->repeated && has_subscript ? &atoms_[at++] : nullptr;
     const bool is_last = atoms_[at].kind == PathAtom::kEnd;
     const std::optional<FieldView> present = view.find(*field);
     if (!present) {
@@ -103,6 +107,7 @@ class PathWalk {
   }
 
   bool is_picked(const PathAtom& subscript, const Field& field, const Value& key, const Value& element) {
+    if (subscript.kind == PathAtom::kName) return subscript.name == key.bytes();
     if (subscript.kind != PathAtom::kMatching)
       return subscript.picks(tree_, field.is_map ? &field.map_key() : nullptr, &key, nullptr);
     bool is_picked = false;
@@ -134,10 +139,22 @@ class PathWalk {
       if (content.is_json())
         return search({&view.type(), view.value_at(0).data}, content, path_.state_at(at));
       if (content.message == &view.type()) return;
+      if (atoms_[at].kind == PathAtom::kName && atoms_[at].number == 0 &&
+          atoms_[at].field_in(*content.message) == nullptr)
+        return visit_label({&view.type(), view.value_at(0).data}, view.value_at(0).bytes(), at);
       std::optional<Reader::Aside> aside;
       if (message.next != nullptr) aside.emplace(reader_, whole.bytes());
       enter(*content.message, content.value(), at, atoms_[at].kind != PathAtom::kAnyDepth);
     });
+  }
+
+  void visit_label(const Document& document, std::string_view bytes, uint32_t at) {
+    const std::optional<EmbeddedMessage> object =
+        ask_ecosystems(&Ecosystem::find_embedded, reader_.schema(), bytes);
+    if (!object || atoms_[at + 1].kind != PathAtom::kEnd) return;
+    for (const auto& [name, text] : object->members) {
+      if (name == atoms_[at].name) visit_item(document, {&stand_in(Kind::kString), text.data(), text.size()});
+    }
   }
 
   // Goes into the unknown fields of a message, or into JSON.
@@ -197,6 +214,11 @@ void CompiledPath::find(Reader& reader, const MessageType& type, const Value& me
 void CompiledPath::find(Reader& reader, const Record& record, const Value& message,
                         const Visit& visit) const {
   if (origin_ != nullptr) return find_origin(record, visit);
+  if (!attribute_.empty()) {
+    const auto found = record.type->attributes.find(attribute_);
+    if (found == record.type->attributes.end()) return;
+    return visit({.field = ends_[0], .value = Value::of(found->second), .anchor = found->second.data()});
+  }
   if (has_matched_ == nullptr || *has_matched_) return find(reader, *record.type->message, message, visit);
   find(reader, *record.type->message, message, [&](const Match& match) {
     *has_matched_ = true;

@@ -1,47 +1,58 @@
 #include "schema/catalog.h"
 
+#include <algorithm>
+#include <cstring>
+
+#include "base/format.h"
 #include "schema/bundled.h"
 #include "schema/types.h"
 #include "wire/cursor.h"
 
-#include <algorithm>
-#include <map>
-
 namespace pbtool {
-
 namespace {
 
-// The first part of a package's name, with its dot, that has the most bytes of descriptors.
-std::string_view largest_family(const std::vector<Descriptor>& files) {
-  std::map<std::string_view, size_t> sizes;
-  for (const Descriptor file : files) {
-    const std::string_view package = file.text(file_tag::kPackage);
-    if (const size_t dot = package.find('.'); dot != std::string_view::npos)
-      sizes[package.substr(0, dot + 1)] += file.bytes().size();
-  }
-  return std::max_element(sizes.begin(), sizes.end(),
-                          [](const auto& a, const auto& b) { return a.second < b.second; })
-      ->first;
+bool mentions(const SchemaFile& file, std::string_view text) {
+  const std::string_view bytes = file.descriptor.bytes();
+  return memmem(bytes.data(), bytes.size(), text.data(), text.size()) != nullptr;
+}
+
+// The package comes right after the name, so the rest of the file need not be touched.
+std::pair<std::string_view, std::string_view> name_and_package(Descriptor bundled) {
+  Cursor cursor(bundled.bytes());
+  WireField name;
+  WireField next;
+  const bool has_package = cursor.read(name) && cursor.read(next) && next.number == file_tag::kPackage;
+  return {name.bytes(), has_package ? next.bytes() : ""};
 }
 
 }  // namespace
 
+int generation_of(const SchemaFile& bundled) {
+  static const std::vector<std::string_view> lines = split(trim(bundled_generations()), '\n');
+  for (const std::string_view line : lines) {
+    if (bundled.name.starts_with(line.substr(2))) return line[0] - '0';
+  }
+  return 1;
+}
+
 const Catalog& Catalog::bundled() {
   static const Catalog& catalog = *[] {
     auto* built = new Catalog;  // never freed: taking it apart would only slow the exit
-    built->types_.reserve(1024);
-    const std::vector<Descriptor> files = Descriptor(bundled_descriptor_set()).children(set_tag::kFile);
-    built->deferred_prefix_ = largest_family(files);
-    for (const Descriptor file : files) {
-      built->files_.emplace_back().descriptor = file;
-      built->index_file(built->files_.back());
+    for (const Descriptor descriptor : Descriptor(bundled_descriptor_set()).children(set_tag::kFile)) {
+      const auto [name, package] = name_and_package(descriptor);
+      SchemaFile& file = built->files_.emplace_back();
+      file.descriptor = descriptor;
+      file.name = name;
+      built->files_by_name_[name].push_back(&file);
+      built->waiting_[package].push_back(&file);
     }
     return built;
   }();
   return catalog;
 }
 
-const SchemaFile& Catalog::add(std::string descriptor, std::string origin) {
+const SchemaFile& Catalog::add(std::string descriptor, std::string origin, std::optional<Diagnostic> gap) {
+  const std::lock_guard lock(mutex_);
   edition_of(Descriptor(descriptor));  // refuses an unknown one before anything is changed
   if (const auto same_name = files_by_name_.find(Descriptor(descriptor).name());
       same_name != files_by_name_.end()) {
@@ -52,44 +63,38 @@ const SchemaFile& Catalog::add(std::string descriptor, std::string origin) {
   SchemaFile& file = files_.emplace_back();
   file.storage = std::move(descriptor);
   file.origin = std::move(origin);
+  file.gap = std::move(gap);
   file.descriptor = Descriptor(file.storage);
-  index_file(file);
+  file.name = file.descriptor.name();
+  files_by_name_[file.name].push_back(&file);
+  index_types(file);
   return file;
 }
 
-void Catalog::index_file(SchemaFile& file) {
-  file.name = file.descriptor.name();
-  files_by_name_[file.name].push_back(&file);
-  const bool is_bundled = file.storage.empty();
-  if (is_bundled && file.descriptor.text(file_tag::kPackage).starts_with(deferred_prefix_))
-    return deferred_.push_back(&file);
-  index_types(file);
+template <typename IsWanted>
+void Catalog::index_waiting(IsWanted is_wanted) const {
+  for (auto& [package, files] : waiting_) {
+    std::erase_if(files,
+                  [&](const SchemaFile* file) { return is_wanted(*file) && (index_types(*file), true); });
+  }
 }
 
-void Catalog::index_deferred() const {
-  std::call_once(is_deferred_indexed_, [this] {
-    for (const SchemaFile* file : deferred_) const_cast<Catalog*>(this)->index_types(*file);
-  });
-}
-
-const std::deque<Declaration>& Catalog::declarations() const {
-  index_deferred();
-  return declarations_;
-}
-
-void Catalog::index_types(const SchemaFile& file) {
+void Catalog::index_types(const SchemaFile& file) const {
   index_scope(file, Site::kFile, file.descriptor, file.descriptor.text(file_tag::kPackage),
               Features::of_file(file.descriptor));
 }
 
 void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, std::string_view name,
-                          Features features) {
+                          Features features) const {
   const auto declare = [&](Site kind, Descriptor descriptor) -> const Declaration& {
     declarations_.push_back(
         {kind, qualified(name, descriptor.name()), descriptor, &file, features.within(kind, descriptor)});
-    return declarations_.back();
+    const Declaration& declared = declarations_.back();
+    if (kind == Site::kField) return declared;
+    types_[declared.full_name].push_back(&declared);
+    types_by_file_[&file].push_back(&declared);
+    return declared;
   };
-  Index& types = !deferred_.empty() && name.starts_with(deferred_prefix_) ? deferred_types_ : types_;
   const bool top = site == Site::kFile;
   // In one pass, since every run that needs a bundled type waits for this.
   Cursor cursor(scope.bytes());
@@ -98,11 +103,9 @@ void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, s
     const Descriptor descriptor(member.bytes());
     if (member.number == (top ? file_tag::kMessage : message_tag::kMessage)) {
       const Declaration& declared = declare(Site::kMessage, descriptor);
-      types[declared.full_name].push_back(&declared);
       index_scope(file, Site::kMessage, descriptor, declared.full_name, declared.features);
     } else if (member.number == (top ? file_tag::kEnum : message_tag::kEnum)) {
-      const Declaration& declared = declare(Site::kEnum, descriptor);
-      types[declared.full_name].push_back(&declared);
+      declare(Site::kEnum, descriptor);
     } else if (member.number == (top ? file_tag::kExtension : message_tag::kExtension)) {
       extensions_[absolute_name(descriptor.text(field_tag::kExtendee))].push_back(
           &declare(Site::kField, descriptor));
@@ -111,6 +114,7 @@ void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, s
 }
 
 const SchemaFile* Catalog::find_file(std::string_view name, std::string_view origin) const {
+  const std::lock_guard lock(mutex_);
   const auto found = files_by_name_.find(name);
   if (found == files_by_name_.end()) return nullptr;
   for (const SchemaFile* file : found->second) {
@@ -120,14 +124,47 @@ const SchemaFile* Catalog::find_file(std::string_view name, std::string_view ori
 }
 
 Catalog::Declarations Catalog::find_types(std::string_view full_name) const {
-  const bool is_deferred = !deferred_.empty() && full_name.starts_with(deferred_prefix_);
-  if (is_deferred) index_deferred();
-  const Index& types = is_deferred ? deferred_types_ : types_;
-  const auto found = types.find(full_name);
-  return found == types.end() ? Declarations() : found->second;
+  const std::lock_guard lock(mutex_);
+  for (std::string_view package = scope_of(full_name); !package.empty(); package = scope_of(package)) {
+    const auto waiting = waiting_.find(package);
+    if (waiting == waiting_.end()) continue;
+    for (const SchemaFile* file : std::exchange(waiting->second, {})) index_types(*file);
+  }
+  const auto found = types_.find(full_name);
+  return found == types_.end() ? Declarations() : found->second;
+}
+
+Catalog::Declarations Catalog::types_ending_in(std::string_view suffix) const {
+  const std::lock_guard lock(mutex_);
+  // This is how a descriptor spells the name of a declaration.
+  const std::string field = format("\n{}{}", static_cast<char>(last_part(suffix).size()), last_part(suffix));
+  index_waiting([&](const SchemaFile& file) { return mentions(file, field); });
+  Declarations found;
+  for (const Declaration& declared : declarations_) {
+    if (declared.site != Site::kField && has_suffix(declared.full_name, suffix)) found.push_back(&declared);
+  }
+  return found;
+}
+
+Catalog::Declarations Catalog::types_in(const SchemaFile& file) const {
+  const std::lock_guard lock(mutex_);
+  index_waiting([&](const SchemaFile& each) { return &each == &file; });
+  return types_by_file_[&file];
+}
+
+Catalog::Declarations Catalog::all_types() const {
+  const std::lock_guard lock(mutex_);
+  index_waiting([](const SchemaFile&) { return true; });
+  Declarations found;
+  for (const Declaration& declared : declarations_) {
+    if (declared.site != Site::kField) found.push_back(&declared);
+  }
+  return found;
 }
 
 Catalog::Declarations Catalog::extensions_of(std::string_view full_name) const {
+  const std::lock_guard lock(mutex_);
+  index_waiting([&](const SchemaFile& file) { return mentions(file, full_name); });
   const auto found = extensions_.find(full_name);
   return found == extensions_.end() ? Declarations() : found->second;
 }

@@ -97,15 +97,16 @@ void append_without_missing_imports(Buffer& out, const Names& names, Descriptor 
 }  // namespace
 
 const SchemaFile* file_named(const Names& names, const std::string& name) {
-  if (const SchemaFile* file = names.loaded().find_file(name)) return file;
-  for (const SchemaFile& file : names.loaded().files()) {
+  names.compile_files(name.substr(name.rfind('/') + 1));
+  if (const SchemaFile* file = names.compiled().find_file(name)) return file;
+  for (const SchemaFile& file : names.compiled().files()) {
     std::error_code ignored;
-    if (std::filesystem::equivalent(file.origin, name, ignored) && name.ends_with(".proto")) return &file;
+    if (name.ends_with(".proto") && std::filesystem::equivalent(file.origin, name, ignored)) return &file;
   }
   if (const SchemaFile* file = names.find_file(name)) return file;
   std::vector<const SchemaFile*> found;
   std::vector<std::string> found_names;
-  for (const Catalog* catalog : {&names.loaded(), &Catalog::bundled()}) {
+  for (const Catalog* catalog : {&names.compiled(), &Catalog::bundled()}) {
     for (const SchemaFile& file : catalog->files()) {
       if (!file.name.ends_with("/" + name)) continue;
       found.push_back(&file);
@@ -126,11 +127,19 @@ std::vector<const SchemaFile*> files_to_export(const Names& names, const std::ve
   Closure closure(names, warnings);
   for (const std::string& name : wanted) {
     const SchemaFile* file = file_named(names, name);
-    closure.add(file != nullptr ? *file : *names.choose(name, true).file);
+    if (file == nullptr) file = names.choose(name, true).file;
+    if (file->gap) throw Error(*file->gap);
+    closure.add(*file);
   }
   if (wanted.empty()) {
-    const Catalog& all = names.loaded().files().empty() ? Catalog::bundled() : names.loaded();
-    for (const SchemaFile& file : all.files()) closure.add(file);
+    // No tool would take a file whose types are not all there.
+    const std::deque<SchemaFile>& all = (names.has_loaded() ? names.loaded() : Catalog::bundled()).files();
+    for (const SchemaFile& file : all) {
+      if (!file.gap) closure.add(file);
+    }
+    for (const SchemaFile& file : all) {
+      if (file.gap && (closure.files.empty() || names.is_required(file))) throw Error(*file.gap);
+    }
   }
   return closure.files;
 }

@@ -1,5 +1,7 @@
 #include "schema/load.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -8,6 +10,7 @@
 #include "io/compression.h"
 #include "io/folder.h"
 #include "schema/names.h"
+#include "schema/recover/imports.h"
 #include "schema/recover/recover.h"
 #include "schema/source/source_set.h"
 
@@ -21,7 +24,7 @@ bool has_extension(const fs::path& path, std::string_view extensions) {
   return std::find(list.begin(), list.end(), lower_case(path.extension().string())) != list.end();
 }
 
-constexpr std::string_view kGeneratedSource = ".java .py .cc .cpp .go .cs";
+constexpr std::string_view kGeneratedSource = ".java .py .cc .cpp .go .cs .rb .php .ts .js .mjs .cjs";
 
 // protoc takes several paths in one argument, parted by colons.
 std::vector<std::string> split_lists(const std::vector<std::string>& arguments) {
@@ -47,15 +50,13 @@ class Loader {
       : names_(schema.names()),
         warnings_(warnings),
         roots_(split_lists(sources.import_roots)),
-        source_set_(names_, roots_, warnings) {
+        source_set_(names_.add_sources(roots_)) {
     for (const std::string& root : roots_) {
       std::error_code ignored;
       if (!fs::is_directory(root, ignored))
         warnings.add({}, {.cause = "this import root is not a folder", .input = root});
     }
   }
-
-  const std::vector<std::string>& roots() const { return roots_; }
 
   void add(const std::string& argument) {
     const std::string path = under_roots(argument);
@@ -69,7 +70,13 @@ class Loader {
     }
   }
 
-  void finish() { source_set_.link(); }
+  void finish() {
+    add_siblings();
+    restore_imports(generated_, names_);
+    for (RecoveredFile& file : generated_) names_.compiled().add(std::move(file.descriptor), file.origin);
+    source_set_.compile_required();
+    names_.report_problems(warnings_);
+  }
 
  private:
   // As for protoc, a file may be named as it would be imported.
@@ -88,7 +95,13 @@ class Loader {
     if (!sources.empty()) return;
     size_t found = 0;
     for (const fs::path& file : files_with(format("{} .jar .class", kGeneratedSource), folder)) {
-      found += add_descriptors(recover_descriptors(read_file(file)), file);
+      try {
+        found += add_descriptors(recover_descriptors(read_file(file)), file);
+      } catch (Error& error) {
+        error.diagnostic().name_input(file.native());
+        if (error.fault() == Fault::kSystem) throw;
+        names_.add_problem(error.diagnostic(), kFileLeftOut);
+      }
     }
     if (found == 0) fail("the folder holds no .proto file and no generated code");
   }
@@ -125,15 +138,59 @@ class Loader {
   }
 
   size_t add_descriptors(std::vector<std::string> descriptors, const std::string& origin) {
-    for (std::string& descriptor : descriptors) names_.loaded().add(std::move(descriptor), origin);
+    for (std::string& descriptor : descriptors) {
+      edition_of(Descriptor(descriptor));  // so that an unknown one is refused under the file's name
+      if (has_extension(origin, kGeneratedSource)) {
+        generated_.push_back({std::move(descriptor), origin});
+      } else {
+        names_.compiled().add(std::move(descriptor), origin);
+      }
+    }
     return descriptors.size();
+  }
+
+  // Google's own types come with the language's runtime, and are bundled here.
+  void add_siblings() {
+    std::set<std::string> known;
+    for (const RecoveredFile& file : generated_) known.emplace(Descriptor(file.descriptor).name());
+    // NOLINTNEXTLINE(modernize-loop-convert): a sibling has imports of its own
+    for (size_t index = 0; index < generated_.size(); ++index) {
+      const RecoveredFile file = generated_[index];
+      const Descriptor descriptor(file.descriptor);
+      for (const std::string_view name : descriptor.texts(file_tag::kImport)) {
+        if (name.starts_with("google/protobuf/") || names_.compiled().find_file(name) != nullptr ||
+            known.contains(std::string(name)))
+          continue;
+        const std::optional<fs::path> sibling = find_sibling(file.origin, descriptor.name(), name, roots_);
+        if (!sibling) continue;
+        known.emplace(name);
+        try {
+          add_descriptors(recover_descriptors(read_file(*sibling)), *sibling);
+        } catch (Error& error) {
+          error.diagnostic().name_input(sibling->native());
+          names_.add_problem(error.diagnostic(), kFileLeftOut);
+        }
+      }
+    }
   }
 
   Names& names_;
   Warnings& warnings_;
   std::vector<std::string> roots_;
-  SourceSet source_set_;
+  SourceSet& source_set_;
+  std::vector<RecoveredFile> generated_;  // from source code, which may need more before it is added
 };
+
+std::optional<fs::path> find_named_file(const std::string& name, const std::string& naming_file,
+                                        const SchemaSources& sources) {
+  const std::vector<std::string> given = split_lists(sources.import_roots);
+  std::vector<fs::path> roots(given.begin(), given.end());
+  roots.push_back(fs::path(naming_file).parent_path());
+  if (std::optional<fs::path> path = find_under(roots, name)) return path;
+  for (fs::path& folder : folders_around(naming_file)) roots.push_back(std::move(folder));
+  if (std::optional<fs::path> path = find_under(roots, name)) return path;
+  return find_under(roots, fs::path(name).relative_path());  // as in Bazel's //pkg/file.proto
+}
 
 }  // namespace
 
@@ -144,30 +201,39 @@ void load_schemas(Schema& schema, const SchemaSources& sources, Warnings& warnin
   loader.finish();
 }
 
-std::string load_named_files(Schema& schema, const std::vector<std::string>& names,
-                             const std::string& naming_file, const SchemaSources& sources,
+NamedSchema load_named_files(const Schema& given, const std::vector<std::string>& names,
+                             const std::string& naming_file, const SchemaSources& sources, bool with_given,
                              Warnings& warnings) {
-  Loader loader(schema, sources, warnings);
-  std::vector<fs::path> roots(loader.roots().begin(), loader.roots().end());
-  for (fs::path& folder : folders_around(naming_file)) roots.push_back(std::move(folder));
-  std::string first;
+  std::vector<std::optional<fs::path>> paths;
+  std::string key = with_given ? "+" : "";
   for (const std::string& name : names) {
-    std::optional<fs::path> path = find_under(roots, name);
-    if (!path) path = find_under(roots, fs::path(name).relative_path());  // as in Bazel's //pkg/file.proto
-    if (path) {
-      loader.add(*path);
-    } else if (schema.names().find_file(name) == nullptr) {
-      warnings.add({}, {.cause = format("its header names {}, which is not found", name),
-                        .remedy = "give the folder that it is under with -I, or the file itself with -s"});
+    const std::optional<fs::path>& path = paths.emplace_back(find_named_file(name, naming_file, sources));
+    struct stat status = {};
+    key += path && stat(path->c_str(), &status) == 0
+               ? format("{}:{}:{}\n", status.st_dev, status.st_ino, status.st_mtime)
+               : name + '\n';
+  }
+  const NamedSchema named = given.remembered(key, [&] {
+    const auto own = std::make_shared<Schema>();
+    Warnings shown_before;
+    if (with_given) load_schemas(*own, sources, shown_before);
+    Loader loader(*own, sources, warnings);
+    for (const std::optional<fs::path>& path : paths) {
+      if (path) loader.add(*path);
     }
-    if (&name == names.data()) first = path.value_or(name);
+    loader.finish();
+    const SchemaFile* first = paths[0] ? nullptr : own->names().find_file(names[0]);
+    for (const SchemaFile& file : own->names().compiled().files()) {
+      if (first == nullptr && file.origin == paths[0]) first = &file;
+    }
+    return NamedSchema{own, first == nullptr ? "" : std::string(first->descriptor.text(file_tag::kPackage))};
+  });
+  for (size_t index = 0; index < names.size(); ++index) {
+    if (!paths[index] && named.schema->names().find_file(names[index]) == nullptr)
+      warnings.add({}, {.cause = format("its header names {}, which is not found", names[index]),
+                        .remedy = "give the folder that it is under with -I, or the file itself with -s"});
   }
-  loader.finish();
-  for (const SchemaFile& file : schema.names().loaded().files()) {
-    if (file.origin == first) return std::string(file.descriptor.text(file_tag::kPackage));
-  }
-  const SchemaFile* bundled = schema.names().find_file(first);
-  return bundled == nullptr ? "" : std::string(bundled->descriptor.text(file_tag::kPackage));
+  return named;
 }
 
 }  // namespace pbtool

@@ -12,10 +12,11 @@ namespace pbtool {
 
 void load_schemas(Schema& schema, const SchemaSources& sources, Warnings& warnings);
 
-// Loads the files that the header of the text file `naming_file` names, looking beside it, above it and under
-// the import roots. Returns the package of the first.
-std::string load_named_files(Schema& schema, const std::vector<std::string>& names,
-                             const std::string& naming_file, const SchemaSources& sources,
+// The files that the header of the text file `naming_file` names. They are looked for under the import roots,
+// beside it and above it. `given` has `sources` loaded, and `with_given` loads those too. Headers that name
+// the same files get the same schema.
+NamedSchema load_named_files(const Schema& given, const std::vector<std::string>& names,
+                             const std::string& naming_file, const SchemaSources& sources, bool with_given,
                              Warnings& warnings);
 
 }  // namespace pbtool

@@ -64,6 +64,11 @@ const MessageType* linked_type(const Schema& schema, const std::string& name) {
 
 }  // namespace
 
+bool reads_alike(const MessageType& left, const MessageType& right) {
+  DefinitionComparer comparer;
+  return comparer.compare(left, right).empty() && !comparer.has_any;
+}
+
 std::string find_different_definition(const Schema& left_schema, const MessageType& left,
                                       const Schema& right_schema, const MessageType& right) {
   if (&left_schema == &right_schema) return {};

@@ -12,4 +12,7 @@ namespace pbtool {
 std::string find_different_definition(const Schema& left_schema, const MessageType& left,
                                       const Schema& right_schema, const MessageType& right);
 
+// Whether bytes mean the same for both types, whatever else their schemas hold. So neither reaches an Any.
+bool reads_alike(const MessageType& left, const MessageType& right);
+
 }  // namespace pbtool

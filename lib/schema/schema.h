@@ -2,6 +2,7 @@
 // Loading comes first. After it the const members may be called from any thread.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -12,9 +13,21 @@ namespace pbtool {
 class Names;
 struct Declaration;
 
+class Schema;
+
+// What a text file's header has led to.
+struct NamedSchema {
+  std::shared_ptr<const Schema> schema;
+  std::string package;  // of the first file that it names
+};
+
 class Schema {
  public:
+  using FindMessage = std::function<const MessageType*(std::string_view full_name)>;
+
   Schema();
+  // One that has the names of `base`, which must outlive it, but whose types come from `find`.
+  Schema(const Schema& base, FindMessage find);
   Schema(const Schema&) = delete;
   Schema& operator=(const Schema&) = delete;
   ~Schema();
@@ -30,6 +43,9 @@ class Schema {
   const MessageType* find_message(std::string_view full_name) const;
 
   const MessageType& message(const Declaration& declaration) const;
+
+  // The schemas that headers name are kept with the one of the run, so each is loaded only once.
+  NamedSchema remembered(const std::string& key, const std::function<NamedSchema()>& load) const;
 
  private:
   struct State;

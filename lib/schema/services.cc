@@ -29,14 +29,15 @@ constexpr std::string_view kResponseEnding = ":response";
 
 }  // namespace
 
-std::vector<Service> all_services(const Names& names, bool loaded_only) {
+std::vector<Service> find_services(const Names& names, std::string_view suffix, bool loaded_only) {
+  names.compile_services(suffix);
   std::vector<Service> services;
-  for (const Catalog* catalog : {&names.loaded(), &Catalog::bundled()}) {
+  std::set<std::string> seen;
+  for (const Catalog* catalog : {&names.compiled(), &Catalog::bundled()}) {
     for (const SchemaFile& file : catalog->files()) {
       for (const Descriptor service : file.descriptor.children(file_tag::kService)) {
         std::string name = qualified(file.descriptor.text(file_tag::kPackage), service.name());
-        if (std::none_of(services.begin(), services.end(),
-                         [&](const Service& each) { return each.full_name == name; }))
+        if ((suffix.empty() || has_suffix(name, suffix)) && seen.insert(name).second)
           services.push_back({std::move(name), service, &file});
       }
     }
@@ -47,7 +48,7 @@ std::vector<Service> all_services(const Names& names, bool loaded_only) {
 
 std::vector<std::string> method_names(const Names& names, bool loaded_only) {
   std::vector<std::string> methods;
-  for (const Service& service : all_services(names, loaded_only)) {
+  for (const Service& service : find_services(names, "", loaded_only)) {
     for (const Descriptor method : service.descriptor.children(service_tag::kMethod))
       methods.push_back(format("{}/{}", service.full_name, method.name()));
   }
@@ -69,12 +70,13 @@ const Declaration& type_of_method(const Names& names, std::string_view name) {
   std::vector<std::string> fitting;
   const Declaration* type = nullptr;
   std::string_view reference;
-  for (const Service& service : all_services(names, !names.loaded().files().empty())) {
-    if (!service_name.empty() && !has_suffix(service.full_name, service_name)) continue;
+  const SchemaFile* file = nullptr;
+  for (const Service& service : find_services(names, service_name, names.has_loaded())) {
     for (const Descriptor method : service.descriptor.children(service_tag::kMethod)) {
       if (method.name() != name.substr(service_name.size() + 1)) continue;
       reference = method.text(is_response ? method_tag::kOutput : method_tag::kInput);
-      type = names.find_reference(reference, service.full_name, *service.file);
+      file = service.file;
+      type = names.find_reference(reference, service.full_name, *file);
       if (service.full_name == service_name && type != nullptr && type->site == Site::kMessage) return *type;
       fitting.push_back(format("{}/{}", service.full_name, method.name()));
     }
@@ -83,9 +85,7 @@ const Declaration& type_of_method(const Names& names, std::string_view name) {
   if (fitting.empty()) fail_unknown_method(names, name);
   if (fitting.size() > 1)
     fail(format("the method {} is ambiguous", quote(name)), "give one of: " + join(fitting, ", "));
-  if (type == nullptr || type->site != Site::kMessage)
-    fail(format("{} has the type {}, which is not loaded", fitting[0], absolute_name(reference)),
-         "add the schema that declares it with another -s");
+  if (type == nullptr || type->site != Site::kMessage) names.fail_reference(fitting[0], reference, *file);
   return *type;
 }
 

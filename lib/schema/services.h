@@ -11,8 +11,8 @@ struct Service {
   const SchemaFile* file;
 };
 
-// The loaded ones first, and each name once.
-std::vector<Service> all_services(const Names& names, bool loaded_only = false);
+// Those whose names end in `suffix`, or all if it is empty. The loaded ones come first, and each name once.
+std::vector<Service> find_services(const Names& names, std::string_view suffix, bool loaded_only = false);
 
 // Such as pkg.Service/Method, sorted.
 std::vector<std::string> method_names(const Names& names, bool loaded_only = false);

@@ -116,6 +116,9 @@ void Tables::fill(const Declaration& declaration, MessageType& type) {
       const int64_t number = extension->descriptor.number(field_tag::kNumber);
       const auto taken = [number](const Field& field) { return field.number == number; };
       if (std::any_of(type.fields.begin(), type.fields.end(), taken)) continue;
+      // One whose own type is lacking stays an unknown field, and does not spoil the message.
+      const std::string_view reference = extension->descriptor.text(field_tag::kTypeName);
+      if (extension->file->gap && !reference.empty() && !reference.starts_with('.')) continue;
       Field& field =
           type.fields.emplace_back(make_field(extension->descriptor, *extension, extension->features));
       field.is_extension = true;
@@ -187,17 +190,9 @@ Field Tables::make_field(Descriptor descriptor, const Declaration& scope, Featur
 const Declaration& Tables::referenced_type(Descriptor field, const Declaration& scope) const {
   const std::string_view reference = field.text(field_tag::kTypeName);
   if (const Declaration* type = names_.find_reference(reference, scope.full_name, *scope.file)) return *type;
-  std::vector<std::string> missing;
-  for (const std::string_view name : scope.file->descriptor.texts(file_tag::kImport)) {
-    if (names_.find_file(name) == nullptr) missing.emplace_back(name);
-  }
-  throw Error({.cause = format("{}.{} has the type {}, which is not loaded",
-                               scope.site == Site::kField ? scope_of(scope.full_name) : scope.full_name,
-                               field.name(), absolute_name(reference)),
-               .remedy = missing.empty() ? "add the schema that declares it with another -s"
-                                         : format("{} imports {}: add that schema with another -s",
-                                                  scope.file->name, join(missing, ", ")),
-               .input = scope.file->origin});
+  names_.fail_reference(
+      qualified(scope.site == Site::kField ? scope_of(scope.full_name) : scope.full_name, field.name()),
+      reference, *scope.file);
 }
 
 }  // namespace pbtool

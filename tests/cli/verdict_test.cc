@@ -5,7 +5,7 @@
 namespace pbtool::test {
 namespace {
 
-TEST_CASE("headers that name two versions of a type are refused") {
+TEST_CASE("headers that name two versions of a type are compared by name") {
   const Shell shell;
   const auto write_version = [&](const std::string& name, std::string_view inner, std::string_view text) {
     shell.write(name + ".proto", format(R"(syntax = "proto3"; import "google/protobuf/any.proto";
@@ -18,8 +18,11 @@ TEST_CASE("headers that name two versions of a type are refused") {
   write_version("v1", "int32 width = 1; int32 height = 2;", "width: 5");
   write_version("v2", "int32 height = 1; int32 width = 2;", "height: 5");
   write_version("copy", "int32 height = 2; int32 width = 1;", "width: 5");
-  CHECK(shell.err("pbtool diff v1.txtpb v2.txtpb") == Has{"disagree on field 1 of Size"});
-  CHECK(shell.err("pbtool check v1.txtpb v2.txtpb") == Has{"different versions of Box"});
+  write_version("moved", "int32 height = 1; int32 width = 2;", "width: 5");
+  CHECK(shell.differences("pbtool diff v1.txtpb v2.txtpb") == Has{"height: 0 -> 5"});
+  CHECK(shell.out("pbtool diff v1.txtpb moved.txtpb") == std::string());
+  CHECK(shell.run("pbtool check v1.txtpb v2.txtpb --update 2>&1").out ==
+        Has{"another version of the schema"});
   CHECK(shell.out("pbtool diff v1.txtpb copy.txtpb") == std::string());
   CHECK(shell.differences("pbtool diff -s v1.proto v1.txtpb v2.txtpb") == Has{"width: 5 -> 0"});
 }

@@ -210,10 +210,7 @@ void fuzz_paths(std::string_view input) {
     Condition condition;
     for (const Test& test : parse_condition(path)) condition.add(test, {test.path, type, schema(), {}});
     return std::to_string(
-        condition
-                .holds(reader, {.payload = input, .type = &record_type}, reader.start(input))
-            ? 1
-            : 0);
+        condition.holds(reader, {.payload = input, .type = &record_type}, reader.start(input)) ? 1 : 0);
   });
   if (!print(kBinaryFormat, type, left) || !print(kBinaryFormat, type, right)) return;
   differences(type, left, right);
@@ -266,7 +263,7 @@ void fuzz_recovery(std::string_view input) {
   attempt([&] {
     Schema own;
     for (const std::string& descriptor : recover_descriptors(input))
-      own.names().loaded().add(descriptor, "fuzz");
+      own.names().compiled().add(descriptor, "fuzz");
     for (const std::string& name : own.names().message_names(true)) own.find_message(name);
     return std::string();
   });

@@ -48,8 +48,9 @@ TEST_CASE("a broken schema has file, line and column") {
   CHECK(error("syntax = “proto3”;") == Has{"a.proto:1:10: a typographic quote"});
   CHECK(error("syntax = \"proto3\";\nmessage A { int32 a = 1; int32 b = 1; }") ==
         Has{"a.proto:2:36: Field number 1"});
-  shell.write("b.proto", "import \"a.proto\";");
-  CHECK(error("import \"b.proto\";") == Has{"b.proto:1:1: the imports form a cycle"});
+  shell.write("b.proto", "import \"a.proto\"; message B {}");
+  CHECK(error("import \"b.proto\"; message A { optional B b = 1; }") ==
+        Has{"error: b.proto:1:1: the imports form a cycle"});
   CHECK(shell.err("pbtool decode -s nothing.proto -t A") == Has{"nothing.proto: cannot open"});
 }
 
@@ -64,7 +65,7 @@ TEST_CASE("a missing import is an error only if a type comes from it") {
   CHECK(ran.err == Has{"warning: a.proto:2:1: cannot find the import validate/validate.proto"});
   shell.write("a.proto", "syntax = \"proto3\";\nimport \"x/tags.proto\";\nmessage A { x.Tag a = 1; }");
   CHECK(shell.err("pbtool decode -s a.proto -t A") ==
-        Has{"a.proto:2:1: cannot find the import x/tags.proto; without it, at 3:13"});
+        Has{"error: a.proto:2:1: cannot find the import x/tags.proto (and A.a needs the type x.Tag)"});
 
   write_shop(shell);
   shell.out("protoc -Iprotos -o partial.pb shop/order.proto");
@@ -131,6 +132,7 @@ TEST_CASE("in a folder, a broken file or a clash matters only to the types in it
   const Ran ran = shell.run("pbtool decode -s protos -t Order --to json", kOrder);
   CHECK(ran.out == kOrderJson);
   CHECK(ran.err == Has{"warning: protos/broken.proto:1:9"});
+  CHECK(shell.warning("pbtool schema list -s protos") == Has{"protos/broken.proto:1:9"});
   CHECK(shell.err("pbtool decode -s protos -t Twin") ==
         Has{"declared differently in protos/v1/a.proto and in protos/v2/a.proto"});
 }

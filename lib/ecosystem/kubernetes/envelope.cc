@@ -12,8 +12,6 @@
 namespace pbtool {
 namespace {
 
-constexpr std::string_view kApiVersionAttribute = "@api_version";
-constexpr std::string_view kKindAttribute = "@kind";
 constexpr std::string_view kEnvelopeAttributes[] = {kApiVersionAttribute, kKindAttribute};
 constexpr uint32_t kTypeMeta = 1, kRaw = 2, kContentEncoding = 3, kContentType = 4;
 constexpr uint32_t kApiVersion = 1, kKind = 2;

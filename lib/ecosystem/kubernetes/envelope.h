@@ -8,6 +8,9 @@
 
 namespace pbtool {
 
+constexpr std::string_view kApiVersionAttribute = "@api_version";
+constexpr std::string_view kKindAttribute = "@kind";
+
 constexpr std::string_view kEnvelopeMagic = {"k8s\0", 4};
 
 // etcdctl's plain output parts values by newlines, which they hold too.

@@ -45,10 +45,7 @@ const MessageType* find_kind(const Schema& schema, const TypeMeta& label) {
   }
   const std::string suffix =
       qualified(label.api_version.substr(label.api_version.rfind('/') + 1), label.kind);
-  for (const std::string& name : schema.names().message_names(true)) {
-    if (has_suffix(name, suffix)) return &schema.message(suffix);
-  }
-  return nullptr;
+  return schema.names().loaded_names(suffix).empty() ? nullptr : &schema.message(suffix);
 }
 
 const MessageType& require_kind(const Schema& schema, const TypeMeta& label) {
@@ -65,7 +62,16 @@ const MessageType& require_kind(const Schema& schema, const TypeMeta& label) {
                         : "load its generated.proto with -s, or see its fields with --raw");
 }
 
+bool is_extension_kind(const TypeMeta& label) {
+  const std::string group = group_of(label.api_version);
+  const std::vector<std::string_view> lines = split(trim(kubernetes_version_table()), '\n');
+  return !group.empty() && std::any_of(lines.begin(), lines.end(), [&](std::string_view line) {
+    return line.starts_with(group) && line.ends_with(" json");
+  });
+}
+
 bool is_custom_resource(const Schema& schema, const TypeMeta& label) {
+  if (is_extension_kind(label)) return true;
   const std::string group = group_of(label.api_version);
   if (group.find('.') == std::string::npos) return false;
   for (const std::string_view line : split(trim(kubernetes_version_table()), '\n')) {

@@ -17,6 +17,9 @@ const MessageType& require_kind(const Schema& schema, const TypeMeta& label);
 // resources must, and is neither bundled nor a slip for a bundled one.
 bool is_custom_resource(const Schema& schema, const TypeMeta& label);
 
+// Whether its group is bundled, but the API server stores it as JSON all the same, as it does CRDs.
+bool is_extension_kind(const TypeMeta& label);
+
 // Empty if the type is in no known API group.
 TypeMeta label_of(const MessageType& type);
 

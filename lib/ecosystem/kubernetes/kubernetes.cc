@@ -8,6 +8,7 @@
 #include "ecosystem/kubernetes/etcd_value.h"
 #include "ecosystem/kubernetes/kinds.h"
 #include "ecosystem/kubernetes/layout.h"
+#include "ecosystem/kubernetes/printed_paths.h"
 #include "ecosystem/kubernetes/quantity.h"
 #include "ecosystem/kubernetes/record_types.h"
 
@@ -73,8 +74,9 @@ std::optional<Identity> identify_manifest(const InputClues& clues) {
   if (is_event) return watch(clues);
   const bool is_discovery = label.kind.starts_with("API") && find_kind(clues.schema, label) != nullptr;
   if (label.kind.empty() || (label.api_version.empty() && !is_discovery)) return std::nullopt;
-  return clues.type != nullptr ? labelled(clues, label)
-                               : first_object(clues, manifest_type(clues.schema, label));
+  return clues.type != nullptr
+             ? labelled(clues, label)
+             : first_object(clues, manifest_type(clues.schema, label, needs_envelope(clues)));
 }
 
 // Whether the records of a binary stream are what a store holds.
@@ -144,14 +146,20 @@ std::optional<std::string> explain_envelopes(std::string_view bytes) {
 
 void add_traits(const MessageType& type, TypeTraits& traits) {
   const Layout::Form form = form_of(type);
-  if (form != Layout::Form::kStruct && form != Layout::Form::kBareList) traits.is_one_value = true;
+  const Field* schema = schema_in(type, form);
+  if (form == Layout::Form::kBareList || form == Layout::Form::kSchemaOrList)
+    traits.bare_list = &type.fields.back();
+  if (form != Layout::Form::kStruct && form != Layout::Form::kBareList && schema == nullptr)
+    traits.is_one_value = true;
+  traits.is_compared_by_amount = form == Layout::Form::kQuantity;
   if (!type.full_name.starts_with("k8s.io.")) return;
+  traits.has_keys_as_names = true;
   if (traits.naming.empty() && type.find_text_name("metadata") != nullptr) traits.naming = "metadata.name";
   Layouts layouts;
   for (const Field& field : type.fields) {
     const bool is_plain_member =
         form != Layout::Form::kStruct || !layouts.of(type).slots[field.index].is_pointer();
-    traits.always_written.push_back(is_plain_member && !field.repeated);
+    traits.always_written.push_back(is_plain_member && !field.repeated && &field != schema);
   }
 }
 
@@ -178,10 +186,13 @@ std::optional<EmbeddedMessage> open_envelope(const Schema& schema, std::string_v
     if (!is_envelope(bytes)) return std::nullopt;
     const Envelope envelope = read_envelope(bytes);
     const MessageType* type = find_kind(schema, envelope.label);
-    return type == nullptr ? std::nullopt
-                           : std::optional(EmbeddedMessage{
-                                 type, envelope.object,
-                                 format("{} {}", envelope.label.api_version, envelope.label.kind)});
+    return type == nullptr
+               ? std::nullopt
+               : std::optional(EmbeddedMessage{
+                     type,
+                     envelope.object,
+                     format("{} {}", envelope.label.api_version, envelope.label.kind),
+                     {{"apiVersion", envelope.label.api_version}, {"kind", envelope.label.kind}}});
   } catch (const Error&) {
     return std::nullopt;
   }
@@ -205,7 +216,9 @@ const Ecosystem& kubernetes_ecosystem() {
                                      .add_traits = add_traits,
                                      .find_scale = kubernetes_scale,
                                      .document_kind = kubernetes_document_kind,
-                                     .find_embedded = open_envelope};
+                                     .find_embedded = open_envelope,
+                                     .find_printed_name = find_json_key,
+                                     .find_scalars = find_json_scalars};
   return kRow;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "schema/types.h"
+#include "message/view.h"
 
 namespace pbtool {
 
@@ -29,7 +29,9 @@ struct Layout {
     kQuantity,
     kIntOrString,
     kRawJson,
-    kBareList
+    kBareList,
+    kSchemaOrBool,  // in a CRD, as in additionalProperties
+    kSchemaOrList,  // likewise, as in items and dependencies
   };
 
   struct Slot {
@@ -52,6 +54,20 @@ struct Layout {
 };
 
 Layout::Form form_of(const MessageType& type);
+
+// The field of a kSchemaOrBool or kSchemaOrList that holds the schema, and nullptr for any other form.
+const Field* schema_in(const MessageType& type, Layout::Form form);
+
+// A time as it is printed, or nothing if it is out of range.
+std::optional<std::string> time_text(const MessageView& time, Layout::Form form);
+
+// The type's line of schemas/kubernetes-json.txt, less what does not fit its fields.
+struct TableEntry {
+  const Field* field;
+  GoField mode;
+  std::string_view key;
+};
+std::vector<TableEntry> table_entries(const MessageType& type);
 
 class Layouts {
  public:

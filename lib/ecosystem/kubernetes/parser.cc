@@ -87,7 +87,20 @@ class KubernetesParser final : public Parser {
       case Form::kBareList:
         builder_->select(type.fields[0]);
         return has_value ? parse_repeated(type.fields[0]) : void();
+      case Form::kSchemaOrBool:
+      case Form::kSchemaOrList: return parse_schema_or_other(form, has_value);
     }
+  }
+
+  void parse_schema_or_other(Form form, bool has_value) {
+    const MessageType& type = builder_->type();
+    const bool is_schema = has_value && lexer_.peek() == '{';
+    if (form == Form::kSchemaOrBool)
+      add_number(0, is_schema || (has_value && read_json_bool(lexer_)) ? 1 : 0);
+    if (!has_value || (form == Form::kSchemaOrBool && !is_schema)) return;
+    const Field& field = is_schema ? *schema_in(type, form) : type.fields[1];
+    builder_->select(field);
+    is_schema ? parse_value(field, true) : parse_repeated(field);
   }
 
   void parse_struct(bool has_value) {

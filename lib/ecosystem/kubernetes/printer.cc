@@ -1,8 +1,9 @@
 #include <algorithm>
+#include <charconv>
+#include <cmath>
 
 #include "base/format.h"
 #include "base/go_duration.h"
-#include "base/time_text.h"
 #include "ecosystem/kubernetes/envelope.h"
 #include "ecosystem/kubernetes/kinds.h"
 #include "ecosystem/kubernetes/layout.h"
@@ -12,11 +13,27 @@
 #include "format/json/numbered_printer.h"
 #include "message/findings.h"
 #include "message/view.h"
+#include "schema/catalog.h"
 
 namespace pbtool {
 namespace {
 
 using Form = Layout::Form;
+
+// Go writes the shortest digits, with an exponent only below 1e-6 and from 1e21: 365, 0.05, 1e-9, 1e+21.
+std::string go_number_text(double number) {
+  char text[32];
+  char* end = std::to_chars(text, std::end(text), number, std::chars_format::scientific).ptr;
+  const std::string_view scientific(text, end);
+  if (number != 0 && (std::abs(number) < 1e-6 || std::abs(number) >= 1e21))
+    return replaced(scientific, {{"e-0", "e-"}});
+  if (std::abs(number) < 1e15)
+    return {text, std::to_chars(text, std::end(text), number, std::chars_format::fixed).ptr};
+  // Without an exponent, to_chars() would give all the exact digits of so large a number.
+  const size_t size = std::stoul(std::string(end - 2, end)) + (number < 0 ? 2 : 1);
+  std::string digits = replaced(scientific.substr(0, scientific.find('e')), {{".", ""}});
+  return digits.size() > size ? digits.insert(size, ".") : digits.append(size - digits.size(), '0');
+}
 
 class KubernetesPrinter final : public Printer {
  public:
@@ -60,6 +77,13 @@ class KubernetesPrinter final : public Printer {
                                           : print_string(view.value_at(2));
       case Form::kRawJson: return print_raw(view.value_at(0));
       case Form::kBareList: return view.empty() ? out_.append("[]") : print_repeated(*view.begin(), {});
+      case Form::kSchemaOrBool: {
+        const size_t index = view.find(type.fields[1]) ? 1 : 0;
+        return print_value(type.fields[index], view.value_at(index));
+      }
+      case Form::kSchemaOrList:
+        if (const std::optional<FieldView> list = view.find(type.fields[1])) return print_repeated(*list, {});
+        return view.empty() ? out_.append("null") : print_value(type.fields[0], view.value_at(0));
     }
   }
 
@@ -147,7 +171,7 @@ class KubernetesPrinter final : public Printer {
       const std::string text = scalar_text(field, value);
       if (text == "nan" || text.ends_with("inf"))
         reader_.fail(value, format("{} has no form in Kubernetes' JSON", text));
-      return out_.append(text);
+      return out_.append(field.domain == Domain::kDouble ? go_number_text(value.as_double()) : text);
     }
     if (const MessageType* nested = embedded_type(reader_, field, value))
       return print_message(*nested, value, {});
@@ -170,12 +194,9 @@ class KubernetesPrinter final : public Printer {
 
   void print_time(const MessageView& view, const Value& message, Form form) {
     if (view.empty()) return out_.append("null");
-    const Time time = {view.value_at(0).as_signed(), form == Form::kTime ? 0 : view.value_at(1).as_int32()};
-    if (time.seconds < kEarliestTimestamp || time.seconds > kLatestTimestamp || time.nanos < 0 ||
-        time.nanos > kMostNanos) {
-      reader_.fail(message, "this time is out of range", "--to text shows the value as it is");
-    }
-    append_json_string(out_, timestamp_text(time, form == Form::kTime ? 0 : 6));
+    const std::optional<std::string> text = time_text(view, form);
+    if (!text) reader_.fail(message, "this time is out of range", "--to text shows the value as it is");
+    append_json_string(out_, *text);
   }
 
   void print_raw(const Value& raw) {
@@ -208,6 +229,14 @@ class KubernetesPrinter final : public Printer {
 };
 
 }  // namespace
+
+std::string KubernetesShape::protobuf_path(const std::string& path) const {
+  const std::string_view name = absolute_name(path);
+  if (label.kind.empty() || root.find_text_name(name) != nullptr) return path;
+  return name == "kind"         ? std::string(kKindAttribute)
+         : name == "apiVersion" ? std::string(kApiVersionAttribute)
+                                : path;
+}
 
 std::unique_ptr<Printer> KubernetesShape::printer(Reader& reader, Buffer& out,
                                                   const PrintOptions& options) const {

@@ -134,7 +134,10 @@ class ValueClassifier final : public Classifier {
 class ManifestClassifier final : public Classifier {
  public:
   explicit ManifestClassifier(const InputClues& clues)
-      : schema_(clues.schema), limits_(clues.limits), format_(clues.format) {}
+      : schema_(clues.schema),
+        limits_(clues.limits),
+        format_(clues.format),
+        needs_envelope_(needs_envelope(clues)) {}
 
   void classify(Record& record) override {
     if (format_.has_comment_header) return classify_text(record);
@@ -149,7 +152,7 @@ class ManifestClassifier final : public Classifier {
       return;  // The parser will say where.
     }
     if (name_of(label).empty()) return;
-    record.type = type_for(name_of(label), [&] { return manifest_type(schema_, label); });
+    record.type = type_for(name_of(label), [&] { return manifest_type(schema_, label, needs_envelope_); });
   }
 
  private:
@@ -179,6 +182,7 @@ class ManifestClassifier final : public Classifier {
   const Schema& schema_;
   Limits limits_;
   const Format& format_;
+  bool needs_envelope_;
 };
 
 }  // namespace
@@ -213,8 +217,14 @@ RecordType json_type(const Schema& schema, const TypeMeta& label) {
   return type;
 }
 
-RecordType manifest_type(const Schema& schema, const TypeMeta& label) {
-  const MessageType* message = find_kind(schema, label);
+bool needs_envelope(const InputClues& clues) {
+  return &clues.framing == &kEnvelopeFraming ||
+         (clues.peer_type != nullptr && is_extension_kind(label_of(*clues.peer_type)));
+}
+
+RecordType manifest_type(const Schema& schema, const TypeMeta& label, bool needs_envelope) {
+  const MessageType* message =
+      is_extension_kind(label) && !needs_envelope ? nullptr : find_kind(schema, label);
   RecordType type = message != nullptr ? enveloped_type(schema, *message, label) : json_type(schema, label);
   if (message != nullptr) type.wrapping = &kEnvelopeFraming;
   if (message == nullptr && !is_custom_resource(schema, label))

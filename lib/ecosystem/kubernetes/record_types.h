@@ -19,7 +19,11 @@ RecordType enveloped_type(const Schema& schema, const MessageType& message, cons
 RecordType json_type(const Schema& schema, const TypeMeta& label);
 
 // That of an object in a manifest: its kind's message if there is one, and otherwise JSON.
-RecordType manifest_type(const Schema& schema, const TypeMeta& label);
+// A CRD or an APIService stays JSON, as it is stored, unless it `needs_envelope`.
+RecordType manifest_type(const Schema& schema, const TypeMeta& label, bool needs_envelope);
+
+// Whether one is asked for, or the input is compared with such an object that has one.
+bool needs_envelope(const InputClues& clues);
 
 // What follows "# k8s-envelope:".
 TypeMeta label_in_header(const std::string& words);

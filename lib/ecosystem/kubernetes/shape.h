@@ -19,6 +19,8 @@ class KubernetesShape final : public JsonShape {
   std::unique_ptr<Parser> parser(const ParseOptions& options, Warnings& warnings) const override;
   std::unique_ptr<Printer> printer(Reader& reader, Buffer& out, const PrintOptions& options) const override;
 
+  std::string protobuf_path(const std::string& path) const override;
+
   const Schema& schema;
   const MessageType& root;
   const TypeMeta label;

@@ -57,6 +57,14 @@ class FlatShape final : public JsonShape, public TableShape {
     return make_flat_printer(type_, reader, out, options);
   }
 
+  std::string member_path(const std::string& text) const override {
+    const std::string path = protobuf_path(text);
+    const size_t key_end = path.rfind("\"]");
+    const std::string rest = key_end == std::string::npos ? "" : path.substr(key_end + 2);
+    return path != text && (rest == ".**.value" || rest == ".feature.**.value") ? path.substr(0, key_end + 2)
+                                                                                : path;
+  }
+
   std::string protobuf_path(const std::string& text) const override {
     std::optional<FeaturePath> path = read_feature_path(text, is_sequence());
     if (is_sequence() && (text == kFlatSectionNames[0] || text == kFlatSectionNames[1]))

@@ -28,14 +28,14 @@ constexpr EmbeddedField kEmbeddedFields[] = {
     {"tensorflow.TaggedRunMetadata", "run_metadata", "tensorflow.RunMetadata"},
 };
 
-constexpr MessageCheck kChecks[] = {{kTensor, check_small_floats}};
+constexpr MessageCheck kChecks[] = {{kTensor, check_tensor<kTensorFlowTensors>}};
 
 void add_tensorflow_traits(const MessageType& type, TypeTraits& traits) {
   if (type.full_name == "tensorflow.FunctionDef") traits.naming = "signature.name";
   if (type.full_name == "tensorflow.Event") traits.landmarks = {"summary.value.tag", "step"};
   if (type.full_name == "tensorflow.Summary.Value") traits.landmarks = {"tag"};
   traits.is_column = type.full_name == "tensorflow.Feature" || type.full_name == "tensorflow.FeatureList";
-  if (type.full_name == kTensor) add_tensor_traits(type, traits);
+  add_tensor_traits<kTensorFlowTensors>(type, traits);
 }
 
 // TensorFlow's own form of Snappy has each block after its size, in four big-endian bytes.
@@ -59,7 +59,7 @@ const Ecosystem& tensorflow_ecosystem() {
                                      .identify = identify_examples,
                                      .explain_failure = explain_snappy,
                                      .embedded_fields = kEmbeddedFields,
-                                     .expand = expand_tensor_content,
+                                     .expand = expand_tensor<kTensorFlowTensors>,
                                      .spell_out = spell_out_tensor,
                                      .checks = kChecks,
                                      .add_traits = add_tensorflow_traits,

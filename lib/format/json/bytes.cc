@@ -1,5 +1,7 @@
 #include "format/json/bytes.h"
 
+#include <algorithm>
+
 #include "base/base64.h"
 #include "base/format.h"
 #include "base/quote.h"
@@ -40,6 +42,11 @@ std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch, BytesSpellin
   });
   if (members == 0) fail(R"(expected a string or {"base64": "..."}, found an empty object)");
   return scratch.view();
+}
+
+bool is_hex_id(std::string_view text, const Field& field, HexIdSize id_size) {
+  return id_size != nullptr && !text.empty() && text.size() == 2 * id_size(field) &&
+         std::all_of(text.begin(), text.end(), [](char c) { return hex_value(c) >= 0; });
 }
 
 std::string_view decode_spelled_bytes(std::string_view text, Buffer& scratch, BytesSpelling spelling) {

@@ -12,7 +12,10 @@ void append_json_bytes(Buffer& out, std::string_view bytes, BytesSpelling spelli
 std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch,
                                  BytesSpelling spelling = BytesSpelling::kBase64);
 
-// The same for a string that has been read.
+// Whether the text spells an id for this field in hex. Base64 of an id never has that length.
+bool is_hex_id(std::string_view text, const Field& field, HexIdSize id_size);
+
+// The same as read_json_bytes(), for a string that has been read.
 std::string_view decode_spelled_bytes(std::string_view text, Buffer& scratch, BytesSpelling spelling);
 
 }  // namespace pbtool

@@ -23,7 +23,8 @@ class JsonParser final : public BuildingParser<JsonLexer> {
  public:
   JsonParser(JsonWords words, const Schema& schema, const ParseOptions& options, Warnings& warnings)
       : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kRefuse, warnings),
-        spelling_(options.bytes.value_or(BytesSpelling::kBase64)) {
+        spelling_(options.bytes.value_or(BytesSpelling::kBase64)),
+        hex_id_size_(options.hex_id_size) {
     lexer_.set_words(words);
   }
 
@@ -43,6 +44,19 @@ class JsonParser final : public BuildingParser<JsonLexer> {
 
   std::unique_ptr<ListParser> make_helper(const ParseOptions& options, Warnings& warnings) const override {
     return std::make_unique<JsonParser>(lexer_.words(), builder_.schema(), options, warnings);
+  }
+
+  // Hex digits are valid base64 too, so an id of another length would be misread in silence.
+  [[gnu::noinline]] std::string_view read_bytes(const Field& field) {
+    const size_t id_size = hex_id_size_ != nullptr && lexer_.peek() == '"' ? hex_id_size_(field) : 0;
+    if (id_size == 0) return read_json_bytes(lexer_, bytes_, spelling_);
+    const std::string_view text = lexer_.string("");
+    if (is_hex_id(text, field, hex_id_size_)) return decode_spelled_bytes(text, bytes_, BytesSpelling::kHex);
+    if (!text.empty() && spelling_ == BytesSpelling::kBase64 && text.size() != (4 * id_size + 2) / 3 &&
+        text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos)
+      fail(format("{} has {} hex digits, and this id takes {}", excerpt(text), text.size(), 2 * id_size),
+           "to read ids of any length as hex, give --bytes hex");
+    return decode_spelled_bytes(text, bytes_, spelling_);
   }
 
   // Reads one JSON value into the builder's open message.
@@ -134,7 +148,7 @@ class JsonParser final : public BuildingParser<JsonLexer> {
         builder_.open();
         parse_content();
         return builder_.close();
-      case Domain::kBytes: return builder_.add_bytes(read_json_bytes(lexer_, bytes_, spelling_));
+      case Domain::kBytes: return builder_.add_bytes(read_bytes(field));
       case Domain::kFloat:
       case Domain::kDouble: return builder_.add_number(read_json_real(lexer_, field));
       case Domain::kBool: return builder_.add_number(read_json_bool(lexer_) ? 1 : 0);
@@ -267,6 +281,7 @@ class JsonParser final : public BuildingParser<JsonLexer> {
   }
 
   BytesSpelling spelling_;
+  HexIdSize hex_id_size_;
   Buffer bytes_;
 };
 

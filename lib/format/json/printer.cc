@@ -200,6 +200,8 @@ class JsonPrinter final : public Printer {
       default:
         if (const MessageType* nested = embedded_type(reader_, field, value))
           return print_message(*nested, value);
+        if (options_.hex_id_size != nullptr && options_.hex_id_size(field) != 0)
+          return append_json_bytes(out_, value.bytes(), BytesSpelling::kHex);
         return append_json_bytes(out_, value.bytes(), options_.bytes.value_or(BytesSpelling::kBase64),
                                  options_.brief);
     }

@@ -14,8 +14,8 @@ TypeNames::TypeNames(const Names& names, const SchemaFile& file)
     if (!scope_of(full_name).empty()) inner_names_.insert(last_part(full_name));
   };
   for (const std::string& package : packages_) add_inner(package);
-  for (const Declaration& declared : names.loaded().declarations()) {
-    if (declared.site != Site::kField && seen.contains(declared.file)) add_inner(declared.full_name);
+  for (const SchemaFile* each : seen) {
+    for (const Declaration* type : names.compiled().types_in(*each)) add_inner(type->full_name);
   }
 }
 
@@ -43,7 +43,7 @@ bool TypeNames::resolves_to(std::string_view written, std::string_view full_name
   const std::string_view first = written.substr(0, written.find('.'));
   for (; qualified(scope, written) != full_name; scope = scope_of(scope)) {
     const std::string rival = qualified(scope, first);
-    if (scope.empty() || packages_.contains(rival) || !names_.loaded().find_types(rival).empty() ||
+    if (scope.empty() || packages_.contains(rival) || !names_.compiled().find_types(rival).empty() ||
         !Catalog::bundled().find_types(rival).empty()) {
       return false;
     }

@@ -105,6 +105,21 @@ void scan_gzipped(std::string_view bytes, Descriptors& found) {
   }
 }
 
+// Older code for PHP has the bytes as they are between single quotes, with only \ and ' escaped.
+std::optional<std::string> raw_php_literal(std::string_view source) {
+  constexpr std::string_view kCall = "internalAddGeneratedFile(";
+  const size_t call = source.starts_with("<?php") ? source.find(kCall) : std::string_view::npos;
+  const size_t start =
+      call == std::string_view::npos ? call : source.find_first_not_of(" \r\n", call + kCall.size());
+  if (start == std::string_view::npos || source[start] != '\'') return std::nullopt;
+  std::string bytes;
+  for (size_t at = start + 1; at + 1 < source.size(); bytes += source[at++]) {
+    if (source[at] == '\'') return bytes;
+    if (source[at] == '\\' && (source[at + 1] == '\\' || source[at + 1] == '\'')) ++at;
+  }
+  fail("the source is cut short inside its descriptor");
+}
+
 }  // namespace
 
 bool is_descriptor_set(std::string_view bytes) {
@@ -131,6 +146,10 @@ Descriptors recover_descriptors(std::string_view bytes) {
   Descriptors found;
   if (is_descriptor_set(bytes)) {
     for (const std::string_view file : Descriptor(bytes).texts(set_tag::kFile)) found.emplace_back(file);
+  } else if (const std::optional<std::string> literal = raw_php_literal(bytes)) {
+    if (!is_descriptor_set(*literal))
+      fail("its descriptor is damaged, as it is if the line ends have been changed");
+    return recover_descriptors(*literal);
   } else if (is_zip(bytes)) {
     scan_zip(bytes, found);
   } else if (is_class_file(bytes)) {

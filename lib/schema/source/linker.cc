@@ -7,19 +7,28 @@
 namespace pbtool {
 namespace {
 
-class FirstLinkError final : public pb::DescriptorPool::ErrorCollector {
+class LinkErrors final : public pb::DescriptorPool::ErrorCollector {
  public:
+  struct Entry {
+    const pb::Message* declaration;
+    ErrorLocation part;
+    std::string message;
+
+    // A custom option never changes how data is read, and a standard one may be newer than the linker.
+    bool is_about_unknown_option() const {
+      if (declaration == nullptr || declaration->GetDescriptor() != pb::UninterpretedOption::descriptor())
+        return false;
+      return static_cast<const pb::UninterpretedOption*>(declaration)->name(0).is_extension() ||
+             message.find("\" unknown") != std::string::npos;
+    }
+  };
+
   void PBTOOL_ON_ERROR(ErrorText /*file*/, ErrorText /*element*/, const pb::Message* where,
                        ErrorLocation which, ErrorText text) override {
-    if (!message.empty()) return;
-    declaration = where;
-    part = which;
-    message = text;
+    all.push_back({where, which, std::string(text)});
   }
 
-  const pb::Message* declaration = nullptr;
-  ErrorLocation part = OTHER;
-  std::string message;
+  std::vector<Entry> all;
 };
 
 template <typename Declaration>
@@ -67,22 +76,56 @@ void add_feature_set(pb::FileDescriptorProto& descriptor_proto) {
 
 }  // namespace
 
-Linker::Linker(std::function<const SchemaFile*(std::string_view name)> find)
-    : find_(std::move(find)), pool_(std::make_unique<pb::DescriptorPool>()) {}
+Linker::Linker(std::function<const SchemaFile*(std::string_view name)> find, UndefinedTypes undefined_types)
+    : find_(std::move(find)), undefined_types_(undefined_types) {}
+
+void Linker::start_pool() {
+  pool_ = std::make_unique<pb::DescriptorPool>();
+  if (undefined_types_ == kLeaveAsWritten) pool_->AllowUnknownDependencies();
+  linked_ = 0;
+}
 
 std::string Linker::link(ParsedFile& file) {
 #if GOOGLE_PROTOBUF_VERSION < 4022000
   const pb::LogSilencer silencer;  // of complaints about defaults that are not UTF-8, which proto2 allows
 #endif
+  if (pool_ == nullptr) start_pool();
   try {
     return link_in_pool(file);
-  } catch (const Error&) {
-    if (linked_ == 0) throw;
+  } catch (const Error& error) {
+    if (linked_ == 0 || error.diagnostic().cause.find("already") == std::string::npos) throw;
   }
   // It may only clash with a file that it does not import. That matters only if the name is asked for.
-  pool_ = std::make_unique<pb::DescriptorPool>();
-  linked_ = 0;
+  start_pool();
   return link_in_pool(file);
+}
+
+// Each try finds the first bad option of every declaration.
+const pb::FileDescriptor& Linker::build(ParsedFile& file) {
+  for (;;) {
+    LinkErrors errors;
+    if (const pb::FileDescriptor* linked = pool_->BuildFileCollectingErrors(file.proto, &errors))
+      return *linked;
+    std::set<const pb::Message*> spared;
+    for (const LinkErrors::Entry& error : errors.all) {
+      Diagnostic fault = file.diagnostic(
+          error.declaration != nullptr ? file.position_of(*error.declaration, error.part) : SourcePosition(),
+          error.message);
+      // An undefined type is taken for a message, though it may be an enum.
+      const bool is_packed = undefined_types_ == kLeaveAsWritten && error.message.starts_with("[packed");
+      if (!is_packed && !error.is_about_unknown_option()) throw Error(fault);
+      if (!is_packed) file.dropped_options.push_back(std::move(fault));
+      spared.insert(error.declaration);
+    }
+    size_t taken = 0;
+    for_each_declaration(file.proto, [&](Site /*site*/, auto& declaration) {
+      taken += take_options(declaration, [&](const pb::UninterpretedOption& option) {
+                 return spared.contains(&option) || spared.contains(&declaration);
+               }).size();
+    });
+    if (taken == 0)
+      throw Error(file.diagnostic({}, errors.all.empty() ? "it does not link" : errors.all[0].message));
+  }
 }
 
 std::string Linker::link_in_pool(ParsedFile& file) {
@@ -90,20 +133,13 @@ std::string Linker::link_in_pool(ParsedFile& file) {
   add_imports_of(file.proto, under_way);
   if (file.was_optional.empty()) file.was_optional = lower_to_proto2(file.proto);
 
-  FirstLinkError error;
-  const pb::FileDescriptor* linked = pool_->BuildFileCollectingErrors(file.proto, &error);
-  if (linked == nullptr) {
-    const SourcePosition position =
-        error.declaration ? file.position_of(*error.declaration, error.part) : SourcePosition();
-    throw Error(file.diagnostic(position, error.message));
-  }
-  ++linked_;
-
   pb::FileDescriptorProto result;
-  linked->CopyTo(&result);
+  build(file).CopyTo(&result);
+  ++linked_;
   size_t index = 0;
   for_each_declaration(result, [&]<typename Declaration>(Site /*site*/, Declaration& declaration) {
     const ParsedFile::SetAside& aside = file.set_aside.at(index);
+    take_options(declaration, [](const pb::UninterpretedOption&) { return true; });
     if constexpr (kIsField<Declaration>) {
       if (file.was_optional.at(index)) declaration.set_proto3_optional(true);
     }
@@ -125,16 +161,17 @@ void Linker::add_import(const std::string& name, std::set<std::string>& under_wa
   const SchemaFile& compiled = *find_(name);
   const std::string_view bytes = compiled.descriptor.bytes();
   pb::FileDescriptorProto file;
-  FirstLinkError error;
+  LinkErrors errors;
   if (file.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     strip_newer(file);
     drop_imports(file, [this](const std::string& import) { return find_(import) == nullptr; });
     if (name == "google/protobuf/descriptor.proto") add_feature_set(file);
     add_imports_of(file, under_way);
     lower_to_proto2(file);
-    if (pool_->BuildFileCollectingErrors(file, &error) != nullptr) return;
+    if (pool_->BuildFileCollectingErrors(file, &errors) != nullptr) return;
   }
-  throw Error({.cause = format("the imported file {} does not link: {}", name, error.message),
+  throw Error({.cause = format("the imported file {} does not link: {}", name,
+                               errors.all.empty() ? "" : errors.all[0].message),
                .input = compiled.origin});
 }
 

@@ -16,19 +16,24 @@ namespace pbtool {
 
 class Linker {
  public:
+  enum UndefinedTypes : bool { kRefuse, kLeaveAsWritten };
+
   // `find` gives a file that is already compiled by its name, or nullptr.
-  explicit Linker(std::function<const SchemaFile*(std::string_view name)> find);
+  Linker(std::function<const SchemaFile*(std::string_view name)> find, UndefinedTypes undefined_types);
 
   // Returns the file as a serialized descriptor, or throws the first error with its line and column.
-  // Its imports must all be there for `find`.
+  // Its imports must all be there for `find`. Options that are unknown are taken out of the file.
   std::string link(ParsedFile& file);
 
  private:
   void add_import(const std::string& name, std::set<std::string>& under_way);
   void add_imports_of(const pb::FileDescriptorProto& file, std::set<std::string>& under_way);
   std::string link_in_pool(ParsedFile& file);
+  const pb::FileDescriptor& build(ParsedFile& file);
+  void start_pool();
 
   std::function<const SchemaFile*(std::string_view name)> find_;
+  UndefinedTypes undefined_types_;
   std::unique_ptr<pb::DescriptorPool> pool_;
   size_t linked_ = 0;
 };

@@ -41,6 +41,8 @@ struct ParsedFile {
   std::vector<SetAside> set_aside;  // in the order of for_each_declaration()
   std::vector<bool> was_optional;   // likewise, once the linker has made the file proto2
 
+  std::vector<Diagnostic> dropped_options;  // that the linker does not know
+
   SourcePosition position_of(const pb::Message& declaration, Part part) const;
   Diagnostic diagnostic(SourcePosition position, std::string cause, std::string remedy = {}) const;
 };

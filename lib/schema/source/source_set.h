@@ -1,44 +1,54 @@
-// Compiles .proto files: finds their imports, gives each file the name that it is imported by, and links them
-// in order. An import is looked for on disk, then among the files already loaded, then among the bundled
-// ones.
+// Compiles .proto files into the loaded catalog. A file that was asked for by name is compiled at once, and
+// one in a folder only when something in it is wanted. Either takes its imports along.
+//
+// A missing or broken import does not spoil a file. It leaves a gap, which is an error only for a type that
+// needs something from there.
 #pragma once
 
-#include <filesystem>
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
+#include <map>
 
-#include "base/warnings.h"
-#include "schema/names.h"
+#include "schema/source/source_files.h"
 
 namespace pbtool {
 
+class Linker;
+class Names;
+struct ParsedFile;
+
+constexpr std::string_view kFileLeftOut = " (so this file is left out)";
+constexpr std::string_view kOptionLeftOut = " (so the option is left out)";
+
 class SourceSet {
  public:
-  SourceSet(Names& names, const std::vector<std::string>& import_roots, Warnings& warnings);
+  SourceSet(Names& names, const std::vector<std::string>& import_roots);
   SourceSet(const SourceSet&) = delete;
   SourceSet& operator=(const SourceSet&) = delete;
   ~SourceSet();
 
-  // A fault in this file is an error.
   void add_file(const std::filesystem::path& path, std::string_view text);
-
-  // A fault in one of these is a warning, unless a file that was asked for by name needs it.
   void add_folder(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& files);
 
-  // Adds them all to the loaded catalog.
-  void link();
+  // Call this once all are added. It throws for a fault in a file that was asked for by name.
+  void compile_required();
+
+  // These throw nothing. A file that cannot be compiled gets a fault, and Names is told.
+  void compile(SourceUnit& unit);
+  void compile_all();
+
+  SourceFiles& files() { return files_; }
 
  private:
-  class State;
-  std::unique_ptr<State> state_;
+  void link(SourceUnit& unit);
+  std::vector<std::string> link_imports(SourceUnit& unit, ParsedFile& file, std::vector<std::string>& paths);
+  void link_itself(SourceUnit& unit, ParsedFile& file);
+  void report_lacking(const SourceUnit& unit, ParsedFile& file, const std::vector<std::string>& lacking);
+  const SchemaFile* compiled(std::string_view name) const;
+
+  Names& names_;
+  SourceFiles files_;
+  std::map<std::string, const SchemaFile*, std::less<>> by_name_;
+  std::unique_ptr<Linker> strict_;
+  std::unique_ptr<Linker> tolerant_;
 };
-
-// The file's own folder, each folder above it, and the current one.
-std::vector<std::filesystem::path> folders_around(const std::filesystem::path& file);
-
-std::optional<std::filesystem::path> find_under(const std::vector<std::filesystem::path>& roots,
-                                                const std::string& name);
 
 }  // namespace pbtool
