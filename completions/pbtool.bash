@@ -42,7 +42,7 @@ _pbtool() {
         --config) compopt -o default ;;
         --bytes) words='base64 hex utf8' ;;
         --column) : ;;
-        --dialect) words='k8s flat proto' ;;
+        --dialect) words='k8s flat otlp proto' ;;
         --as) : ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
@@ -75,7 +75,7 @@ _pbtool() {
         --config) compopt -o default ;;
         --bytes) words='base64 hex utf8' ;;
         --column) : ;;
-        --dialect) words='k8s flat proto' ;;
+        --dialect) words='k8s flat otlp proto' ;;
         --as) : ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
@@ -108,7 +108,7 @@ _pbtool() {
         --config) compopt -o default ;;
         --bytes) words='base64 hex utf8' ;;
         --column) : ;;
-        --dialect) words='k8s flat proto' ;;
+        --dialect) words='k8s flat otlp proto' ;;
         --as) : ;;
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --out-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
@@ -144,11 +144,11 @@ _pbtool() {
         -I | --proto_path) compopt -o dirnames ;;
         --as) : ;;
         --config) compopt -o default ;;
-        --dialect) words='k8s flat proto' ;;
+        --dialect) words='k8s flat otlp proto' ;;
         --max-depth) : ;;
         --max-size) : ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --set --append --delete --keep --rename --redact --where --in-place --output --from --framing --compression --threads --type --method --response --raw --schema --proto_path --as --config --proto-names --enum-numbers --emit-defaults --dialect --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --set --append --delete --keep --rename --redact --where --in-place --output --from --framing --compression --flat --threads --type --method --response --raw --schema --proto_path --as --config --proto-names --enum-numbers --emit-defaults --dialect --strict --ignore-unknown --max-depth --max-size --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool fmt')
       case $previous in
@@ -181,16 +181,18 @@ _pbtool() {
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --left-from) words='json text yaml hex base64 binary csv' ;;
         --right-from) words='json text yaml hex base64 binary csv' ;;
+        --left-schema) compopt -o default ;;
+        --right-schema) compopt -o default ;;
         --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
-        --dialect) words='k8s flat proto' ;;
+        --dialect) words='k8s flat otlp proto' ;;
         --max-depth) : ;;
         --max-size) : ;;
         --config) compopt -o default ;;
         -o | --output) compopt -o default ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --to --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --method --response --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --compression --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --to --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --method --response --raw --schema --proto_path --as --from --framing --left-from --right-from --left-schema --right-schema --left-framing --right-framing --compression --flat --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool check')
       case $previous in
@@ -210,16 +212,18 @@ _pbtool() {
         --framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --left-from) words='json text yaml hex base64 binary csv' ;;
         --right-from) words='json text yaml hex base64 binary csv' ;;
+        --left-schema) compopt -o default ;;
+        --right-schema) compopt -o default ;;
         --left-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --right-framing) words='none varint u32be u32le tfrecord grpc confluent k8s k8s-watch lines etcd tf-checkpoint' ;;
         --compression) words='none gzip zlib zstd snappy snappy-block lz4' ;;
-        --dialect) words='k8s flat proto' ;;
+        --dialect) words='k8s flat otlp proto' ;;
         --max-depth) : ;;
         --max-size) : ;;
         --config) compopt -o default ;;
         -o | --output) compopt -o default ;;
         --color) words='auto always never' ;;
-        *) if [[ $current == -* ]]; then words='--help --update --junit --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --method --response --raw --schema --proto_path --as --from --framing --left-from --right-from --left-framing --right-framing --compression --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
+        *) if [[ $current == -* ]]; then words='--help --update --junit --ignore --abs-tol --rel-tol --unordered --key --partial --scrub --type --method --response --raw --schema --proto_path --as --from --framing --left-from --right-from --left-schema --right-schema --left-framing --right-framing --compression --flat --dialect --strict --ignore-unknown --max-depth --max-size --config --output --quiet --color'; else compopt -o default; fi ;;
       esac ;;
     'pbtool inspect')
       case $previous in
