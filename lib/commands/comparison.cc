@@ -44,13 +44,7 @@ class Backlog {
       if (!unread_values_)
         unread_values_ =
             ask_ecosystems(&Ecosystem::find_unread_values, reader_, own, reader_.start(message.bytes()));
-      if (pair_ != nullptr) {
-        Buffer shared;
-        pair_->translate(shared, reader_, side_, own, type, reader_.start(message.bytes()));
-        message.copy = shared.view();
-        message.lasting = "";
-      }
-      items_.push_back(Item::root(type, message.bytes()));
+      add_item(own, type);
       bytes_ += items_.back().bits;
     }
   }
@@ -64,8 +58,9 @@ class Backlog {
 
   void settle_blank(bool is_stream) {
     if (!queue_.is_blank()) return;
-    items_.assign(is_stream ? 0 : 1, Item::root(type_, ""));
-    held_.resize(items_.size());
+    items_.clear();
+    held_.assign(is_stream ? 0 : 1, {});
+    if (!is_stream) add_item(*input_.type.message, type_);
   }
 
   void drop(size_t count) {
@@ -105,6 +100,18 @@ class Backlog {
                   : schema_.find_message(type.message->full_name);
     if (known == nullptr) known = type.message;
     return *known;
+  }
+
+  // For the last message that is held.
+  void add_item(const MessageType& own, const MessageType& type) {
+    QueuedMessage& message = held_.back();
+    if (pair_ != nullptr) {
+      Buffer shared;
+      pair_->translate(shared, reader_, side_, own, type, reader_.start(message.bytes()));
+      message.copy = shared.view();
+      message.lasting = "";
+    }
+    items_.push_back(Item::root(type, message.bytes()));
   }
 
   ProbedInput& input_;

@@ -35,7 +35,8 @@ RecordForm::RecordForm(const RecordType& type, const Format& to, const Framing& 
   if (type.ecosystem != nullptr && type.ecosystem->check_binary_output != nullptr)
     type.ecosystem->check_binary_output(type);
   if (type.is_json_only && framing != &kNoFraming && !framing->holds_many)
-    fail("this object is stored as JSON, which takes no envelope");
+    fail("this object is stored as JSON, which takes no envelope",
+         pbtool::format("if its kind has a schema, `pbtool encode --framing {}` makes one", framing->name));
   if (framing->holds_many && !is_part) wrapping = type.wrapping;
   const Framing& labelled = wrapping != nullptr ? *wrapping : *framing;
   if (labelled.attributes_for != nullptr) attributes = labelled.attributes_for(type, is_part);

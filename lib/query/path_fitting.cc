@@ -137,7 +137,7 @@ const MessageType& type_holding(const MessageType& type, std::string_view name) 
   return named.is_passed ? type_holding(*named.field->message, name) : type;
 }
 
-// In labels.app and limits.cpu the second name is a key.
+// In labels.app and limits.cpu the second name is a key, unless the map's values have such a field.
 void take_name_for_key(const Types& types, const PathAtom& step, PathAtom& next) {
   if (next.kind != PathAtom::kName) return;
   bool is_key = false;
@@ -145,10 +145,11 @@ void take_name_for_key(const Types& types, const PathAtom& step, PathAtom& next)
     const Field* map = find_field(*type, step.name);
     if (map == nullptr) continue;
     const MessageType* values = element_of(*map).message;
-    is_key =
-        map->is_map && map->map_key().domain == Domain::kString && find_traits(*type).has_keys_as_names &&
-        (values == nullptr ? map->map_value().domain != Domain::kBytes || next.number == 0
-                           : find_scale(*values) != nullptr && find_field(*values, next.name) == nullptr);
+    is_key = map->is_map && map->map_key().domain == Domain::kString &&
+             find_traits(*type).has_keys_as_names &&
+             (values == nullptr ? map->map_value().domain != Domain::kBytes || next.number == 0
+                                : next.number == 0 && !is_document(*values) &&
+                                      find_named_field(*values, next.name).field == nullptr);
     if (!is_key) return;
   }
   if (is_key) next = {.kind = PathAtom::kLiteral, .operand = Operand({next.name, true})};

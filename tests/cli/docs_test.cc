@@ -101,7 +101,7 @@ TEST_CASE("bash completes commands, options, choices and type names") {
   CHECK(offers("schema ex") == "export\n");
   CHECK(offers("diff --abs") == "--abs-tol\n");
   CHECK(offers("decode --to = y") == "yaml\n");
-  CHECK(offers("decode -t HistogramP") == "HistogramProto\n");
+  CHECK(offers("decode -t HistogramPr") == "HistogramProto\n");
   CHECK(offers("encode -s $SCHEMAS/kinds3.proto --type kinds3.I") == "kinds3.Item\n");
 }
 

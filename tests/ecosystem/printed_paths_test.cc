@@ -82,6 +82,7 @@ TEST_CASE("a CRD goes into an envelope only on request, and comes back as the se
   CHECK(select("") == kProperties + "\n");
   CHECK(select(".$ref") == "\"#/b\"\n");
   CHECK(select("[b].items.type") == "\"string\"\n");
+  CHECK(select(".b.items.type") == "\"string\"\n");
   CHECK(select("[c].items[0].type") == "\"number\"\n");
   CHECK(select(".additionalProperties.maxLength") == "63\n");
   CHECK(select("[enum=x].default.z") == "1\n");

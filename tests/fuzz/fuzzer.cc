@@ -273,10 +273,9 @@ void fuzz_recovery(std::string_view input) {
 void fuzz_source(std::string_view input) {
   attempt([&] {
     Schema own;
-    Warnings warnings;
-    SourceSet sources(own.names(), {kSchemas}, warnings);
+    SourceSet& sources = own.names().add_sources({kSchemas});
     sources.add_file("fuzz.proto", input);
-    sources.link();
+    sources.compile_required();
     for (const std::string& name : own.names().message_names(true)) own.find_message(name);
     return file_source(own, own.names().loaded().files().back());
   });

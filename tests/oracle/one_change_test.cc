@@ -109,7 +109,8 @@ TEST_CASE("diff sees any one change, in every framing and format") {
   std::vector<Spelling> spellings;
   for (const Format* row : all_formats()) {
     for (const Framing* framing : all_framings()) {
-      if (row->is_binary || (row->is_readable() && framing == &kNoFraming))
+      // A table cannot be written without a choice of columns.
+      if (row->is_binary || (row->is_readable() && row != &kCsvFormat && framing == &kNoFraming))
         spellings.push_back({*row, *framing});
     }
   }

@@ -92,7 +92,7 @@ TEST_CASE("a type is found by a unique suffix, and loaded ones come first") {
   CHECK(error_of([] { schema().message("HistogramPorto"); }) ==
         Has{"did you mean tensorflow.HistogramProto?"});
   CHECK(error_of([] { schema().message("tf.GraphDef"); }) == Has{"tensorflow.GraphDef"});
-  CHECK(error_of([] { schema().message("Histogram"); }) == Has{"tensorflow.HistogramProto"});
+  CHECK(error_of([] { schema().message("HistogramProt"); }) == Has{"tensorflow.HistogramProto"});
   CHECK(error_of([] { schema().message("Mood"); }) == Has{"is an enum"});
 }
 

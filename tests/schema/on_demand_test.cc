@@ -71,7 +71,8 @@ TEST_CASE("generated code finds its siblings, and gets back the imports that its
   shell.write("p/common/my-money.proto",
               "syntax = 'proto3'; package common; message Money { int32 cents = 39; int32 other = 92; }");
   shell.write("p/shop/order.proto", R"(syntax = "proto3"; package shop; import "common/my-money.proto";
-                                       message Order { common.Money total = 1; })");
+                                       import "google/protobuf/empty.proto";
+                                       message Order { common.Money total = 1; google.protobuf.Empty e = 2; })");
   shell.out("mkdir py php; protoc -Ip --python_out=py --php_out=php p/*/*.proto");
   for (const char* schema : {"py/shop/order_pb2.py", "php"}) {
     CHECK(shell.out(format("pbtool decode -s {} -t Order --to json", schema), wire("0a 03 b8 02 07")) ==

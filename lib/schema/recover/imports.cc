@@ -28,7 +28,7 @@ std::string with_imports(Descriptor file, std::set<std::string_view> imports) {
   Buffer out;
   Cursor cursor(file.bytes());
   for (WireField field; cursor.read(field); out.append(field.whole())) {
-    if (field.number < file_tag::kImport) continue;
+    if (field.number <= file_tag::kImport) continue;
     for (const std::string_view name : std::exchange(imports, {}))
       append_bytes_field(out, file_tag::kImport, name);
   }
@@ -60,7 +60,8 @@ std::optional<std::filesystem::path> find_sibling(const std::filesystem::path& f
 
 void restore_imports(std::vector<RecoveredFile>& files, const Names& names) {
   const auto has_imports = [](const RecoveredFile& file) {
-    return Descriptor(file.descriptor).has(file_tag::kImport);
+    return std::ranges::any_of(Descriptor(file.descriptor).texts(file_tag::kImport),
+                               [](std::string_view name) { return !name.starts_with("google/protobuf/"); });
   };
   if (std::all_of(files.begin(), files.end(), has_imports)) return;
   Catalog own;
@@ -80,6 +81,7 @@ void restore_imports(std::vector<RecoveredFile>& files, const Names& names) {
         break;
       }
     }
+    for (const std::string_view kept : descriptor.texts(file_tag::kImport)) imports.erase(kept);
     if (!imports.empty()) file.descriptor = with_imports(descriptor, imports);
   }
 }

@@ -20,8 +20,8 @@ std::optional<std::filesystem::path> find_sibling(const std::filesystem::path& f
                                                   std::string_view own_name, std::string_view import,
                                                   const std::vector<std::string>& import_roots);
 
-// The generators for PHP and protobuf-es leave out a descriptor's list of imports. This gives each file that
-// has none those of `files`, or else of `names`, that declare the types it refers to.
+// The generator of protobuf-es leaves out a descriptor's imports, and that for PHP all but the well-known
+// ones. This gives such a file those of `files`, or else of `names`, that declare the types it refers to.
 void restore_imports(std::vector<RecoveredFile>& files, const Names& names);
 
 }  // namespace pbtool

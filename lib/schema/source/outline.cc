@@ -8,12 +8,15 @@
 namespace pbtool {
 namespace {
 
+// The parser refuses far less. Each level repeats the names around it, so there has to be an end.
+constexpr size_t kDeepestOutline = 100;
+
 class OutlineScanner {
  public:
   explicit OutlineScanner(std::string_view source) : rest_(source) {}
 
   Outline scan() {
-    while (!rest_.empty()) take_token();
+    while (!rest_.empty() && scopes_.size() < kDeepestOutline) take_token();
     outline_.is_reliable = outline_.is_reliable && scopes_.empty();
     for (Outline::Entry& entry : outline_.entries) {
       if (entry.site != Site::kField) entry.name = qualified(outline_.package, entry.name);
