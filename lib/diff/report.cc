@@ -171,7 +171,6 @@ void append_difference_json(Buffer& out, const Difference& difference, ValueText
         std::to_string(difference.left_record ? *difference.left_record : *difference.right_record));
   if (difference.left_record && difference.right_record)
     add("right_record", std::to_string(*difference.right_record));
-  for (const auto& [name, value] : difference.landmarks) add(name, value);
   json.key("path");
   append_json_string(out, path_of(difference.path));
   if (difference.numbers != nullptr) {

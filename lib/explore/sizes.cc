@@ -9,7 +9,6 @@ Sizes::Sizes(size_t wanted) : Sizes(wanted, 200'000) {}
 Sizes::Sizes(size_t wanted, size_t most_totals)
     : wanted_(wanted),
       most_totals_(most_totals),
-
       totals_(1),
       open_{{&totals_.front()}} {}
 
