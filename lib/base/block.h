@@ -29,12 +29,15 @@ constexpr size_t kBlockSize = sizeof(Block);
   return tail;
 }
 
-// The bytes at `at`, with zeros in place of those from `readable_end` on.
-[[gnu::always_inline]] inline Block load_block(const char* at, const char* readable_end) {
-  if (readable_end - at < static_cast<ptrdiff_t>(kBlockSize)) return load_tail(at, readable_end);
+[[gnu::always_inline]] inline Block load_block(const char* at) {
   Block block;
   std::memcpy(&block, at, kBlockSize);
   return block;
+}
+
+// The bytes at `at`, with zeros in place of those from `readable_end` on.
+[[gnu::always_inline]] inline Block load_block(const char* at, const char* readable_end) {
+  return readable_end - at < static_cast<ptrdiff_t>(kBlockSize) ? load_tail(at, readable_end) : load_block(at);
 }
 
 inline void store_block(char* at, Block block) { std::memcpy(at, &block, kBlockSize); }

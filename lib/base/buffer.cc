@@ -1,6 +1,10 @@
 #include "base/buffer.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <new>
 #include <utility>
@@ -11,6 +15,14 @@ namespace {
 constexpr size_t kFirstCapacity = 4096;
 constexpr size_t kHeldBack = size_t{4} << 20;       // output up to this size appears whole or not at all
 constexpr size_t kSpillWindow = size_t{256} << 10;  // once spilling, stay within the processor's cache
+
+// One fault then brings in 2 MiB, where it would take 512.
+void ask_for_huge_pages([[maybe_unused]] void* block, [[maybe_unused]] size_t size) {
+#ifdef MADV_HUGEPAGE
+  const size_t into_page = reinterpret_cast<uintptr_t>(block) % static_cast<size_t>(getpagesize());
+  if (size > 2 * kHeldBack) madvise(static_cast<char*>(block) - into_page, into_page + size, MADV_HUGEPAGE);
+#endif
+}
 
 char no_storage = 0;  // gives an empty buffer pointers that are valid for arithmetic and memcpy
 
@@ -52,6 +64,7 @@ void Buffer::make_room(size_t size) {
     // realloc moves large blocks by remapping their pages, so growing never holds two copies.
     void* block = std::realloc(capacity_ == 0 ? nullptr : begin_, capacity);
     if (block == nullptr) throw std::bad_alloc();
+    ask_for_huge_pages(block, capacity);
     begin_ = static_cast<char*>(block);
     end_ = begin_ + used;
     capacity_ = capacity;

@@ -39,6 +39,10 @@ class Buffer {
   }
   void commit(char* end) { end_ = end; }
 
+  // The end of the place that reserve() gave, which may be larger than was asked for. Nothing moves or
+  // spills while all that is reserved lies before it.
+  const char* limit() const { return limit_; }
+
   void push(char byte) {
     char* at = reserve(1);
     *at = byte;

@@ -7,6 +7,7 @@
 
 #include "base/ascii.h"
 #include "base/decimal.h"
+#include "base/plain_number.h"
 
 namespace pbtool {
 namespace {
@@ -67,22 +68,12 @@ bool is_small_whole(Real value) {
   return std::abs(value) < kBound && value != 0 && static_cast<Real>(static_cast<int64_t>(value)) == value;
 }
 
-// Eight digits of a number below 10^8, with the first in the lowest byte, as values from 0 to 9.
-inline uint64_t eight_digits(uint64_t number) {
-  const uint64_t fours = number / 10'000 | (number % 10'000) << 32;
-  const uint64_t high_twos = (fours * 10'486 >> 20) & 0x0000007F0000007F;
-  const uint64_t twos = high_twos | (fours - 100 * high_twos) << 16;
-  const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
-  return tens | (twos - 10 * tens) << 8;
-}
-
 // Writes seventeen digits without the zeros at their end, the first being worth 10^exponent, from -4 to 15.
 char* write_plain(char* out, uint64_t digits, int exponent) {
-  constexpr uint64_t kZeros = 0x3030303030303030;
   const uint64_t middle = eight_digits(digits / 100'000'000 % 100'000'000);
   const uint64_t last = eight_digits(digits % 100'000'000);
   const int count = last != 0 ? 17 - std::countl_zero(last) / 8 : 9 - std::countl_zero(middle) / 8;
-  const uint64_t rest[4] = {middle | kZeros, last | kZeros};
+  const uint64_t rest[4] = {middle | kEightZeros, last | kEightZeros};
   const auto first = static_cast<char>('0' + digits / 10'000'000'000'000'000);
   if (exponent < 0) {
     std::memcpy(out, "0.000000", 8);  // NOLINT(bugprone-not-null-terminated-result)
@@ -170,6 +161,13 @@ Decimal take_apart(std::string_view text) {
 
 }  // namespace
 
+char* write_long_unsigned(char* out, uint64_t value) {
+  out = write_unsigned(out, value / 100'000'000);
+  const uint64_t text = eight_digits(value % 100'000'000) | kEightZeros;
+  std::memcpy(out, &text, sizeof text);
+  return out + sizeof text;
+}
+
 char* write_shortest(char* out, double value) { return shortest(out, value); }
 char* write_shortest(char* out, float value) { return shortest(out, value); }
 char* write_like_protoc(char* out, double value) { return like_protoc(out, value); }
@@ -177,16 +175,9 @@ char* write_like_protoc(char* out, float value) { return like_protoc(out, value)
 
 template <typename Real>
 std::optional<Real> parse_real(std::string_view text) {
-  // Counts are often held as reals.
-  if (!text.empty() && text.size() <= std::numeric_limits<Real>::digits10) {
-    uint64_t whole = 0;
-    size_t size = 0;
-    for (; size < text.size() && is_digit(text[size]); ++size)
-      whole = whole * 10 + static_cast<uint64_t>(text[size] - '0');
-    if (size == text.size()) return static_cast<Real>(static_cast<int64_t>(whole));
-  }
   Real value = 0;
   const char* end = text.data() + text.size();
+  if (!text.empty() && read_plain_real(text.data(), end, value) == end) return value;
   const auto [stop, error] = std::from_chars(text.data(), end, value);
   if (stop != end || error == std::errc::invalid_argument) return std::nullopt;
   if (error == std::errc::result_out_of_range) {

@@ -2,9 +2,11 @@
 // Each writer needs kNumberRoom bytes at `out` and returns the end of what it wrote.
 #pragma once
 
+#include <bit>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 
@@ -12,18 +14,38 @@ namespace pbtool {
 
 constexpr size_t kNumberRoom = 48;
 
-inline char* write_unsigned(char* out, uint64_t value) {
-  if (value < 10) {
-    *out = static_cast<char>('0' + value);
-    return out + 1;
-  }
-  return std::to_chars(out, out + 20, value).ptr;
+// Eight digits of a number below 10^8, with the first in the lowest byte, as values from 0 to 9.
+inline uint64_t eight_digits(uint64_t number) {
+  const uint64_t fours = number / 10'000 | (number % 10'000) << 32;
+  const uint64_t high_twos = (fours * 10'486 >> 20) & 0x0000007F0000007F;
+  const uint64_t twos = high_twos | (fours - 100 * high_twos) << 16;
+  const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
+  return tens | (twos - 10 * tens) << 8;
 }
 
-inline char* write_signed(char* out, int64_t value) {
-  if (value >= 0) return write_unsigned(out, static_cast<uint64_t>(value));
+constexpr uint64_t kEightZeros = 0x3030303030303030;
+
+// For nine digits or more.
+char* write_long_unsigned(char* out, uint64_t value);
+
+// Most numbers take no branch on their count of digits, which a processor could not predict.
+[[gnu::always_inline]] inline char* write_unsigned(char* out, uint64_t value) {
+  if (value >= 100'000'000) return write_long_unsigned(out, value);
+  const uint64_t digits = eight_digits(value);
+  const int zeros = std::countr_zero(digits | uint64_t{1} << 56) / 8;
+  const uint64_t text = (digits | kEightZeros) >> (8 * zeros);
+  std::memcpy(out, &text, sizeof text);
+  return out + 8 - zeros;
+}
+
+inline char* write_bool(char* out, bool value) {
+  std::memcpy(out, value ? "true " : "false", 5);  // NOLINT(bugprone-not-null-terminated-result)
+  return out + (value ? 4 : 5);
+}
+
+[[gnu::always_inline]] inline char* write_signed(char* out, int64_t value) {
   *out = '-';
-  return write_unsigned(out + 1, 0 - static_cast<uint64_t>(value));
+  return write_unsigned(out + (value < 0 ? 1 : 0), value < 0 ? 0 - static_cast<uint64_t>(value) : value);
 }
 
 // The fewest digits that read back as the same value. The value must be finite.

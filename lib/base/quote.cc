@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "base/ascii.h"
-#include "base/block.h"
 #include "base/format.h"
+#include "base/plain_string.h"
 #include "base/utf8.h"
 
 namespace pbtool {
 namespace {
 
 constexpr size_t kChunk = 8192;  // of input per reservation, so that a huge value can spill as it is written
-constexpr size_t kLongestEscape = 6;
 
 // Copies `text` between quotes. At each byte that `needs_care` picks, calls `escape(from, end, to)`,
 // which consumes at least one byte.
@@ -69,7 +68,7 @@ bool is_showable(Character character) { return character.size != 0 && !is_contro
 bool append_json_string(Buffer& out, std::string_view text, const char* readable_end) {
   bool valid = true;
   append_quoted(
-      out, text, readable_end, [](Block b) { return (b < 0x20) | (b == '"') | (b == '\\') | (b == 0x7F); },
+      out, text, readable_end, needs_json_escape,
       [&valid](const char*& from, const char* end, char*& to) {
         if (const char letter = shared_escape(*from); letter != 0) {
           *to++ = '\\';
@@ -102,7 +101,7 @@ std::string json_string(std::string_view text) {
 void append_text_string(Buffer& out, std::string_view bytes, HighBytes high, const char* readable_end) {
   append_quoted(
       out, bytes, readable_end,
-      [](Block b) { return (b < 0x20) | (b == '"') | (b == '\'') | (b == '\\') | (b == 0x7F); },
+      needs_text_escape,
       [high](const char*& from, const char* end, char*& to) {
         if (const char letter = *from == '\'' ? *from : shared_escape(*from); letter != 0) {
           *to++ = '\\';

@@ -37,11 +37,27 @@ char* write_character(char* out, char32_t code) {
   return out;
 }
 
+namespace {
+
+// A whole cache line at a time, which is as fast as memory delivers them.
+const char* skip_ascii_lines(const char* at, const char* end) {
+  constexpr ptrdiff_t kLine = 4 * kBlockSize;
+  for (; end - at >= kLine; at += kLine) {
+    if (end - at > 32 * kLine) __builtin_prefetch(at + 32 * kLine);
+    const Block all = load_block(at) | load_block(at + kBlockSize) | load_block(at + 2 * kBlockSize) |
+                      load_block(at + 3 * kBlockSize);
+    if (match_bits(all) != 0) break;
+  }
+  return at;
+}
+
+}  // namespace
+
 size_t find_invalid_utf8(std::string_view text) {
   const char* end = text.data() + text.size();
   for (const char* at = text.data(); at < end;) {
     if (static_cast<signed char>(*at) >= 0) {
-      at = find_match(at, end, [](Block block) { return block; });
+      at = find_match(skip_ascii_lines(at, end), end, [](Block block) { return block; });
       continue;
     }
     const size_t size = read_character(at, end).size;

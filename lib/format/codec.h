@@ -36,6 +36,7 @@ struct ParseOptions {
   std::span<const MessageCheck> (*checks)() = nullptr;
   std::optional<BytesSpelling> bytes = {};
   HexIdSize hex_id_size = nullptr;
+  bool tries_straight = true;  // see message/straight.h; tests turn it off, to compare
 };
 
 class Parser {
@@ -61,6 +62,7 @@ struct PrintOptions {
   bool omit_absent = false;  // for shapes that would print an absent field as its zero
   bool sort_keys = false;    // a wish, for shapes whose own YAML does so
   size_t threads = 1;        // to share a long list among
+  bool tries_straight = true;  // as in ParseOptions
 
   static PrintOptions of(const FormatOptions& given) {
     return {given.protoc_style,  given.pretty,        given.proto_names,

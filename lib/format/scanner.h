@@ -10,6 +10,14 @@
 
 namespace pbtool {
 
+// The end of the letters, digits and underscores from `at` on.
+[[gnu::always_inline]] inline const char* end_of_word(const char* at, const char* end) {
+  return find_match(at, end, [](Block b) {
+    const Block lower = b | 0x20;
+    return ~(((lower >= 'a') & (lower <= 'z')) | ((b >= '0') & (b <= '9')) | (b == '_'));
+  });
+}
+
 class Scanner {
  public:
   // Throws if the input is not UTF-8.
@@ -40,13 +48,7 @@ class Scanner {
   [[noreturn]] void fail_unclosed(const char* opening, std::string_view what);
 
  protected:
-  // The end of the letters, digits and underscores from `at` on.
-  const char* end_of_word(const char* at) const {
-    return find_match(at, end_, [](Block b) {
-      const Block lower = b | 0x20;
-      return ~(((lower >= 'a') & (lower <= 'z')) | ((b >= '0') & (b <= '9')) | (b == '_'));
-    });
-  }
+  const char* end_of_word(const char* at) const { return pbtool::end_of_word(at, end_); }
 
   // Steps over a line feed and the indentation after it.
   void skip_line_start() {

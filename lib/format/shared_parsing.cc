@@ -33,7 +33,7 @@ void parse_piece(ParseHelper& helper, const Field& field, std::string_view text,
   result.end = text.data();
   try {
     // What ends with the helper's view may go on past it.
-    while (result.end < stop && helper.parser->parse_next(field) && !scanner.at_end() &&
+    while (result.end < stop && helper.parser->parse_next(field, stop) && !scanner.at_end() &&
            helper.warnings.pending().empty() && builder.is_checked()) {
       result.end = scanner.rest().data();
       good_size = builder.first_elements().size();
@@ -80,7 +80,7 @@ void SharedParsing::parse(ListParser& parser, const Field& field, std::string_vi
   work.take = [&](size_t /*piece*/, size_t slot) {
     const ParseResult& result = results[slot];
     while (result.start != nullptr && scanner.rest().data() < result.start) {
-      if (!parser.parse_next(field)) return false;
+      if (!parser.parse_next(field, result.start)) return false;
     }
     const bool is_hit = scanner.rest().data() == result.start && result.end != result.start;
     if (is_hit) {

@@ -22,9 +22,9 @@ class ListParser {
   virtual Scanner& scanner() = 0;
   virtual MessageBuilder& builder() = 0;
 
-  // Parses one more element of the selected field. If the list has ended, returns false and stays where it
-  // is. Afterwards the scanner is at the next token.
-  virtual bool parse_next(const Field& field) = 0;
+  // Parses one more element of the selected field, and perhaps further ones that start before `stop`. If the
+  // list has ended, returns false and stays where it is. Afterwards the scanner is at the next token.
+  virtual bool parse_next(const Field& field, const char* stop) = 0;
 
   virtual std::unique_ptr<ListParser> make_helper(const ParseOptions& options, Warnings& warnings) const = 0;
 };

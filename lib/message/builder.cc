@@ -132,14 +132,13 @@ void MessageBuilder::complete(OpenMessage& message) {
     has_unchecked_bytes_ = true;
   }
   if (message.disordered) rewrite(message, Reach::kOneLevel);
-  for (const MessageCheck& check : checks_) {
-    if (message.type->full_name == check.type) run_check(message, check);
-  }
+  check(*message.type, out_.view().substr(message.start));
 }
 
-void MessageBuilder::run_check(const OpenMessage& message, const MessageCheck& check) {
+void MessageBuilder::run_check(const MessageCheck& check, const MessageType& type, std::string_view message) {
+  if (type.full_name != check.type) return;
   const Reader::Quiet quiet(reader_);
-  check.check(reader_, MessageView(reader_, *message.type, reader_.start(out_.view().substr(message.start))));
+  check.check(reader_, MessageView(reader_, type, reader_.start(message)));
 }
 
 void MessageBuilder::open_packed(OpenMessage& message) {

@@ -82,6 +82,16 @@ class MessageBuilder {
   // Adds well-formed fields that were given by number.
   void add_wire_fields(std::string_view fields);
 
+  // For a parser that writes all the fields of the open message by itself, in their canonical form. It has to
+  // pass each message inside them to check().
+  char* room_for_fields(size_t size) { return out_.reserve(size); }
+  void take_fields(char* end) { out_.commit(end); }
+  [[gnu::always_inline]] void check(const MessageType& type, std::string_view message) {
+    for (const MessageCheck& each : checks_) {
+      if (type.full_name.size() == each.type.size()) run_check(each, type, message);
+    }
+  }
+
   // For sharing a list among threads. Each builds a message with nothing but some of the elements, and
   // another builder adds those to its selected field. That is right only while no part awaits the check at
   // finish().
@@ -151,7 +161,7 @@ class MessageBuilder {
   void open_packed(OpenMessage& message);
   void close_packed(OpenMessage& message);
   void note_entry(OpenMessage& parent, std::string_view entry);
-  void run_check(const OpenMessage& message, const MessageCheck& check);
+  void run_check(const MessageCheck& check, const MessageType& type, std::string_view message);
   void rewrite(const OpenMessage& message, Reach reach);
   void report_repeated_keys(const MessageView& view);
   size_t element_index(size_t depth) const;

@@ -33,11 +33,8 @@ class QuickCheck {
 
  private:
   bool clears_scalars(const Field& field, const WireField& wire) const {
-    if (wire.type != field.wire_type)
-      return !field.closed_enum && is_whole_run(field, wire.bytes()) &&
-             !(can_be_too_wide(field.kind) && has_long_varint(wire.bytes()));
-    if (wire.type != WireType::kLen)
-      return !is_too_wide(field.kind, wire.value) && is_listed(field, wire.value);
+    if (wire.type != field.wire_type) return is_flawless_run(field, wire.bytes());
+    if (wire.type != WireType::kLen) return is_flawless_number(field, wire.value);
     return !field.must_be_utf8 || is_utf8(wire.bytes(), reader_.readable_end(wire.bytes()));
   }
 
@@ -86,12 +83,16 @@ const MessageType* readable_packed_type(Reader& reader, const MessageView& any) 
   return type != nullptr && is_valid(reader, *type, any.value_at(kAnyValue)) ? type : nullptr;
 }
 
-const MessageType* find_embedded_type(Reader& reader, const Field& field, const Value& value) {
-  const EmbeddedTypes& embedded_types = *reader.embedded_types();
+const MessageType* claimed_type(const EmbeddedTypes& embedded_types, const Field& field, const Value& value) {
   const MessageType* type = embedded_types.type_at(value.data);
   for (const EmbeddedTypes::Rule& rule : embedded_types.rules) {
     if (type == nullptr && rule.is_everywhere && rule.field == &field) type = rule.type;
   }
+  return type;
+}
+
+const MessageType* find_embedded_type(Reader& reader, const Field& field, const Value& value) {
+  const MessageType* type = claimed_type(*reader.embedded_types(), field, value);
   if (type == nullptr || is_valid(reader, *type, value)) return type;
   warn_not_nested(reader, field, value, *type);
   return nullptr;

@@ -94,27 +94,15 @@ inline bool is_listed(const Field& field, uint64_t bits) {
 
 // Calls `visit(Value)` for each element of a packed run. Returns false if the run ends inside one.
 template <typename Visit>
-bool for_each_packed(const Field& field, std::string_view run, Visit visit) {
+[[gnu::always_inline]] inline bool for_each_packed(const Field& field, std::string_view run, Visit visit) {
   const char* end = run.data() + run.size();
   const Kind kind = field.kind;
   const WireType type = field.wire_type;
   for (const char* at = run.data(); at < end;) {
     const char* start = at;
     uint64_t raw = 0;
-    if (type == WireType::kVarint) {
-      at = read_varint(at, end, raw);
-      if (at == nullptr) return false;
-    } else if (type == WireType::kFixed64) {
-      if (end - at < 8) return false;
-      std::memcpy(&raw, at, 8);
-      at += 8;
-    } else {
-      if (end - at < 4) return false;
-      uint32_t narrow = 0;
-      std::memcpy(&narrow, at, 4);
-      raw = narrow;
-      at += 4;
-    }
+    at = read_scalar(type, at, end, raw);
+    if (at == nullptr) return false;
     visit(Value{start, from_wire(kind, raw)});
   }
   return true;
@@ -125,6 +113,14 @@ bool is_whole_run(const Field& field, std::string_view run);
 
 // Whether a packed run has a varint of five bytes or more.
 bool has_long_varint(std::string_view run);
+
+// Whether a view would take these wire bits, or this packed run, as they are and without a word.
+inline bool is_flawless_number(const Field& field, uint64_t raw) {
+  return !is_too_wide(field.kind, raw) && is_listed(field, raw);
+}
+inline bool is_flawless_run(const Field& field, std::string_view run) {
+  return !field.closed_enum && is_whole_run(field, run) && !(can_be_too_wide(field.kind) && has_long_varint(run));
+}
 
 // The bits of `number` as a value of an integer or enum domain, if it is in range.
 inline std::optional<uint64_t> integer_bits(Domain domain, Integer number) {
@@ -145,7 +141,11 @@ Value concatenated(Buffer& scratch, const Value& message);
 
 // The order of map keys: numbers by value, strings by bytes.
 inline bool key_less(Domain domain, const Value& a, const Value& b) {
-  if (domain == Domain::kString) return a.bytes() < b.bytes();
+  // Most keys differ in their first byte, which spares a call.
+  if (domain == Domain::kString)
+    return a.bits != 0 && b.bits != 0 && *a.data != *b.data
+               ? static_cast<uint8_t>(*a.data) < static_cast<uint8_t>(*b.data)
+               : a.bytes() < b.bytes();
   return domain == Domain::kInt32 || domain == Domain::kInt64 ? a.as_signed() < b.as_signed()
                                                               : a.bits < b.bits;
 }

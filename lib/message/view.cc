@@ -75,7 +75,7 @@ template <bool kIsLong>
 }
 
 // Each field's place follows from the one before, so without this every tag would be a wait for memory.
-[[gnu::always_inline]] inline void fetch_ahead(const WireField& wire, const char* end) {
+[[gnu::always_inline]] inline void fetch_after(const WireField& wire, const char* end) {
   constexpr ptrdiff_t kAhead = 4096;
   constexpr ptrdiff_t kLine = 64;
   if (end - wire.end < kAhead || wire.end - wire.begin > kAhead / 4) return;
@@ -96,7 +96,7 @@ template <bool kIsLong>
     if (field == nullptr || wire.type != field->wire_type || field->closed_enum) [[unlikely]] {
       break;
     }
-    if constexpr (kIsLong) fetch_ahead(wire, end);
+    if constexpr (kIsLong) fetch_after(wire, end);
     add_run<kIsLong>(reader, level.runs, order, *field, wire);
   }
   reader.tally().known += count;

@@ -178,7 +178,15 @@ inline const MessageType* embedded_type(Reader& reader, const Field& field, cons
              : nullptr;
 }
 
-// The same for the payload of an unknown field.
+// The type that is asked for there, whether or not the bytes are valid for it.
+const MessageType* claimed_type(const EmbeddedTypes& embedded_types, const Field& field, const Value& value);
+
+inline bool may_hold_message(const Reader& reader, const Field& field, const Value& value) {
+  return field.domain == Domain::kBytes && reader.embedded_types() != nullptr &&
+         claimed_type(*reader.embedded_types(), field, value) != nullptr;
+}
+
+// As embedded_type(), for the payload of an unknown field.
 const MessageType* embedded_type(Reader& reader, const WireField& unknown);
 // A MessageSet holds each extension as a group of these fields.
 constexpr uint32_t kItemNumber = 1, kItemTypeId = 2, kItemPayload = 3;

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/block.h"
+
 namespace pbtool {
 
 // Padded, so that copying takes whole chunks and no branch on the exact size.
@@ -22,7 +24,7 @@ class Name {
   size_t room() const { return size_ + kChunk; }
 
   // Needs room() bytes at `out`. Returns the end of the name.
-  char* write(char* out) const {
+  [[gnu::always_inline]] char* write(char* out) const {
     const char* from = padded_.data();
     const size_t size = size_;
     std::memcpy(out, from, kChunk);
@@ -30,6 +32,13 @@ class Name {
       std::memcpy(out, from, size);
     }
     return out + size;
+  }
+
+  // Whether the text at `at` starts with the name, and goes on after it.
+  [[gnu::always_inline]] bool is_at(const char* at, const char* end) const {
+    if (static_cast<size_t>(end - at) <= size_) return false;
+    const size_t same = first_match(load_block(at, end) != load_block(padded_.data()));
+    return same >= size_ || (same == kBlockSize && std::memcmp(at, padded_.data(), size_) == 0);
   }
 
  private:

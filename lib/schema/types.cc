@@ -51,6 +51,7 @@ const KindFacts& facts_of(Kind kind) {
 }
 
 void EnumType::index() {
+  for (const EnumValue& value : values) name_room_ = std::max(name_room_, value.name.room());
   by_name_.reserve(values.size());
   for (const EnumValue& value : values) {
     by_name_.add(value.name.view(), &value);

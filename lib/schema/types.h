@@ -92,9 +92,13 @@ class EnumType {
   const EnumValue* find(std::string_view name) const { return by_name_.find(name); }
   std::vector<std::string> names() const;
 
+  // The largest room() of any value's name.
+  size_t name_room() const { return name_room_; }
+
  private:
   const EnumValue* search(int32_t number) const;
 
+  size_t name_room_ = 0;
   std::vector<const EnumValue*> dense_;
   std::vector<const EnumValue*> by_number_;
   NameIndex<EnumValue> by_name_;

@@ -52,6 +52,22 @@ constexpr bool is_cut_short(WireStatus status) {
          status == WireStatus::kCutPayload || status == WireStatus::kUnclosedGroup;
 }
 
+// Reads a varint, fixed32 or fixed64 that follows its tag. Returns its end, or nullptr if it is cut short or
+// of another type.
+[[gnu::always_inline]] inline const char* read_scalar(WireType type, const char* at, const char* end,
+                                                      uint64_t& bits) {
+  if (type == WireType::kVarint) return read_varint(at, end, bits);
+  if (type == WireType::kFixed64 && end - at >= 8) {
+    std::memcpy(&bits, at, 8);
+    return at + 8;
+  }
+  if (type != WireType::kFixed32 || end - at < 4) return nullptr;
+  uint32_t narrow = 0;
+  std::memcpy(&narrow, at, 4);
+  bits = narrow;
+  return at + 4;
+}
+
 class Cursor {
  public:
   static constexpr uint32_t kDefaultGroupDepth = 100;

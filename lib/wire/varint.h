@@ -11,7 +11,7 @@ constexpr size_t kLongestVarint = 10;
 
 // Returns the end of the varint at `at`, or nullptr if it runs past `end` or past ten bytes.
 // Bits beyond the 64th are dropped, as libprotobuf drops them.
-inline const char* read_varint(const char* at, const char* end, uint64_t& value) {
+[[gnu::always_inline]] inline const char* read_varint(const char* at, const char* end, uint64_t& value) {
   if (at < end && static_cast<signed char>(*at) >= 0) [[likely]] {
     value = static_cast<uint8_t>(*at);
     return at + 1;
@@ -28,7 +28,7 @@ inline const char* read_varint(const char* at, const char* end, uint64_t& value)
   return nullptr;
 }
 
-inline char* write_varint(char* out, uint64_t value) {
+[[gnu::always_inline]] inline char* write_varint(char* out, uint64_t value) {
   for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
   *out++ = static_cast<char>(value);
   return out;

@@ -19,11 +19,14 @@ inline void append_tag(Buffer& out, uint32_t number, WireType type) {
 }
 
 // A varint, fixed32 or fixed64 without its tag.
-inline void append_scalar(Buffer& out, WireType type, uint64_t bits) {
-  if (type == WireType::kVarint) return append_varint(out, bits);
-  char* at = out.reserve(sizeof bits);
+[[gnu::always_inline]] inline char* write_scalar(char* at, WireType type, uint64_t bits) {
+  if (type == WireType::kVarint) return write_varint(at, bits);
   std::memcpy(at, &bits, sizeof bits);
-  out.commit(at + (type == WireType::kFixed32 ? 4 : 8));
+  return at + (type == WireType::kFixed32 ? 4 : 8);
+}
+
+inline void append_scalar(Buffer& out, WireType type, uint64_t bits) {
+  out.commit(write_scalar(out.reserve(kLongestVarint), type, bits));
 }
 
 inline void append_scalar_field(Buffer& out, uint32_t number, WireType type, uint64_t bits) {

@@ -25,6 +25,12 @@ void append_json_bytes(Buffer& out, std::string_view bytes, BytesSpelling spelli
   out.append(spelling == BytesSpelling::kUtf8 ? "\"}" : "\"");
 }
 
+void append_json_bytes(Buffer& out, const Field& field, std::string_view bytes, const PrintOptions& options) {
+  if (options.hex_id_size != nullptr && options.hex_id_size(field) != 0)
+    return append_json_bytes(out, bytes, BytesSpelling::kHex);
+  append_json_bytes(out, bytes, options.bytes.value_or(BytesSpelling::kBase64), options.brief);
+}
+
 std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch, BytesSpelling spelling) {
   if (spelling != BytesSpelling::kUtf8 || lexer.peek() != '{') {
     const char* what = spelling == BytesSpelling::kUtf8  ? "a string"
@@ -42,6 +48,21 @@ std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch, BytesSpellin
   });
   if (members == 0) fail(R"(expected a string or {"base64": "..."}, found an empty object)");
   return scratch.view();
+}
+
+// Hex digits are valid base64 too, so an id of another length would be misread in silence.
+std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch, const Field& field,
+                                 const ParseOptions& options) {
+  const BytesSpelling spelling = options.bytes.value_or(BytesSpelling::kBase64);
+  const size_t id_size = options.hex_id_size != nullptr && lexer.peek() == '"' ? options.hex_id_size(field) : 0;
+  if (id_size == 0) return read_json_bytes(lexer, scratch, spelling);
+  const std::string_view text = lexer.string("");
+  if (is_hex_id(text, field, options.hex_id_size)) return decode_spelled_bytes(text, scratch, BytesSpelling::kHex);
+  if (!text.empty() && spelling == BytesSpelling::kBase64 && text.size() != (4 * id_size + 2) / 3 &&
+      text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos)
+    fail(format("{} has {} hex digits, and this id takes {}", excerpt(text), text.size(), 2 * id_size),
+         "to read ids of any length as hex, give --bytes hex");
+  return decode_spelled_bytes(text, scratch, spelling);
 }
 
 bool is_hex_id(std::string_view text, const Field& field, HexIdSize id_size) {

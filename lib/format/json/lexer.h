@@ -15,6 +15,14 @@ namespace pbtool {
 // JSON unquoted: .inf, -.inf and .nan, and true, false and null with their capitals.
 enum class JsonWords : bool { kOwn, kYaml };
 
+// The bytes at which a string ends, has an escape, or is broken.
+constexpr auto is_json_string_break = [](Block b) { return (b == '"') | (b == '\\') | ((b & ~0x1F) == 0); };
+
+[[gnu::always_inline]] inline const char* skip_json_space(const char* at, const char* end) {
+  if (at == end || *at > ' ') return at;
+  return find_match(at, end, [](Block b) { return (b != ' ') & (b != '\n') & (b != '\r') & (b != '\t'); });
+}
+
 class JsonLexer : public Scanner {
  public:
   // For JSON that has just been printed, and may have the marks of --brief.
@@ -25,20 +33,8 @@ class JsonLexer : public Scanner {
 
   // The first character of the next token, or 0 at the end.
   [[gnu::always_inline]] char peek() {
-    while (at_ != end_) {
-      const char c = *at_;
-      if (c > ' ' || (c != ' ' && c != '\n' && c != '\r' && c != '\t')) {
-        token_ = at_;
-        return c;
-      }
-      if (c == '\n') {
-        skip_line_start();
-      } else {
-        ++at_;
-      }
-    }
-    token_ = at_;
-    return 0;
+    token_ = at_ = skip_json_space(at_, end_);
+    return at_ != end_ ? *at_ : '\0';
   }
 
   bool take(char c) {
@@ -120,7 +116,7 @@ class JsonLexer : public Scanner {
   }
 
   const char* find_string_break(const char* at) const {
-    return find_match(at, end_, [](Block b) { return (b == '"') | (b == '\\') | ((b & ~0x1F) == 0); });
+    return find_match(at, end_, is_json_string_break);
   }
 
   void refuse_brief_mark() const;

@@ -5,6 +5,7 @@
 #include "format/building_parser.h"
 #include "format/json/bytes.h"
 #include "format/json/scalars.h"
+#include "format/json/straight_parser.h"
 #include "format/json/string_forms.h"
 #include "format/lookup_errors.h"
 #include "schema/well_known.h"
@@ -23,8 +24,8 @@ class JsonParser final : public BuildingParser<JsonLexer> {
  public:
   JsonParser(JsonWords words, const Schema& schema, const ParseOptions& options, Warnings& warnings)
       : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kRefuse, warnings),
-        spelling_(options.bytes.value_or(BytesSpelling::kBase64)),
-        hex_id_size_(options.hex_id_size) {
+        options_(options),
+        straight_(builder_, lexer_, options) {
     lexer_.set_words(words);
   }
 
@@ -46,22 +47,10 @@ class JsonParser final : public BuildingParser<JsonLexer> {
     return std::make_unique<JsonParser>(lexer_.words(), builder_.schema(), options, warnings);
   }
 
-  // Hex digits are valid base64 too, so an id of another length would be misread in silence.
-  [[gnu::noinline]] std::string_view read_bytes(const Field& field) {
-    const size_t id_size = hex_id_size_ != nullptr && lexer_.peek() == '"' ? hex_id_size_(field) : 0;
-    if (id_size == 0) return read_json_bytes(lexer_, bytes_, spelling_);
-    const std::string_view text = lexer_.string("");
-    if (is_hex_id(text, field, hex_id_size_)) return decode_spelled_bytes(text, bytes_, BytesSpelling::kHex);
-    if (!text.empty() && spelling_ == BytesSpelling::kBase64 && text.size() != (4 * id_size + 2) / 3 &&
-        text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos)
-      fail(format("{} has {} hex digits, and this id takes {}", excerpt(text), text.size(), 2 * id_size),
-           "to read ids of any length as hex, give --bytes hex");
-    return decode_spelled_bytes(text, bytes_, spelling_);
-  }
-
   // Reads one JSON value into the builder's open message.
   void parse_content() {
     if (builder_.type().well_known != WellKnown::kNone) return parse_well_known();
+    if (straight_.parse()) return;
     lexer_.for_each_member([this](std::string_view key) { parse_member(key); });
   }
 
@@ -106,7 +95,7 @@ class JsonParser final : public BuildingParser<JsonLexer> {
     });
   }
 
-  bool parse_next(const Field& field) override {
+  bool parse_next(const Field& field, const char* /*stop*/) override {
     if (!lexer_.take(',')) return false;
     parse_value(field);
     lexer_.peek();
@@ -148,7 +137,7 @@ class JsonParser final : public BuildingParser<JsonLexer> {
         builder_.open();
         parse_content();
         return builder_.close();
-      case Domain::kBytes: return builder_.add_bytes(read_bytes(field));
+      case Domain::kBytes: return builder_.add_bytes(read_json_bytes(lexer_, bytes_, field, options_));
       case Domain::kFloat:
       case Domain::kDouble: return builder_.add_number(read_json_real(lexer_, field));
       case Domain::kBool: return builder_.add_number(read_json_bool(lexer_) ? 1 : 0);
@@ -280,8 +269,8 @@ class JsonParser final : public BuildingParser<JsonLexer> {
     fail("the Any has no \"@type\"", R"(add one, such as "@type": "type.googleapis.com/pkg.Type")");
   }
 
-  BytesSpelling spelling_;
-  HexIdSize hex_id_size_;
+  ParseOptions options_;
+  StraightJsonParser straight_;
   Buffer bytes_;
 };
 

@@ -7,6 +7,7 @@
 #include "format/brief.h"
 #include "format/json/bytes.h"
 #include "format/json/numbered_printer.h"
+#include "format/json/straight_printer.h"
 #include "format/json/string_forms.h"
 #include "format/json/writer.h"
 #include "format/lookup_errors.h"
@@ -25,7 +26,9 @@ class JsonPrinter final : public Printer {
         out_(out),
         json_(out, options.pretty),
         key_(options.proto_names ? &Field::proto_key : &Field::json_key),
-        options_(options) {}
+        options_(options),
+        numbers_(options),
+        straight_(reader, out, options) {}
 
   void print(const MessageType& type, const Value& message) override {
     json_.reset();
@@ -50,6 +53,7 @@ class JsonPrinter final : public Printer {
 
  private:
   void print_message(const MessageType& type, const Value& message) {
+    if (straight_.print(type, message, json_.indentation())) return;
     const MessageView view(reader_, type, message);
     if (type.well_known != WellKnown::kNone) return print_well_known(view, message);
     json_.open('{');
@@ -178,58 +182,10 @@ class JsonPrinter final : public Printer {
   }
 
   void print_other(const Field& field, const Value& value) {
-    char* at = out_.reserve(kNumberRoom + 2);
-    switch (field.domain) {
-      case Domain::kEnum:
-        if (print_enum_name(*field.enumeration, value.as_int32())) return;
-        [[fallthrough]];
-      case Domain::kInt32:
-      case Domain::kUint32: at = write_signed(at, value.as_signed()); break;
-      case Domain::kInt64:
-      case Domain::kUint64:
-        if (!options_.int64_numbers) *at++ = '"';
-        at = field.domain == Domain::kInt64 ? write_signed(at, value.as_signed())
-                                            : write_unsigned(at, value.bits);
-        if (!options_.int64_numbers) *at++ = '"';
-        break;
-      case Domain::kFloat: at = write_real(at, value.as_float()); break;
-      case Domain::kDouble: at = write_real(at, value.as_double()); break;
-      case Domain::kBool:
-        at = value.bits != 0 ? std::copy_n("true", 4, at) : std::copy_n("false", 5, at);
-        break;
-      default:
-        if (const MessageType* nested = embedded_type(reader_, field, value))
-          return print_message(*nested, value);
-        if (options_.hex_id_size != nullptr && options_.hex_id_size(field) != 0)
-          return append_json_bytes(out_, value.bytes(), BytesSpelling::kHex);
-        return append_json_bytes(out_, value.bytes(), options_.bytes.value_or(BytesSpelling::kBase64),
-                                 options_.brief);
-    }
-    out_.commit(at);
-  }
-
-  template <typename Real>
-  static char* write_real(char* at, Real value) {
-    if (std::isfinite(value)) return write_shortest(at, value);
-    const std::string_view word = std::isnan(value) ? R"("NaN")"
-                                  : value > 0       ? R"("Infinity")"
-                                                    : R"("-Infinity")";
-    return std::copy(word.begin(), word.end(), at);
-  }
-
-  bool print_enum_name(const EnumType& type, int32_t number) {
-    if (type.is_null_value && number == 0) {
-      out_.append("null");
-      return true;
-    }
-    const EnumValue* named = options_.enum_numbers ? nullptr : type.find(number);
-    if (named == nullptr) return false;
-    char* at = out_.reserve(named->name.room() + 2);
-    *at = '"';
-    at = named->name.write(at + 1);
-    *at = '"';
-    out_.commit(at + 1);
-    return true;
+    if (field.domain != Domain::kBytes)
+      return out_.commit(numbers_.write(out_.reserve(JsonNumberWriter::room(field)), field, value));
+    if (const MessageType* nested = embedded_type(reader_, field, value)) return print_message(*nested, value);
+    append_json_bytes(out_, field, value.bytes(), options_);
   }
 
   [[gnu::noinline]] void print_well_known(const MessageView& view, const Value& message) {
@@ -291,6 +247,8 @@ class JsonPrinter final : public Printer {
   JsonWriter json_;
   Name Field::*key_;
   PrintOptions options_;
+  JsonNumberWriter numbers_;
+  StraightJsonPrinter straight_;
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "format/building_parser.h"
 #include "format/lookup_errors.h"
 #include "format/text/numbered_parser.h"
+#include "format/text/straight_parser.h"
 #include "format/text/syntax.h"
 #include "message/findings.h"
 #include "schema/well_known.h"
@@ -18,11 +19,12 @@ namespace {
 class TextParser final : public BuildingParser<TextLexer> {
  public:
   TextParser(const Schema& schema, const ParseOptions& options, Warnings& warnings)
-      : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kLastWins, warnings) {}
+      : BuildingParser(schema, options, MessageBuilder::RepeatedKeys::kLastWins, warnings),
+        straight_(builder_, lexer_, options) {}
 
  private:
   std::string_view parse_whole() override {
-    for_each_top_field(lexer_, [this] { parse_field(); });
+    if (!straight_.parse_all()) for_each_top_field(lexer_, [this] { parse_field(); });
     return builder_.finish();
   }
 
@@ -45,6 +47,8 @@ class TextParser final : public BuildingParser<TextLexer> {
     if (field == nullptr) return skip_unknown(name);
     builder_.select(*field);
     parse_after_name(*field);
+    constexpr size_t kStride = 4096;  // between two chances to share the list
+    if (field->repeated) straight_.parse_more_numbers(*field, lexer_.rest().data() + std::min(kStride, lexer_.rest().size()));
     if (field->repeated && sharing_.is_due(builder_, lexer_)) [[unlikely]] {
       share_list(*field);
     }
@@ -56,10 +60,11 @@ class TextParser final : public BuildingParser<TextLexer> {
     lexer_.peek() == '[' ? parse_list(field) : parse_value(field);
   }
 
-  bool parse_next(const Field& field) override {
+  bool parse_next(const Field& field, const char* stop) override {
     if (!at_element(field)) return false;
     lexer_.identifier();
     parse_after_name(field);
+    straight_.parse_more_numbers(field, stop);
     lexer_.peek();
     return true;
   }
@@ -98,7 +103,7 @@ class TextParser final : public BuildingParser<TextLexer> {
   }
 
   void parse_message() {
-    for_each_field(lexer_, [this] { parse_field(); });
+    if (!straight_.parse_braces()) for_each_field(lexer_, [this] { parse_field(); });
     builder_.close();
   }
 
@@ -238,6 +243,7 @@ class TextParser final : public BuildingParser<TextLexer> {
         "\":\"", at_message(lexer_) ? format("its type is {}, not a message", field.type_text()) : "");
   }
 
+  StraightTextParser straight_;
   Buffer numbered_;
 };
 

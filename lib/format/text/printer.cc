@@ -9,7 +9,8 @@
 #include "format/text/lexer.h"
 #include "format/text/lines.h"
 #include "format/text/numbered_printer.h"
-#include "message/view.h"
+#include "format/text/straight_printer.h"
+#include "format/text/value_writer.h"
 #include "schema/well_known.h"
 
 namespace pbtool {
@@ -21,8 +22,8 @@ class TextPrinter final : public Printer {
       : reader_(reader),
         out_(out),
         lines_(out),
-        protoc_style_(options.protoc_style),
-        threads_(options.threads) {}
+        options_(options),
+        straight_(reader, out, options) {}
 
   void print(const MessageType& type, const Value& message) override {
     lines_.reset();
@@ -30,7 +31,7 @@ class TextPrinter final : public Printer {
   }
 
   void print_scalar(const Field& field, const Value& value) override {
-    finish_line(out_.reserve(kValueRoom), field, value);
+    finish_line(field, value);
   }
 
   void print_entries(const FieldView& map) override {
@@ -42,8 +43,9 @@ class TextPrinter final : public Printer {
   static constexpr size_t kValueRoom = kNumberRoom + 4;
 
   void print_fields(const MessageType& type, const Value& message) {
+    if (straight_.print(type, message, lines_.indentation())) return;
     const MessageView view(reader_, type, message);
-    if (type.well_known == WellKnown::kAny && !protoc_style_ && print_expanded(view)) return;
+    if (type.well_known == WellKnown::kAny && !options_.protoc_style && print_expanded(view)) return;
     for (const FieldView present : view) {
       const Field& field = present.field();
       if (!field.repeated) {
@@ -59,7 +61,7 @@ class TextPrinter final : public Printer {
 
   [[gnu::noinline]] void print_list(const FieldView& list) {
     const Field& field = list.field();
-    if (is_worth_sharing(list, reader_, threads_)) [[unlikely]] {
+    if (is_worth_sharing(list, reader_, options_.threads)) [[unlikely]] {
       return share_list(list);
     }
     list.for_each([&](const Value& element) { print_field(field, element); });
@@ -72,9 +74,10 @@ class TextPrinter final : public Printer {
         list.for_each_in(piece, [&](const Value& element) { printer->print_field(list.field(), element); });
       };
     };
-    print_shared(list, reader_, out_, threads_, printing(this), [&](Reader& reader, Buffer& out) {
-      return printing(
-          std::make_shared<TextPrinter>(reader, out, PrintOptions{.protoc_style = protoc_style_}));
+    PrintOptions alone = options_;
+    alone.threads = 1;
+    print_shared(list, reader_, out_, options_.threads, printing(this), [&](Reader& reader, Buffer& out) {
+      return printing(std::make_shared<TextPrinter>(reader, out, alone));
     });
   }
 
@@ -93,7 +96,7 @@ class TextPrinter final : public Printer {
       if (reader_.embedded_types() != nullptr && reader_.embedded_types()->has_value_in(fields)) {
         print_numbered(lines_, fields, reader_.depth_left(), Comments::kNone,
                        [this](const WireField& field) { return print_as_nested(field); });
-      } else if (protoc_style_) {
+      } else if (options_.protoc_style) {
         print_numbered_like_protoc(lines_, fields, view.type().is_message_set);
       } else {
         print_numbered(lines_, fields, reader_.depth_left());
@@ -138,52 +141,26 @@ class TextPrinter final : public Printer {
       print_fields(*message, value);
       lines_.close();
     } else {
-      at[0] = ':';
-      at[1] = ' ';
-      finish_line(at + 2, field, value);
+      out_.commit(std::copy_n(": ", 2, at));
+      finish_line(field, value);
     }
   }
 
-  void finish_line(char* at, const Field& field, const Value& value) {
-    switch (field.domain) {
-      case Domain::kString:
-      case Domain::kBytes:
-        out_.commit(at);
-        append_text_string(out_, value.bytes(), high_bytes(field, value),
-                           reader_.readable_end(value.bytes()));
-        return out_.push('\n');
-      case Domain::kEnum:
-        if (const EnumValue* named = field.enumeration->find(value.as_int32())) {
-          out_.commit(at);
-          at = named->name.write(out_.reserve(named->name.room() + 1));
-          break;
-        }
-        [[fallthrough]];
-      case Domain::kInt32:
-      case Domain::kInt64: at = write_signed(at, value.as_signed()); break;
-      case Domain::kUint32:
-      case Domain::kUint64: at = write_unsigned(at, value.bits); break;
-      case Domain::kFloat: at = write_like_protoc(at, value.as_float()); break;
-      case Domain::kDouble: at = write_like_protoc(at, value.as_double()); break;
-      case Domain::kBool:
-        at = value.bits != 0 ? std::copy_n("true", 4, at) : std::copy_n("false", 5, at);
-        break;
-      case Domain::kMessage: break;
+  void finish_line(const Field& field, const Value& value) {
+    if (field.wire_type == WireType::kLen) {
+      append_text_string(out_, value.bytes(), high_bytes_in(field, value.bytes(), options_.protoc_style),
+                         reader_.readable_end(value.bytes()));
+    } else {
+      out_.commit(write_text_number(out_.reserve(text_number_room(field)), field, value));
     }
-    *at = '\n';
-    out_.commit(at + 1);
-  }
-
-  HighBytes high_bytes(const Field& field, const Value& value) const {
-    if (protoc_style_) return HighBytes::kEscape;
-    return field.domain == Domain::kString ? HighBytes::kKeepUtf8 : high_bytes_for(value.bytes());
+    out_.push('\n');
   }
 
   Reader& reader_;
   Buffer& out_;
   Lines lines_;
-  bool protoc_style_;
-  size_t threads_;
+  PrintOptions options_;
+  StraightTextPrinter straight_;
 };
 
 }  // namespace
