@@ -22,13 +22,22 @@ target_include_directories(pbtool_bundled PRIVATE "${PROJECT_SOURCE_DIR}/lib")
 target_compile_options(pbtool_bundled PRIVATE -Wno-overlength-strings)
 
 # The tables are embedded as they are.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS generations.txt kubernetes-json.txt kubernetes-versions.txt)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS generations.txt kubernetes-json.txt kubernetes-versions.txt
+                                                                ${schemas})
+foreach(schema IN LISTS schemas)
+  file(READ "${schema}" text)
+  string(REGEX MATCHALL "(message|enum|group) [A-Za-z0-9_]+" declarations "${text}")
+  string(REGEX REPLACE ";?(message|enum|group) " " " names "${declarations}")
+  string(APPEND short_names "${schema}${names} \n")
+endforeach()
 file(READ generations.txt generations)
 file(READ kubernetes-json.txt json_table)
 file(READ kubernetes-versions.txt version_table)
 file(CONFIGURE OUTPUT tables.cc CONTENT [[
 #include "ecosystem/kubernetes/tables.h"
 #include "schema/bundled.h"
+
+std::string_view pbtool::bundled_short_names() { return R"(@short_names@)"; }
 
 std::string_view pbtool::bundled_generations() { return R"(@generations@)"; }
 

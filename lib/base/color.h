@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 #include <string_view>
 
@@ -10,13 +11,25 @@ namespace pbtool {
 
 enum class Color : uint8_t { kFaint, kRed, kGreen, kYellow, kBlue, kCyan, kBold, kMagenta };
 
+constexpr std::string_view kColorReset = "\x1b[0m";
+
+constexpr size_t kColorCodeRoom = 8;
+
+// Returns the end of the code.
+inline char* write_color_code(char* to, Color color) {
+  static constexpr struct {
+    char text[kColorCodeRoom];
+    uint8_t size;
+  } kCodes[] = {{"\x1b[2m", 4},    {"\x1b[1;31m", 7}, {"\x1b[32m", 5}, {"\x1b[1;33m", 7},
+                {"\x1b[1;34m", 7}, {"\x1b[36m", 5},   {"\x1b[1m", 4},  {"\x1b[35m", 5}};
+  const auto& code = kCodes[static_cast<size_t>(color)];
+  std::memcpy(to, code.text, sizeof code.text);
+  return to + code.size;
+}
+
 inline std::string colored(Color color, std::string_view text) {
-  constexpr std::string_view kCodes[] = {"2", "1;31", "32", "1;33", "1;34", "36", "1", "35"};
-  return std::string("\x1b[")
-      .append(kCodes[static_cast<size_t>(color)])
-      .append("m")
-      .append(text)
-      .append("\x1b[0m");
+  char code[kColorCodeRoom];
+  return std::string(code, write_color_code(code, color)).append(text).append(kColorReset);
 }
 
 // `when` is "auto", "always" or "never".

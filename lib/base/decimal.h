@@ -1,7 +1,8 @@
-// The decimal digits of a float or double of ordinary size, by exact 128-bit arithmetic. It is several times
+// The decimal digits of a float or double of ordinary size, by exact integer arithmetic. It is several times
 // as quick as the general algorithms, to which it leaves very large and very small values, and exact ties.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -28,7 +29,7 @@ class ScaledReal {
         exponent_ > kAllDigits - 2)
       return;
     const uint64_t significand = fraction | uint64_t{1} << kFractionBits;
-    if ((significand * kPowers[kAllDigits - 1 - exponent_]) >> shift_ >= kPowers[kAllDigits]) ++exponent_;
+    exponent_ += (significand * kPowers[kAllDigits - 1 - exponent_]) >> shift_ >= kPowers[kAllDigits] ? 1 : 0;
     gap_ = kPowers[kAllDigits - 1 - exponent_];
     scaled_ = significand * gap_;
   }
@@ -50,16 +51,16 @@ class ScaledReal {
     const uint64_t below = static_cast<uint64_t>(scaled_ >> shift_) / kUnit * kUnit;
     const Wide down = scaled_ - (Wide{below} << shift_);
     const Wide up = (Wide{kUnit} << shift_) - down;
-    const Wide error = down < up ? down : up;
-    return {down < up ? below : below + kUnit, 2 * error < gap_, down != up && 2 * error != gap_};
+    const Wide error = std::min(down, up);
+    return {below + kUnit * static_cast<uint64_t>(down >= up), 2 * error < gap_, down != up && 2 * error != gap_};
   }
 
  private:
-  __extension__ using Wide = unsigned __int128;
+  __extension__ using Wide = std::conditional_t<sizeof(Real) == 4, uint64_t, unsigned __int128>;
 
   // As far as a significand times one of them fits.
   static constexpr auto kPowers = [] {
-    std::array<Wide, 23> powers = {1};
+    std::array<Wide, sizeof(Real) == 4 ? 13 : 23> powers = {1};
     for (size_t index = 1; index < powers.size(); ++index) powers[index] = 10 * powers[index - 1];
     return powers;
   }();

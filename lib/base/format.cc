@@ -14,7 +14,11 @@ std::string format_arguments(fmt::string_view pattern, fmt::format_args argument
 }
 
 std::string count_of(uint64_t count, std::string_view noun) {
-  return format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  std::string text = std::to_string(count);
+  text += ' ';
+  text += noun;
+  if (count != 1) text += 's';
+  return text;
 }
 
 std::string size_text(uint64_t bytes) {

@@ -69,22 +69,27 @@ bool is_small_whole(Real value) {
 }
 
 // Writes seventeen digits without the zeros at their end, the first being worth 10^exponent, from -4 to 15.
-char* write_plain(char* out, uint64_t digits, int exponent) {
+template <typename Real>
+[[gnu::always_inline]] inline char* write_plain(char* out, uint64_t digits, int exponent) {
+  __extension__ using Sixteen = unsigned __int128;
   const uint64_t middle = eight_digits(digits / 100'000'000 % 100'000'000);
-  const uint64_t last = eight_digits(digits % 100'000'000);
+  const uint64_t last = sizeof(Real) == 4 ? 0 : eight_digits(digits % 100'000'000);
   const int count = last != 0 ? 17 - std::countl_zero(last) / 8 : 9 - std::countl_zero(middle) / 8;
-  const uint64_t rest[4] = {middle | kEightZeros, last | kEightZeros};
+  const Sixteen rest = Sixteen{last | kEightZeros} << 64 | (middle | kEightZeros);
   const auto first = static_cast<char>('0' + digits / 10'000'000'000'000'000);
-  if (exponent < 0) {
-    std::memcpy(out, "0.000000", 8);  // NOLINT(bugprone-not-null-terminated-result)
-    out += 1 - exponent;
-  }
+  // Both layouts, 0.00ddd and dd.ddd, take the same steps. In the first, the point goes after the digits and
+  // is not kept.
+  const int below_one = exponent >> 31;  // all ones, or zero
+  const int whole = exponent & ~below_one;
+  std::memcpy(out, "0.000000", 8);  // NOLINT(bugprone-not-null-terminated-result)
+  out += (1 - exponent) & below_one;
   *out = first;
-  std::memcpy(out + 1, rest, 16);
-  if (exponent < 0 || count <= exponent + 1) return out + std::max(count, exponent + 1);
-  out[exponent + 1] = '.';
-  std::memcpy(out + exponent + 2, reinterpret_cast<const char*>(rest) + exponent, 16);
-  return out + count + 1;
+  std::memcpy(out + 1, &rest, sizeof rest);
+  const int point = 1 + whole + (16 & below_one);
+  const Sixteen fraction = rest >> (8 * whole);
+  out[point] = '.';
+  std::memcpy(out + point + 1, &fraction, sizeof fraction);
+  return out + std::max(count, whole + 1) + (count > point ? 1 : 0);
 }
 
 // The first of these counts of digits that reads back, without an exponent. Returns nullptr, for the general
@@ -94,13 +99,20 @@ char* write_ordinary(char* out, Real value, int exponent_limit) {
   constexpr uint64_t kToSeventeen = sizeof(Real) == 4 ? 100'000'000 : 1;
   const ScaledReal<Real> scaled(std::abs(value));
   if (!scaled.is_usable() || scaled.exponent() < -4 || scaled.exponent() >= exponent_limit) return nullptr;
-  typename ScaledReal<Real>::Rounded rounded = {};
-  const bool is_found =
-      ((rounded = scaled.template rounded<kCounts>(), rounded.reads_back || !rounded.is_certain) || ...);
-  const uint64_t digits = rounded.digits * kToSeventeen;
-  if (!is_found || !rounded.is_certain || digits >= 100'000'000'000'000'000) return nullptr;
+  // All are worked out, and one is picked by arithmetic: a processor could not predict which it will be.
+  const typename ScaledReal<Real>::Rounded all[] = {scaled.template rounded<kCounts>()...};
+  uint32_t usable = 0;
+  uint32_t uncertain = 0;
+  for (uint32_t index = 0; index < std::size(all); ++index) {
+    usable |= uint32_t{all[index].reads_back} << index;
+    uncertain |= uint32_t{!all[index].is_certain} << index;
+  }
+  const int first = std::countr_zero(usable);
+  if (std::countr_zero(uncertain) <= first) return nullptr;
+  const uint64_t digits = all[first].digits * kToSeventeen;
+  if (digits >= 100'000'000'000'000'000) return nullptr;
   *out = '-';
-  return write_plain(out + (value < 0 ? 1 : 0), digits, scaled.exponent());
+  return write_plain<Real>(out + (value < 0 ? 1 : 0), digits, scaled.exponent());
 }
 
 template <typename Real>

@@ -20,6 +20,10 @@ void append_quoted(Buffer& out, std::string_view text, const char* readable_end,
   const char* from = text.data();
   const char* end = from + text.size();
   if (readable_end == nullptr) readable_end = end;
+  if (text.size() <= 4 * kBlockSize) {
+    char* const plain_end = write_plain_string(out.reserve(8 * kBlockSize), text, readable_end, needs_care);
+    if (plain_end != nullptr) return out.commit(plain_end);
+  }
   const auto room = [&] { return std::min(static_cast<size_t>(end - from), kChunk); };
   char* to = out.reserve(room() * kLongestEscape + 2 * kBlockSize);
   *to++ = '"';

@@ -35,7 +35,7 @@ class Stack {
   [[gnu::noinline]] void grow() {
     const size_t used = size();
     const size_t capacity = std::max<size_t>(8, 2 * used);
-    auto larger = std::make_unique<Item[]>(capacity);
+    auto larger = std::make_unique_for_overwrite<Item[]>(capacity);
     std::copy(begin(), end(), larger.get());
     items_ = std::move(larger);
     end_ = begin() + used;

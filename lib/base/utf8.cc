@@ -70,6 +70,8 @@ size_t find_invalid_utf8(std::string_view text) {
 bool is_plain_text(std::string_view bytes) {
   const char* end = bytes.data() + bytes.size();
   for (const char* at = bytes.data(); at < end;) {
+    at = std::find_if(at, end, [](char c) { return static_cast<uint8_t>(c - ' ') > '~' - ' '; });
+    if (at == end) break;
     const auto [code, size] = read_character(at, end);
     if (size == 0 || (is_control(code) && code != '\t' && code != '\n' && code != '\r')) return false;
     at += size;

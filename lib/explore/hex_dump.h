@@ -1,6 +1,7 @@
 // The output of inspect: a row for each field, frame header and stretch of damage.
 #pragma once
 
+#include "base/color.h"
 #include "explore/dissect.h"
 
 namespace pbtool {
@@ -31,16 +32,21 @@ class HexDump final : public Dissector::Visitor {
  private:
   struct Row;
 
-  void add_field(const Dissector& walk, const Part& part, Row row);
+  void add_field(const Dissector& walk, const Part& part, Row& row);
   void add(const Dissector& walk, const Row& row);
   void add_json(const Dissector& walk, const Row& row);
-  std::string hex_of(const Dissector& walk, const Row& row, uint64_t from) const;
-  std::string annotation(const Dissector& walk, const Row& row) const;
+  void add_text(Color color, std::string_view text);
+  void add_offset(uint64_t offset);
+  void add_hex(const Dissector& walk, const Row& row, uint64_t from);
+  void add_annotation(const Dissector& walk, const Row& row);
 
   Buffer& out_;
   DumpStyle style_;
   size_t line_bytes_;
   std::optional<uint64_t> record_;
+  Buffer line_;
+  Buffer value_;  // these two hold the texts of the current row
+  Buffer note_;
 };
 
 }  // namespace pbtool

@@ -1,76 +1,126 @@
 #include "format/highlight.h"
 
 #include <algorithm>
-#include <string>
+#include <array>
 
 #include "base/ascii.h"
+#include "base/block.h"
 #include "base/color.h"
 
 namespace pbtool {
 namespace {
 
-bool is_punctuation(char c) { return std::string_view(" {}[]<>:,").find(c) != std::string_view::npos; }
+constexpr auto kIsPunctuation = [] {
+  std::array<bool, 256> table = {};
+  for (const char c : std::string_view(" {}[]<>:,\n")) table[static_cast<uint8_t>(c)] = true;
+  return table;
+}();
 
-size_t token_size(std::string_view rest, bool first) {
-  if (rest[0] == '#') return rest.size();
-  size_t size = 1;
-  if (rest[0] == '"') {
-    while (size < rest.size() && rest[size] != '"') size += rest[size] == '\\' ? 2 : 1;
-    return std::min(size + 1, rest.size());
-  }
-  // An extension's name or an Any's URL, as opposed to a JSON array.
-  if (const size_t close = first && rest[0] == '[' ? rest.find(']') : 0;
-      close > 1 && close < rest.size() - 1) {
-    if (is_letter(rest[1]) && (rest[close + 1] == ':' || rest[close + 1] == ' ')) return close + 1;
-  }
-  if (is_punctuation(rest[0])) return 1;
-  while (size < rest.size() && !is_punctuation(rest[size])) ++size;
-  return size;
-}
+bool is_punctuation(char c) { return kIsPunctuation[static_cast<uint8_t>(c)]; }
 
-void append_line(std::string& out, std::string_view rest) {
-  for (bool first = true; !rest.empty();) {
-    const std::string_view token = rest.substr(0, token_size(rest, first));
-    rest.remove_prefix(token.size());
-    first = first && token == " ";
-    if (token.size() == 1 && is_punctuation(token[0])) {
-      out += token;
-    } else if (token[0] == '#' || token == "---") {
-      out += colored(Color::kFaint, token);
-    } else if (rest.starts_with(':') || rest.starts_with(" {") || rest.starts_with(" <")) {
-      out += colored(Color::kBlue, token);
-    } else {
-      out += colored(token[0] == '"' ? Color::kGreen : Color::kCyan, token);
+// Colours whole lines. Every scan stops at a line feed, so none needs to look for the end of the text.
+class LineColorer {
+ public:
+  LineColorer(Buffer& out, std::string_view lines) : out_(out), begin_(lines.data()), end_(lines.data() + lines.size()) {}
+
+  void run() {
+    constexpr ptrdiff_t kStretch = 4096;
+    for (const char* at = begin_; at != end_;) {
+      const char* stop = at + std::min(kStretch, end_ - at);
+      char* to = out_.reserve(kStretch * kCodeRoom);
+      while (at < stop) {
+        const char* end = *at == '"' ? end_of_string(at) : end_of_other(at);
+        if (end == at) {
+          *to++ = *at++;
+          continue;
+        }
+        if (end > stop) {
+          out_.commit(to);
+          to = out_.reserve(static_cast<size_t>(end - at) + kCodeRoom + 2 * kBlockSize);
+        }
+        to = write_token(to, at, end);
+        at = end;
+      }
+      out_.commit(to);
     }
   }
-}
+
+ private:
+  static constexpr size_t kCodeRoom = 16;  // for the two codes around a token, and one byte of it
+
+  [[gnu::always_inline]] const char* end_of_string(const char* at) const {
+    while (true) {
+      at = find_match(at + 1, end_, [](Block b) { return (b == '"') | (b == '\\') | (b == '\n'); });
+      if (*at != '\\') return at + (*at == '"' ? 1 : 0);
+      if (*++at == '\n') return at;
+    }
+  }
+
+  // Punctuation is no token, and so ends where it starts.
+  [[gnu::always_inline]] const char* end_of_other(const char* at) const {
+    if (*at == '#') return std::find(at, end_, '\n');
+    if (*at == '[' && is_letter(at[1])) return end_of_bracketed_name(at);
+    while (!is_punctuation(*at)) ++at;
+    return at;
+  }
+
+  // An extension's name or an Any's URL starts its line, as opposed to a JSON array.
+  const char* end_of_bracketed_name(const char* at) const {
+    const size_t before = std::string_view(begin_, at).find_last_not_of(' ');
+    if (before != std::string_view::npos && begin_[before] != '\n') return at;
+    const char* close = find_match(at, end_, [](Block b) { return (b == ']') | (b == '\n'); });
+    return *close == ']' && (close[1] == ':' || close[1] == ' ') ? close + 1 : at;
+  }
+
+  [[gnu::always_inline]] char* write_token(char* to, const char* at, const char* end) const {
+    const auto size = static_cast<size_t>(end - at);
+    const bool is_name = *end == ':' || (*end == ' ' && (end[1] == '{' || end[1] == '<'));
+    Color color = *at == '"' ? Color::kGreen : Color::kCyan;
+    color = is_name ? Color::kBlue : color;
+    if (*at == '#' || (*at == '-' && std::string_view(at, end) == "---")) color = Color::kFaint;
+    to = write_color_code(to, color);
+    if (size <= 2 * kBlockSize && end_ - at >= static_cast<ptrdiff_t>(2 * kBlockSize)) {
+      std::memcpy(to, at, 2 * kBlockSize);
+    } else {
+      std::memcpy(to, at, size);
+    }
+    return std::copy(kColorReset.begin(), kColorReset.end(), to + size);
+  }
+
+  Buffer& out_;
+  const char* begin_;
+  const char* end_;
+};
 
 class HighlightingSink final : public Sink {
  public:
-  explicit HighlightingSink(Sink& out) : out_(out) {}
+  explicit HighlightingSink(Sink& out) : out_(out) { colored_.spill_to(&out); }
 
   void write(std::string_view bytes) override {
-    std::string lines;
-    for (size_t end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
-      append_line(lines, partial_.append(bytes.substr(0, end)));
-      lines += '\n';
+    const size_t first_end = bytes.find('\n') + 1;
+    const size_t last_end = bytes.rfind('\n') + 1;
+    if (first_end != 0) {
+      partial_.append(bytes.substr(0, first_end));
+      LineColorer(colored_, partial_.view()).run();
+      LineColorer(colored_, bytes.substr(first_end, last_end - first_end)).run();
+      out_.write(colored_.view());
+      colored_.clear();
       partial_.clear();
-      bytes.remove_prefix(end + 1);
     }
-    partial_ += bytes;
-    out_.write(lines);
+    partial_.append(bytes.substr(last_end));
   }
 
   void flush() override { out_.flush(); }
 
   void finish() override {
-    out_.write(partial_);
+    out_.write(partial_.view());
     out_.finish();
   }
 
  private:
   Sink& out_;
-  std::string partial_;
+  Buffer partial_;
+  Buffer colored_;
 };
 
 }  // namespace

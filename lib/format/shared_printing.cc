@@ -27,7 +27,7 @@ struct PrintResult {
 
 }  // namespace
 
-void print_shared(const FieldView& list, Reader& reader, Buffer& out, size_t threads, const PrintPiece& own,
+void print_pieces(const FieldView& list, Reader& reader, Buffer& out, size_t threads, const PrintPiece& own,
                   const std::function<PrintPiece(Reader&, Buffer&)>& make_printer) {
   const std::vector<FieldView::Piece> pieces = list.pieces();
   OrderedWork work = {pieces.size(), std::min(threads, kMostThreads), {}, {}};
@@ -40,7 +40,7 @@ void print_shared(const FieldView& list, Reader& reader, Buffer& out, size_t thr
     PrintResult& result = results[slot];
     result.is_clean = false;
     // The output of a huge element is not held in memory.
-    if (pieces[piece].bytes.size() > 16 * FieldView::kPieceSize) return;
+    if (pieces[piece].size > 16 * FieldView::kPieceSize) return;
     try {
       helper.out.clear();
       helper.reader.tally() = {};

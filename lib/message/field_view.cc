@@ -13,7 +13,20 @@ void FieldView::check_packed() const {
   });
 }
 
+std::vector<FieldView::Piece> FieldView::pieces_of_sorted_entries() const {
+  sort_entries();
+  std::vector<Piece> pieces;
+  for (const Reader::MapItem& item : scope_.level().map_items) {
+    if (pieces.empty() || pieces.back().size >= kPieceSize) pieces.push_back({"", false, {&item, 0}});
+    Piece& piece = pieces.back();
+    piece.entries = {piece.entries.data(), piece.entries.size() + 1};
+    piece.size += entry_of(item).bits + 2;
+  }
+  return pieces;
+}
+
 std::vector<FieldView::Piece> FieldView::pieces() const {
+  if (field().is_map && !entries_are_plain_and_sorted()) return pieces_of_sorted_entries();
   check_packed();  // here, so that no other thread has to report a fault
   const WireType type = field().wire_type;
   std::vector<Piece> pieces;

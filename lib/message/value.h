@@ -101,7 +101,7 @@ template <typename Visit>
   for (const char* at = run.data(); at < end;) {
     const char* start = at;
     uint64_t raw = 0;
-    at = read_scalar(type, at, end, raw);
+    at = type == WireType::kVarint ? read_varint_of_any_size(at, end, raw) : read_scalar(type, at, end, raw);
     if (at == nullptr) return false;
     visit(Value{start, from_wire(kind, raw)});
   }

@@ -52,14 +52,20 @@ class FieldView {
   struct Piece {
     std::string_view bytes;
     bool is_packed = false;
+    std::span<const Reader::MapItem> entries = {};  // in place of the bytes, for a map that is out of order
+    size_t size = bytes.size();
   };
 
-  // The whole list, in pieces. Not for a closed enum.
+  // The whole list or map, in pieces. Not for a closed enum.
   std::vector<Piece> pieces() const;
 
   // As for_each(), on any thread.
   template <typename Visit>
   void for_each_in(const Piece& piece, Visit visit) const;
+
+  // As for_each_entry(), with the reader of any thread.
+  template <typename Visit>
+  void for_each_entry_in(const Piece& piece, Reader& reader, Visit visit) const;
 
   // A key that more than one entry of this map has, if there is one.
   std::optional<Value> repeated_key() const;
@@ -73,6 +79,7 @@ class FieldView {
 
   bool entries_are_plain_and_sorted() const;
   void sort_entries() const;
+  std::vector<Piece> pieces_of_sorted_entries() const;
 
   // The entry is known to be well-formed.
   static Value entry_of(const Reader::MapItem& item) {
@@ -251,21 +258,29 @@ void FieldView::for_each_in(const Piece& piece, Visit visit) const {
 
 template <typename Visit>
 void FieldView::for_each_entry(Visit visit) const {
-  const Field& map = field();
-  Reader& reader = scope_.reader();
   if (entries_are_plain_and_sorted()) {
-    return for_each_occurrence([&](const WireField& wire) {
-      const Reader::Scope entry(reader, *map.message, {wire.payload, wire.value});
-      Value key;
-      Value value;
-      read_plain_entry(map, wire.bytes(), key, value);
-      check_utf8(reader, map.map_key(), key);
-      check_utf8(reader, map.map_value(), value);
-      visit(key, value);
-    });
+    for (const Reader::Run& run : runs_) for_each_entry_in({{run.begin, run.end}}, scope_.reader(), visit);
+  } else {
+    sort_entries();
+    for_each_entry_in({"", false, scope_.level().map_items}, scope_.reader(), visit);
   }
-  sort_entries();
-  for (const Reader::MapItem& item : scope_.level().map_items) {
+}
+
+template <typename Visit>
+void FieldView::for_each_entry_in(const Piece& piece, Reader& reader, Visit visit) const {
+  const Field& map = field();
+  Cursor cursor(piece.bytes, Limits::kDeepest);
+  for (WireField wire; cursor.read(wire);) {
+    if (wire.number != map.number) continue;
+    const Reader::Scope entry(reader, *map.message, {wire.payload, wire.value});
+    Value key;
+    Value value;
+    read_plain_entry(map, wire.bytes(), key, value);
+    check_utf8(reader, map.map_key(), key);
+    check_utf8(reader, map.map_value(), value);
+    visit(key, value);
+  }
+  for (const Reader::MapItem& item : piece.entries) {
     const MessageView entry(reader, *map.message, entry_of(item));
     visit(entry.value_at(0), entry.value_at(1));
   }

@@ -1,6 +1,6 @@
 #include "query/rewriter.h"
 
-#include <set>
+#include <algorithm>
 
 #include "message/canonical.h"
 #include "schema/well_known.h"
@@ -15,10 +15,17 @@ class Projection {
 
   void keep(const Match& match) {
     if (match.map == nullptr) {
-      anchors_.insert(match.anchor);
+      anchors_.push_back(match.anchor);
     } else {
-      match.map->for_each_entry([this](const Value& key, const Value&) { anchors_.insert(key.data); });
+      match.map->for_each_entry([this](const Value& key, const Value&) { anchors_.push_back(key.data); });
     }
+  }
+
+  // Call this after each path. Its anchors are nearly always in order already.
+  void sort_anchors() {
+    const auto fresh = anchors_.begin() + static_cast<ptrdiff_t>(std::exchange(sorted_, anchors_.size()));
+    if (!std::is_sorted(fresh, anchors_.end(), std::less())) std::sort(fresh, anchors_.end(), std::less());
+    std::inplace_merge(anchors_.begin(), fresh, anchors_.end(), std::less());
   }
 
   void write(const MessageType& type, const Value& message) {
@@ -31,7 +38,7 @@ class Projection {
         continue;
       }
       present.for_each_entry([&](const Value& key, const Value& value) {
-        if (!anchors_.contains(key.data) && !leads_to_anchor(field.map_value(), value)) return;
+        if (!is_anchor(key.data) && !leads_to_anchor(field.map_value(), value)) return;
         const size_t start = open_field(out_, field.number, WireType::kLen);
         write_element(out_, reader_, field.map_key(), key);
         write_if_kept(field.map_value(), value, key.data);
@@ -47,21 +54,32 @@ class Projection {
   }
 
  private:
-  bool holds_anchor(const Value& message) const {
+  // The first anchor at or after this place. Places are mostly asked for in order, so it tries the last
+  // answer and its neighbours first.
+  const char* next_anchor(const char* place) {
+    const auto is_before = [place](const char* anchor) { return std::less()(anchor, place); };
+    for (int steps = 0; steps < 4 && near_ < anchors_.size() && is_before(anchors_[near_]); ++steps) ++near_;
+    if ((near_ < anchors_.size() && is_before(anchors_[near_])) || (near_ != 0 && !is_before(anchors_[near_ - 1])))
+      near_ = static_cast<size_t>(std::partition_point(anchors_.begin(), anchors_.end(), is_before) - anchors_.begin());
+    return near_ < anchors_.size() ? anchors_[near_] : nullptr;
+  }
+
+  bool is_anchor(const char* place) { return next_anchor(place) == place; }
+
+  bool holds_anchor(const Value& message) {
     for (const Value* part = &message; part != nullptr; part = part->next) {
-      const auto first_inside = anchors_.upper_bound(part->data);
-      if (first_inside != anchors_.end() && std::less_equal()(*first_inside, part->data + part->bits))
-        return true;
+      const char* first_inside = next_anchor(part->data + 1);
+      if (first_inside != nullptr && std::less_equal()(first_inside, part->data + part->bits)) return true;
     }
     return false;
   }
 
-  bool leads_to_anchor(const Field& field, const Value& value) const {
+  bool leads_to_anchor(const Field& field, const Value& value) {
     return (field.message != nullptr || field.domain == Domain::kBytes) && holds_anchor(value);
   }
 
   void write_if_kept(const Field& field, const Value& value, const char* anchor) {
-    if (anchors_.contains(anchor)) return write_element(out_, reader_, field, value);
+    if (is_anchor(anchor)) return write_element(out_, reader_, field, value);
     if (!leads_to_anchor(field, value)) return;
     if (field.message == nullptr) {
       const MessageType* nested = embedded_type(reader_, field, value);
@@ -87,13 +105,15 @@ class Projection {
     const Value payload = any.value_at(kAnyValue);
     const Field& value_field = any.type().fields[kAnyValue];
     write_element(out_, reader_, any.type().fields[kAnyUrl], url);
-    if (anchors_.contains(payload.data)) return write_element(out_, reader_, value_field, payload);
+    if (is_anchor(payload.data)) return write_element(out_, reader_, value_field, payload);
     if (holds_anchor(payload)) write_nested(value_field, *reader_.packed_type(url.bytes()), payload);
   }
 
   Buffer& out_;
   Reader& reader_;
-  std::set<const char*> anchors_;
+  std::vector<const char*> anchors_;
+  size_t sorted_ = 0;
+  size_t near_ = 0;
 };
 
 }  // namespace
@@ -104,6 +124,7 @@ void project(Buffer& out, Reader& reader, const Record& record, const Value& mes
   for (const CompiledPath& path : paths) {
     if (path.origin() == nullptr)
       path.find(reader, record, message, [&](const Match& match) { projection.keep(match); });
+    projection.sort_anchors();
   }
   projection.write(*record.type->message, message);
 }

@@ -18,8 +18,8 @@ Value stored(TreeLevel& level, std::string_view bytes) {
 }
 
 // A varint that is too wide for its field keeps all its bits here, so that a comparison sees them.
-std::optional<uint64_t> uncut_bits(const Field& field, const Value& value) {
-  if (!can_be_too_wide(field.kind) || !is_too_wide(field.kind, varint_of(value))) return std::nullopt;
+[[gnu::always_inline]] inline std::optional<uint64_t> uncut_bits(const Field& field, const Value& value) {
+  if (field.wire_type != WireType::kVarint || !can_be_too_wide(field.kind) || !is_too_wide(field.kind, varint_of(value))) return std::nullopt;
   return uncut_value(field.kind, varint_of(value));
 }
 
@@ -42,7 +42,7 @@ void add_field(TreeLevel& level, const FieldView& present, uint32_t depth, bool 
     branch.begin = level.numbers.size();
     const bool may_be_cut = can_be_too_wide(field.kind);
     present.for_each([&](const Value& element) __attribute__((always_inline)) {
-      level.numbers.push_back(may_be_cut ? uncut_bits(field, element).value_or(element.bits) : element.bits);
+      level.numbers.push() = may_be_cut ? uncut_bits(field, element).value_or(element.bits) : element.bits;
     });
     branch.end = level.numbers.size();
     return level.branches.push_back(branch);

@@ -65,7 +65,7 @@ struct TreeLevel {
   std::vector<Branch> branches;
   std::vector<Item> items;
   std::vector<Value> keys;  // of the maps' items, sorted within each; as long as `items` up to the last map
-  std::vector<uint64_t> numbers;
+  Stack<uint64_t> numbers;
   std::vector<Buffer> storage;
 
   std::span<const Item> items_of(const Branch& branch) const {
@@ -75,7 +75,7 @@ struct TreeLevel {
     return std::span(keys).subspan(map.begin, map.end - map.begin);
   }
   std::span<const uint64_t> numbers_of(const Branch& branch) const {
-    return std::span(numbers).subspan(branch.begin, branch.end - branch.begin);
+    return {numbers.begin() + branch.begin, branch.end - branch.begin};
   }
 };
 

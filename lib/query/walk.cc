@@ -49,6 +49,7 @@ class PathWalk {
     if (atoms_[at].kind != PathAtom::kAnyDepth) return take_step(view, at, with_defaults);
 
     while (atoms_[at + 1].kind == PathAtom::kAnyDepth) ++at;
+    if (view.empty()) return;
     take_step(view, at + 1, false);
     if (type.well_known == WellKnown::kAny) {
       const MessageType* packed = readable_packed_type(reader_, view);

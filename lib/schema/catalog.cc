@@ -16,6 +16,19 @@ bool mentions(const SchemaFile& file, std::string_view text) {
   return memmem(bytes.data(), bytes.size(), text.data(), text.size()) != nullptr;
 }
 
+std::vector<std::string_view> files_declaring(std::string_view short_name) {
+  const std::string_view table = bundled_short_names();
+  const std::string word = format(" {} ", short_name);
+  std::vector<std::string_view> paths;
+  for (std::string_view rest = table;;) {
+    const auto* found = static_cast<const char*>(memmem(rest.data(), rest.size(), word.data(), word.size()));
+    if (found == nullptr) return paths;
+    const std::string_view line = table.substr(std::string_view(table.data(), found).rfind('\n') + 1);
+    paths.push_back(line.substr(0, line.find(' ')));
+    rest = line.substr(line.find('\n') + 1);
+  }
+}
+
 // The package comes right after the name, so the rest of the file need not be touched.
 std::pair<std::string_view, std::string_view> name_and_package(Descriptor bundled) {
   Cursor cursor(bundled.bytes());
@@ -138,7 +151,11 @@ Catalog::Declarations Catalog::types_ending_in(std::string_view suffix) const {
   const std::lock_guard lock(mutex_);
   // This is how a descriptor spells the name of a declaration.
   const std::string field = format("\n{}{}", static_cast<char>(last_part(suffix).size()), last_part(suffix));
-  index_waiting([&](const SchemaFile& file) { return mentions(file, field); });
+  const std::vector<std::string_view> listed = waiting_.empty() ? std::vector<std::string_view>() : files_declaring(last_part(suffix));
+  index_waiting([&](const SchemaFile& file) {
+    return file.name.starts_with("google/protobuf/") ? mentions(file, field)
+                                                     : std::ranges::find(listed, file.name) != listed.end();
+  });
   Declarations found;
   for (const Declaration& declared : declarations_) {
     if (declared.site != Site::kField && has_suffix(declared.full_name, suffix)) found.push_back(&declared);

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 namespace pbtool {
 
@@ -26,6 +27,18 @@ constexpr size_t kLongestVarint = 10;
     }
   }
   return nullptr;
+}
+
+// The same, for lists of numbers. Up to four bytes take no branch, so sizes that vary cost nothing.
+[[gnu::always_inline]] inline const char* read_varint_of_any_size(const char* at, const char* end,
+                                                                  uint64_t& value) {
+  uint32_t word = UINT32_MAX;
+  if (end - at >= 4) std::memcpy(&word, at, sizeof word);
+  const uint32_t stops = ~word & 0x80808080;
+  if (stops == 0) return read_varint(at, end, value);
+  word &= stops ^ (stops - 1);
+  value = (word & 0x7F) | (word >> 1 & 0x3F80) | (word >> 2 & 0x1FC000) | (word >> 3 & 0xFE00000);
+  return at + 1 + std::countr_zero(stops) / 8;
 }
 
 [[gnu::always_inline]] inline char* write_varint(char* out, uint64_t value) {

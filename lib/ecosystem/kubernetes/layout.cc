@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "base/quote.h"
 #include "base/time_text.h"
 #include "ecosystem/kubernetes/tables.h"
 
@@ -93,12 +94,16 @@ Form form_of(const MessageType& type) {
   return Form::kStruct;
 }
 
-bool Layouts::is_slice(const Field& field) {
+namespace {
+
+bool holds_slice(const Field& field) {
   return field.repeated || field.domain == Domain::kBytes ||
-         (field.message != nullptr && of(*field.message).form == Form::kBareList);
+         (field.message != nullptr && form_of(*field.message) == Form::kBareList);
 }
 
-const Layout& Layouts::of(const MessageType& type) {
+}  // namespace
+
+const Layout& Layouts::find(const MessageType& type) {
   const auto [known, is_new] = known_.try_emplace(&type);
   Layout& layout = known->second;
   if (!is_new) return layout;
@@ -111,6 +116,7 @@ const Layout& Layouts::of(const MessageType& type) {
     order.push_back(field);
   }
   for (const Field& field : type.fields) {
+    layout.slots[field.index].is_slice = holds_slice(field);
     if (std::find(order.begin(), order.end(), &field) == order.end()) order.push_back(&field);
   }
 
@@ -118,7 +124,10 @@ const Layout& Layouts::of(const MessageType& type) {
   for (const Field* field : order) {
     const Layout::Slot& slot = layout.slots[field->index];
     if (slot.mode != GoField::kInline) {
-      members.push_back({slot, {field}});
+      const bool is_printed = slot.mode == GoField::kOmitEmpty
+                                  ? field->message != nullptr && !slot.is_slice
+                                  : slot.mode != GoField::kPointer && slot.mode != GoField::kOmitZero;
+      members.push_back({slot, {field}, Name(json_string(slot.key)), is_printed});
       continue;
     }
     for (Layout::Member member : of(*field->message).members) {
@@ -127,6 +136,11 @@ const Layout& Layouts::of(const MessageType& type) {
     }
   }
   layout.members = members;
+  layout.members_by_key.reserve(members.size());
+  for (const Layout::Member& member : layout.members) layout.members_by_key.add(member.slot.key, &member);
+  for (const Field& field : type.fields) {
+    if (const Layout::Slot& slot = layout.slots[field.index]; !slot.is_pointer() && !slot.is_slice) layout.always_written.push_back(&field);
+  }
   std::sort(members.begin(), members.end(),
             [](const auto& a, const auto& b) { return a.slot.key < b.slot.key; });
   layout.sorted_members = std::move(members);

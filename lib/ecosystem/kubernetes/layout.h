@@ -37,6 +37,7 @@ struct Layout {
   struct Slot {
     GoField mode = GoField::kPointer;
     std::string key;
+    bool is_slice = false;  // Go holds it as a slice or a map, which can be nil
 
     bool is_pointer() const { return mode == GoField::kPointer || mode == GoField::kNullablePointer; }
   };
@@ -45,12 +46,16 @@ struct Layout {
   struct Member {
     Slot slot;
     std::vector<const Field*> path;
+    Name quoted_key;
+    bool is_printed_when_absent;
   };
 
   Form form = Form::kStruct;
   std::vector<Slot> slots;      // by the index of the field
   std::vector<Member> members;  // in the order of the struct
   std::vector<Member> sorted_members;
+  NameIndex<Member> members_by_key;
+  std::vector<const Field*> always_written;  // by number: the inlined fields, and those that cannot be nil
 };
 
 Layout::Form form_of(const MessageType& type);
@@ -71,12 +76,18 @@ std::vector<TableEntry> table_entries(const MessageType& type);
 
 class Layouts {
  public:
-  const Layout& of(const MessageType& type);
-
-  // What Go holds as a slice or a map, which can be nil.
-  bool is_slice(const Field& field);
+  const Layout& of(const MessageType& type) {
+    auto& [recent_type, layout] = recent_[reinterpret_cast<uintptr_t>(&type) * 0x9E3779B97F4A7C15 >> 56];
+    if (recent_type == &type) return *layout;
+    const Layout& found = find(type);
+    recent_type = &type;
+    return *(layout = &found);
+  }
 
  private:
+  const Layout& find(const MessageType& type);
+
+  std::array<std::pair<const MessageType*, const Layout*>, 256> recent_ = {};  // spares most of the look-ups
   std::map<const MessageType*, Layout> known_;
 };
 

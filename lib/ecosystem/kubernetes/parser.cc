@@ -11,7 +11,9 @@
 #include "ecosystem/kubernetes/shape.h"
 #include "format/json/bytes.h"
 #include "format/json/copy.h"
+#include "format/json/parser.h"
 #include "format/json/scalars.h"
+#include "format/shared_parsing.h"
 #include "message/builder.h"
 
 namespace pbtool {
@@ -19,20 +21,26 @@ namespace {
 
 using Form = Layout::Form;
 
-// The members of one JSON object, which are read in the order of the fields' numbers.
+// A member of a JSON object that belongs to an inlined field, and so is read after the others.
 struct Entry {
-  std::string key;
+  const Field* field;
   const char* value;
 };
-using Entries = std::vector<Entry>;
+using Entries = std::span<const Entry>;
 
-class KubernetesParser final : public Parser {
+class KubernetesParser final : public Parser, public ListParser {
  public:
   KubernetesParser(const KubernetesShape& shape, const ParseOptions& options, Warnings& warnings)
-      : shape_(shape), options_(options), outer_(make_builder(warnings)), embedded_(make_builder(warnings)) {}
+      : shape_(shape),
+        options_(options),
+        sharing_(options),
+        outer_(make_builder(warnings)),
+        embedded_(make_builder(warnings)) {}
 
   std::string_view parse(const MessageType& type, std::string_view input) override {
-    lexer_.start(input);
+    lexer_.start(input, options_.threads);
+    sharing_.start(input);
+    given_.clear();
     builder_ = &outer_;
     outer_.start(type);
     is_watch_ = type.full_name == kWatchEvent && shape_.label.kind.empty();
@@ -56,6 +64,22 @@ class KubernetesParser final : public Parser {
   MessageBuilder make_builder(Warnings& warnings) {
     return {shape_.schema, options_.limits, MessageBuilder::RepeatedKeys::kRefuse, warnings,
             [this](Diagnostic& warning) { lexer_.place(warning); }};
+  }
+
+  Scanner& scanner() override { return lexer_; }
+  MessageBuilder& builder() override { return *builder_; }
+
+  bool parse_next(const Field& field, const char* /*stop*/) override {
+    if (!lexer_.take(',')) return false;
+    parse_value(field, true);
+    lexer_.peek();
+    return true;
+  }
+
+  std::unique_ptr<ListParser> make_helper(const ParseOptions& options, Warnings& warnings) const override {
+    auto helper = std::make_unique<KubernetesParser>(shape_, options, warnings);
+    helper->builder_ = &helper->outer_;
+    return helper;
   }
 
   void check_label() {
@@ -104,21 +128,34 @@ class KubernetesParser final : public Parser {
   }
 
   void parse_struct(bool has_value) {
-    Entries entries;
     const Layout& layout = layouts_.of(builder_->type());
+    const size_t first = given_.size();
+    std::vector<Entry> inlined;
     if (has_value) {
       lexer_.for_each_member([&](std::string_view key) {
-        check_key(key, layout, entries);
-        Entry& entry = entries.emplace_back(Entry{std::string(key), nullptr});
+        const Layout::Member* member = layout.members_by_key.find(key);
+        const bool is_kind = key == "kind";
+        check_key(key, layout, member, first);
+        if (is_kind) check_kind();
         lexer_.peek();
-        entry.value = lexer_.token();
-        if (entry.key == "kind") check_kind();
+        if (member != nullptr && member->path.size() == 1) return parse_field(*member->path[0], member->slot, true);
+        if (member != nullptr) inlined.push_back({member->path.back(), lexer_.token()});
         lexer_.skip_value(options_.limits, 2 * builder_->depth_left());
       });
     }
+    given_.truncate(first);
     const char* end = lexer_.rest().data();
-    fill_fields(entries);
+    fill_fields(layout, inlined);
     lexer_.rewind(end);
+  }
+
+  // A null is the same as no value.
+  void parse_field(const Field& field, const Layout::Slot& slot, bool has_value) {
+    has_value = has_value && !lexer_.take_word("null");
+    if (!has_value && (slot.is_pointer() || slot.is_slice || options_.as_given)) return;
+    builder_->select(field);
+    field.repeated ? parse_repeated(field) : parse_value(field, has_value);
+    builder_->deselect();
   }
 
   // A kind that is not stored must be that of the type, or the object would change kinds in silence.
@@ -134,17 +171,21 @@ class KubernetesParser final : public Parser {
   }
 
   // An embedded object, such as a template or an item, may have an apiVersion and a kind that are not stored.
-  void check_key(std::string_view key, const Layout& layout, const Entries& earlier) const {
-    const auto has_key = [key](const Layout::Member& member) { return member.slot.key == key; };
-    const bool is_label =
-        (key == "apiVersion" || key == "kind") && (builder_->type().find_text_name("metadata") != nullptr ||
-                                                   builder_->depth_left() == options_.limits.max_depth);
-    if (is_label || std::any_of(layout.members.begin(), layout.members.end(), has_key)) {
-      if (std::none_of(earlier.begin(), earlier.end(),
-                       [key](const Entry& entry) { return entry.key == key; }))
-        return;
-      fail(format("the key {} is given twice", excerpt(key)));
+  void check_key(std::string_view key, const Layout& layout, const Layout::Member* member, size_t first_given) {
+    const void* identity = member;
+    for (const char* name : {"apiVersion", "kind"}) {
+      if (identity == nullptr && key == name &&
+          (builder_->type().find_text_name("metadata") != nullptr ||
+           builder_->depth_left() == options_.limits.max_depth))
+        identity = name;
     }
+    if (identity == nullptr) return refuse_unknown(key, layout);
+    if (std::find(given_.begin() + first_given, given_.end(), identity) != given_.end())
+      fail(format("the key {} is given twice", excerpt(key)));
+    given_.push() = identity;
+  }
+
+  void refuse_unknown(std::string_view key, const Layout& layout) const {
     if (options_.ignore_unknown) return;
     std::vector<std::string> keys;
     keys.reserve(layout.members.size());
@@ -157,31 +198,33 @@ class KubernetesParser final : public Parser {
   }
 
   // Go writes every field that is not a pointer, a slice or a map, whether or not the JSON has it.
-  void fill_fields(const Entries& entries) {
-    const MessageType& type = builder_->type();
-    const Layout& layout = layouts_.of(type);
-    for (const Field& field : type.fields) {
-      const Layout::Slot& slot = layout.slots[field.index];
-      if (slot.mode == GoField::kInline) {
-        builder_->select(field);
-        builder_->open();
-        fill_fields(entries);
-        builder_->close();
+  void fill_fields(const Layout& layout, Entries inlined) {
+    for (const Entry& entry : inlined) {
+      if (entry.field->owner != &builder_->type()) continue;
+      lexer_.rewind(entry.value);
+      parse_field(*entry.field, layout.slots[entry.field->index], true);
+    }
+    for (const Field* field : layout.always_written) {
+      const Layout::Slot& slot = layout.slots[field->index];
+      if (slot.mode != GoField::kInline) {
+        if (!builder_->was_selected(*field)) parse_field(*field, slot, false);
         continue;
       }
-      const auto entry = std::find_if(entries.begin(), entries.end(),
-                                      [&](const Entry& each) { return each.key == slot.key; });
-      if (entry != entries.end()) lexer_.rewind(entry->value);
-      const bool has_value = entry != entries.end() && !lexer_.take_word("null");
-      if (!has_value && (slot.is_pointer() || layouts_.is_slice(field) || options_.as_given)) continue;
-      builder_->select(field);
-      field.repeated ? parse_repeated(field) : parse_value(field, has_value);
+      builder_->select(*field);
+      builder_->open();
+      fill_fields(layouts_.of(*field->message), inlined);
+      builder_->close();
+      builder_->deselect();
     }
-    builder_->deselect();
   }
 
   void parse_repeated(const Field& field) {
-    if (!field.is_map) return lexer_.for_each_element([&] { parse_value(field, true); });
+    if (!field.is_map) {
+      return lexer_.for_each_element([&] {
+        parse_value(field, true);
+        if (!is_watch_ && sharing_.is_due(*builder_, lexer_)) share_json_list(sharing_, *this, lexer_, field);
+      });
+    }
     lexer_.for_each_member([&](std::string_view key) {
       builder_->open();
       builder_->select(field.map_key());
@@ -278,7 +321,9 @@ class KubernetesParser final : public Parser {
 
   const KubernetesShape& shape_;
   ParseOptions options_;
+  SharedParsing sharing_;
   JsonLexer lexer_;
+  Stack<const void*> given_;  // the keys that the open objects have had
   MessageBuilder outer_;
   MessageBuilder embedded_;  // of a watch event's object, which has an envelope of its own
   MessageBuilder* builder_ = nullptr;

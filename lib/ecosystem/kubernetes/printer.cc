@@ -11,6 +11,7 @@
 #include "format/json/bytes.h"
 #include "format/json/copy.h"
 #include "format/json/numbered_printer.h"
+#include "format/shared_printing.h"
 #include "message/findings.h"
 #include "message/view.h"
 #include "schema/catalog.h"
@@ -19,6 +20,8 @@ namespace pbtool {
 namespace {
 
 using Form = Layout::Form;
+
+const TypeMeta kNoLabel;
 
 // Go writes the shortest digits, with an exponent only below 1e-6 and from 1e21: 365, 0.05, 1e-9, 1e+21.
 std::string go_number_text(double number) {
@@ -58,7 +61,7 @@ class KubernetesPrinter final : public Printer {
 
   void print_entries(const FieldView& map) override {
     json_.reset();
-    print_repeated(map, {});
+    print_repeated(map, kNoLabel);
     out_.push('\n');
   }
 
@@ -76,13 +79,13 @@ class KubernetesPrinter final : public Printer {
         return view.value_at(0).bits == 0 ? print_value(type.fields[1], view.value_at(1))
                                           : print_string(view.value_at(2));
       case Form::kRawJson: return print_raw(view.value_at(0));
-      case Form::kBareList: return view.empty() ? out_.append("[]") : print_repeated(*view.begin(), {});
+      case Form::kBareList: return view.empty() ? out_.append("[]") : print_repeated(*view.begin(), kNoLabel);
       case Form::kSchemaOrBool: {
         const size_t index = view.find(type.fields[1]) ? 1 : 0;
         return print_value(type.fields[index], view.value_at(index));
       }
       case Form::kSchemaOrList:
-        if (const std::optional<FieldView> list = view.find(type.fields[1])) return print_repeated(*list, {});
+        if (const std::optional<FieldView> list = view.find(type.fields[1])) return print_repeated(*list, kNoLabel);
         return view.empty() ? out_.append("null") : print_value(type.fields[0], view.value_at(0));
     }
   }
@@ -91,57 +94,73 @@ class KubernetesPrinter final : public Printer {
     if (view.has_unknown() && reader_.unknown_fields() != UnknownFields::kKeep)
       fail("Kubernetes' shape has no place for the unknown field that --as opens",
            "give --dialect proto, or --to text");
-    using LabelMember = std::pair<std::string_view, std::string_view>;
-    std::vector<LabelMember> pending;  // last first
-    if (!label.kind.empty()) pending = {{"apiVersion", label.api_version}, {"kind", label.kind}};
-    std::erase_if(pending, [](const LabelMember& member) { return member.second.empty(); });
-    if (options_.sort_keys) std::reverse(pending.begin(), pending.end());
-    const auto print_label_up_to = [&](std::string_view key) {
-      for (; !pending.empty() && (!options_.sort_keys || pending.back().first < key); pending.pop_back()) {
-        json_.key(pending.back().first);
-        append_json_string(out_, pending.back().second);
-      }
-    };
+    const std::vector<Layout::Member>& members = options_.sort_keys ? layout.sorted_members : layout.members;
     json_.open('{');
-    for (const Layout::Member& member : options_.sort_keys ? layout.sorted_members : layout.members) {
-      print_label_up_to(member.slot.key);
-      print_member(view, member, 0, label);
-    }
-    print_label_up_to("\xff");
+    label.kind.empty() ? print_members(view, members, 0, label) : print_labelled(view, members, label);
     json_.close('}');
   }
 
-  void print_member(const MessageView& view, const Layout::Member& member, size_t step,
-                    const TypeMeta& label) {
-    const Field& field = *member.path[step];
-    if (step + 1 < member.path.size()) {
-      const Reader::Tally counted = reader_.tally();  // this opens it again for each member
+  [[gnu::noinline]] void print_labelled(const MessageView& view, std::span<const Layout::Member> members,
+                                        const TypeMeta& label) {
+    std::array<std::pair<std::string_view, std::string_view>, 2> extras = {
+        {{"kind", label.kind}, {"apiVersion", label.api_version}}};
+    if (options_.sort_keys) std::swap(extras[0], extras[1]);
+    for (const auto& [key, text] : extras) {
+      size_t before = 0;
+      while (options_.sort_keys && before < members.size() && members[before].slot.key <= key) ++before;
+      print_members(view, members.first(before), 0, label);
+      members = members.subspan(before);
+      if (text.empty()) continue;
+      json_.key(key);
+      append_json_string(out_, text);
+    }
+    print_members(view, members, 0, label);
+  }
+
+  // `step` says how many inlined fields lie above the view.
+  void print_members(const MessageView& view, std::span<const Layout::Member> members, size_t step,
+                     const TypeMeta& label) {
+    uint64_t may_be_present = 0;
+    for (const FieldView present : view) may_be_present |= uint64_t{1} << present.field().index % 64;
+    for (auto member = members.begin(); member != members.end();) {
+      const Field& field = *member->path[step];
+      if (step + 1 == member->path.size()) {
+        if (member->is_printed_when_absent || (may_be_present >> field.index % 64 & 1) != 0)
+          print_member(view.find(field), *member, label);
+        ++member;
+        continue;
+      }
+      const auto first = member;
+      while (member != members.end() && member->path[step] == &field) ++member;
+      const Reader::Tally counted = reader_.tally();  // sorted members may open it several times
       const MessageView inlined(reader_, *field.message, view.value_at(field.index));
       reader_.tally() = counted;
-      return print_member(inlined, member, step + 1, {});
+      print_members(inlined, {first, member}, step + 1, kNoLabel);
     }
-    const std::optional<FieldView> present = view.find(field);
-    if (is_omitted(field, member.slot.mode, present)) return;
-    json_.key(member.slot.key);
-    const bool is_items = member.slot.key == "items" && label.kind.ends_with("List");
+  }
+
+  [[gnu::always_inline]] void print_member(const std::optional<FieldView>& present, const Layout::Member& member,
+                                           const TypeMeta& label) {
+    const Field& field = *member.path.back();
+    if (is_omitted(member, present)) return;
+    json_.key(member.quoted_key);
+    const bool is_items = label.kind.ends_with("List") && member.slot.key == "items";
     if (present && field.repeated) {
       // The server labels these items, and no others.
       const bool labelled = is_items && label.kind == "PartialObjectMetadataList";
-      print_repeated(*present,
-                     labelled ? TypeMeta{.api_version = label.api_version, .kind = "PartialObjectMetadata"}
-                              : TypeMeta());
-    } else if (present || !(member.slot.is_pointer() || layouts_.is_slice(field))) {
+      labelled ? print_repeated(*present, {.api_version = label.api_version, .kind = "PartialObjectMetadata"})
+               : print_repeated(*present, kNoLabel);
+    } else if (present || !(member.slot.is_pointer() || member.slot.is_slice)) {
       print_value(field, present ? present->value() : Value());
     } else {
       out_.append(is_items ? "[]" : "null");
     }
   }
 
-  bool is_omitted(const Field& field, GoField mode, const std::optional<FieldView>& present) {
-    if (mode == GoField::kPointer || options_.omit_absent) return !present;
-    if (mode != GoField::kOmitEmpty && mode != GoField::kOmitZero) return false;
-    if (mode == GoField::kOmitEmpty && field.message != nullptr && !layouts_.is_slice(field)) return false;
-    return !present || (!field.repeated && present->value().bits == 0 && present->value().next == nullptr);
+  bool is_omitted(const Layout::Member& member, const std::optional<FieldView>& present) const {
+    if (!present) return options_.omit_absent || !member.is_printed_when_absent;
+    if (options_.omit_absent || member.is_printed_when_absent || member.slot.mode == GoField::kPointer) return false;
+    return !present->field().repeated && present->value().bits == 0 && present->value().next == nullptr;
   }
 
   void print_repeated(const FieldView& present, const TypeMeta& item_label) {
@@ -154,19 +173,38 @@ class KubernetesPrinter final : public Printer {
         json_.colon();
         print_value(field.map_value(), value);
       });
+    } else if (is_worth_sharing(present, reader_, options_.threads)) {
+      share_list(present, item_label);
     } else {
-      present.for_each([&](const Value& element) {
-        json_.next();
-        print_value(field, element, item_label);
-      });
+      present.for_each([&](const Value& element) { print_element(field, element, item_label); });
     }
     json_.close(field.is_map ? '}' : ']');
   }
 
-  void print_value(const Field& field, const Value& value, const TypeMeta& label = {}) {
+  void print_element(const Field& field, const Value& element, const TypeMeta& label) {
+    json_.next();
+    print_value(field, element, label);
+  }
+
+  [[gnu::noinline]] void share_list(const FieldView& list, const TypeMeta& item_label) {
+    const size_t indent = json_.indentation();
+    const auto print_piece = [&](KubernetesPrinter& printer, const FieldView::Piece& piece, bool is_first) {
+      printer.json_.reset(indent, is_first);
+      list.for_each_in(piece, [&](const Value& element) { printer.print_element(list.field(), element, item_label); });
+    };
+    print_shared(list, *this, reader_, out_, options_, print_piece, shape_);
+    json_.reset(indent, false);
+  }
+
+  [[gnu::always_inline]] void print_value(const Field& field, const Value& value, const TypeMeta& label = kNoLabel) {
     if (field.message != nullptr) return print_message(*field.message, value, label);
-    if (field.domain == Domain::kString) return print_string(value);
-    if (field.domain == Domain::kEnum) return out_.append(std::to_string(value.as_int32()));
+    field.domain == Domain::kString ? print_string(value) : print_other(field, value);
+  }
+
+  [[gnu::noinline]] void print_other(const Field& field, const Value& value) {
+    if (field.domain == Domain::kBool) return out_.commit(write_bool(out_.reserve(kNumberRoom), value.bits != 0));
+    if (field.domain == Domain::kEnum || field.domain == Domain::kInt32 || field.domain == Domain::kInt64)
+      return out_.commit(write_signed(out_.reserve(kNumberRoom), value.as_signed()));
     if (field.domain != Domain::kBytes) {
       const std::string text = scalar_text(field, value);
       if (text == "nan" || text.ends_with("inf"))
@@ -184,8 +222,12 @@ class KubernetesPrinter final : public Printer {
   }
 
   void print_string(const Value& text) {
+    if (!append_json_string(out_, text.bytes(), reader_.readable_end(text.bytes()))) warn_of_bad_bytes(text);
+  }
+
+  [[gnu::noinline]] void warn_of_bad_bytes(const Value& text) {
     const Subject subject = {Subject::kOther, &shape_};
-    if (append_json_string(out_, text.bytes()) || !reader_.should_warn(subject)) return;
+    if (!reader_.should_warn(subject)) return;
     Diagnostic warning = reader_.locate(text);
     warning.cause = not_utf8(text.bytes()) + "; like the API server, pbtool shows each bad byte as U+FFFD";
     warning.remedy = "--to text keeps the bytes";

@@ -7,6 +7,7 @@
 #include "format/json/bytes.h"
 #include "format/json/printer.h"
 #include "format/json/writer.h"
+#include "message/straight.h"
 
 namespace pbtool {
 namespace {
@@ -25,6 +26,7 @@ class FeatureWriter {
 
   // Appends a Feature or a FeatureList as an array, and returns the size of that.
   size_t append_array(const MessageType& type, const Value& message) {
+    if (const std::optional<size_t> count = append_packed_array(type, message)) return *count;
     const MessageView view(reader_, type, message);
     if (!view.empty() && !type.fields[0].repeated) {
       const FieldView list = *view.begin();
@@ -35,7 +37,7 @@ class FeatureWriter {
     if (!view.empty()) {
       const Field& field = type.fields[0];
       (*view.begin()).for_each([&](const Value& value) __attribute__((always_inline)) {
-        if (count++ != 0) out_.commit(std::copy_n(", ", 2, out_.reserve(2)) - (is_pretty_ ? 0 : 1));
+        if (count++ != 0) append_comma();
         field.message != nullptr ? void(append_array(*field.message, value)) : append_value(field, value);
       });
     }
@@ -49,10 +51,32 @@ class FeatureWriter {
     if (field.domain == Domain::kInt64) return out_.commit(write_signed(start, value.as_signed()));
     if (!std::isfinite(value.as_float())) return append_special(value.as_float());
     char* end = write_shortest(start, value.as_float());
-    out_.commit(std::all_of(start + 1, end, [](char c) { return is_digit(c); }) ? std::copy_n(".0", 2, end) : end);
+    const float size = std::abs(value.as_float());
+    const bool is_whole = size < 1e16F && static_cast<float>(static_cast<int64_t>(size)) == size;
+    out_.commit(is_whole ? std::copy_n(".0", 2, end) : end);
   }
 
  private:
+  void append_comma() { out_.commit(std::copy_n(", ", 2, out_.reserve(2)) - (is_pretty_ ? 0 : 1)); }
+
+  // The usual Feature holds one list with one packed run, and needs no views.
+  std::optional<size_t> append_packed_array(const MessageType& type, const Value& message) {
+    StraightFields feature(type, message.bytes());
+    if (message.next != nullptr || reader_.depth_left() < 2 || !feature.next_field() || !feature.is_whole() ||
+        feature.field().repeated || feature.field().message == nullptr)
+      return std::nullopt;
+    StraightFields list(*feature.field().message, feature.value().bytes());
+    if (!list.next_field() || !list.is_whole() || !list.is_packed()) return std::nullopt;
+    reader_.tally().known += 2;
+    size_t count = 0;
+    out_.push('[');
+    for_each_packed(list.field(), list.value().bytes(), [&](const Value& value) __attribute__((always_inline)) {
+      if (count++ != 0) append_comma();
+      append_value(list.field(), value);
+    });
+    out_.push(']');
+    return count;
+  }
   [[gnu::noinline]] void append_special(float real) {
     out_.append(format("{}{}\"}}", kFloatOpening, std::isnan(real) ? "NaN" : real > 0 ? "Infinity" : "-Infinity"));
   }

@@ -90,7 +90,7 @@ class JsonParser final : public BuildingParser<JsonLexer> {
     lexer_.for_each_element([&] {
       parse_value(field);
       if (sharing_.is_due(builder_, lexer_)) [[unlikely]] {
-        share_list(field);
+        share_json_list(sharing_, *this, lexer_, field);
       }
     });
   }
@@ -100,19 +100,6 @@ class JsonParser final : public BuildingParser<JsonLexer> {
     parse_value(field);
     lexer_.peek();
     return true;
-  }
-
-  // The sign of an element is the comma and the space before it and, for an object, its first key.
-  [[gnu::noinline]] void share_list(const Field& field) {
-    constexpr size_t kLongestSign = 200;
-    if (lexer_.peek() != ',') return;
-    const std::string_view next = lexer_.rest().substr(0, kLongestSign);
-    const size_t value = std::min(next.find_first_not_of(" \t\r\n", 1), next.size() - 1);
-    sharing_.parse(*this, field,
-                   next.substr(0, next[value] == '{'   ? next.find(':')
-                                  : next[value] == '"' ? value + 1
-                                                       : value),
-                   0);
   }
 
   [[gnu::noinline]] void parse_map(const Field& map) {
@@ -275,6 +262,16 @@ class JsonParser final : public BuildingParser<JsonLexer> {
 };
 
 }  // namespace
+
+// The sign of an element is the comma and the space before it and, for an object, its first key.
+void share_json_list(SharedParsing& sharing, ListParser& parser, JsonLexer& lexer, const Field& field) {
+  constexpr size_t kLongestSign = 200;
+  if (lexer.peek() != ',') return;
+  const std::string_view next = lexer.rest().substr(0, kLongestSign);
+  const size_t value = std::min(next.find_first_not_of(" \t\r\n", 1), next.size() - 1);
+  const size_t size = next[value] == '{' ? next.find(':') : next[value] == '"' ? value + 1 : value;
+  sharing.parse(parser, field, next.substr(0, size), 0);
+}
 
 std::unique_ptr<Parser> make_json_parser(const Schema& schema, const ParseOptions& options,
                                          Warnings& warnings) {

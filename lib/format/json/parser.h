@@ -15,4 +15,10 @@ std::unique_ptr<Parser> make_json_parser(const Schema& schema, const ParseOption
 std::unique_ptr<Parser> make_json_parser_with(JsonWords words, const Schema& schema,
                                               const ParseOptions& options, Warnings& warnings);
 
+class ListParser;
+class SharedParsing;
+
+// After an element of a list: parses as many of the others on several threads as it can.
+void share_json_list(SharedParsing& sharing, ListParser& parser, JsonLexer& lexer, const Field& field);
+
 }  // namespace pbtool

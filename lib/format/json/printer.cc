@@ -132,34 +132,36 @@ class JsonPrinter final : public Printer {
 
   [[gnu::noinline]] void share_list(const FieldView& list) {
     const size_t indent = json_.indentation();
-    const auto printing = [&list, indent](auto printer) -> PrintPiece {
-      return [&list, indent, printer](const FieldView::Piece& piece, bool is_first) {
-        printer->json_.reset(indent, is_first);
-        list.for_each_in(piece, [&](const Value& element) { printer->print_element(list.field(), element); });
-      };
-    };
-    PrintOptions alone = options_;
-    alone.threads = 1;
-    print_shared(list, reader_, out_, options_.threads, printing(this), [&](Reader& reader, Buffer& out) {
-      return printing(std::make_shared<JsonPrinter>(reader, out, alone));
-    });
+    print_shared(list, *this, reader_, out_, options_,
+                 [&](JsonPrinter& printer, const FieldView::Piece& piece, bool is_first) {
+                   printer.json_.reset(indent, is_first);
+                   printer.print_piece(list, piece);
+                 });
     json_.reset(indent, false);
+  }
+
+  void print_piece(const FieldView& list, const FieldView::Piece& piece) {
+    const Field& field = list.field();
+    if (!field.is_map) return list.for_each_in(piece, [&](const Value& element) { print_element(field, element); });
+    list.for_each_entry_in(piece, reader_, [&](const Value& key, const Value& value) { print_entry(field, key, value); });
   }
 
   [[gnu::noinline]] void print_map(const FieldView& map) {
     const Field& field = map.field();
     json_.open('{');
-    map.for_each_entry([&](const Value& key, const Value& value) {
-      json_.next();
-      if (field.map_key().domain == Domain::kString) {
-        print_string(key);
-      } else {
-        print_number_key(field.map_key(), key);
-      }
-      json_.colon();
-      print_value(field.map_value(), value);
-    });
+    if (is_worth_sharing(map, reader_, options_.threads)) [[unlikely]] {
+      share_list(map);
+    } else {
+      map.for_each_entry([&](const Value& key, const Value& value) { print_entry(field, key, value); });
+    }
     json_.close('}');
+  }
+
+  void print_entry(const Field& map, const Value& key, const Value& value) {
+    json_.next();
+    map.map_key().domain == Domain::kString ? print_string(key) : print_number_key(map.map_key(), key);
+    json_.colon();
+    print_value(map.map_value(), value);
   }
 
   [[gnu::noinline]] void print_number_key(const Field& field, const Value& key) {

@@ -15,7 +15,9 @@ namespace {
 constexpr int kProtocGuessDepth = 10;
 
 char* start_field(Lines& lines, uint32_t number) {
-  return write_unsigned(lines.start(2 * kNumberRoom), number);
+  char* at = lines.start(2 * kNumberRoom);
+  *at = static_cast<char>('0' + number);
+  return number < 10 ? at + 1 : write_unsigned(at, number);
 }
 
 void end_line(Buffer& out, std::string_view comment) {
@@ -83,9 +85,9 @@ void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left, 
       print_numbered(lines, field.bytes(), depth_left - 1, comments, print_instead);
       lines.close(group ? '>' : '}');
     } else {
-      print_value(lines, field,
-                  field.type == WireType::kLen ? high_bytes_for(field.bytes()) : HighBytes::kEscape,
-                  comments == Comments::kNone ? "" : other_readings(field));
+      const HighBytes high = field.type == WireType::kLen ? high_bytes_for(field.bytes()) : HighBytes::kEscape;
+      const bool is_text = high == HighBytes::kKeepUtf8;
+      print_value(lines, field, high, comments == Comments::kNone || is_text ? "" : other_readings(field));
     }
   }
 }

@@ -68,27 +68,30 @@ class TextPrinter final : public Printer {
   }
 
   [[gnu::noinline]] void share_list(const FieldView& list) {
-    const auto printing = [&list, indent = lines_.indentation()](auto printer) -> PrintPiece {
-      return [&list, indent, printer](const FieldView::Piece& piece, bool /*is_first*/) {
-        printer->lines_.reset(indent);
-        list.for_each_in(piece, [&](const Value& element) { printer->print_field(list.field(), element); });
-      };
-    };
-    PrintOptions alone = options_;
-    alone.threads = 1;
-    print_shared(list, reader_, out_, options_.threads, printing(this), [&](Reader& reader, Buffer& out) {
-      return printing(std::make_shared<TextPrinter>(reader, out, alone));
-    });
+    const size_t indent = lines_.indentation();
+    print_shared(list, *this, reader_, out_, options_,
+                 [&](TextPrinter& printer, const FieldView::Piece& piece, bool /*is_first*/) {
+                   printer.lines_.reset(indent);
+                   printer.print_piece(list, piece);
+                 });
+  }
+
+  void print_piece(const FieldView& list, const FieldView::Piece& piece) {
+    const Field& field = list.field();
+    if (!field.is_map) return list.for_each_in(piece, [&](const Value& element) { print_field(field, element); });
+    list.for_each_entry_in(piece, reader_, [&](const Value& key, const Value& value) { print_entry(field, key, value); });
   }
 
   [[gnu::noinline]] void print_map(const FieldView& map) {
-    const Field& field = map.field();
-    map.for_each_entry([&](const Value& key, const Value& value) {
-      lines_.open(start_field(field));
-      print_field(field.map_key(), key);
-      print_field(field.map_value(), value);
-      lines_.close();
-    });
+    if (is_worth_sharing(map, reader_, options_.threads)) return share_list(map);
+    map.for_each_entry([&](const Value& key, const Value& value) { print_entry(map.field(), key, value); });
+  }
+
+  void print_entry(const Field& map, const Value& key, const Value& value) {
+    lines_.open(start_field(map));
+    print_field(map.map_key(), key);
+    print_field(map.map_value(), value);
+    lines_.close();
   }
 
   [[gnu::noinline]] void print_unknown(const MessageView& view) {

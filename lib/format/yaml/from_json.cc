@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/format.h"
+#include "base/plain_string.h"
 #include "base/quote.h"
 #include "base/utf8.h"
 #include "format/json/lexer.h"
@@ -38,17 +39,29 @@ bool may_be_other_type(std::string_view text) {
     return text[0] == '0' && read_plain_scalar(text, YamlVersion::k11).type != PlainScalar::kString;
   }
   constexpr std::string_view kWords[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
-  return text.size() <= 5 &&
+  return text.size() <= 5 && std::string_view("ynotf").find(to_lower(text[0])) != kNotFound &&
          std::find(std::begin(kWords), std::end(kWords), lower_case(text)) != std::end(kWords);
 }
 
-bool can_be_plain(std::string_view text) {
+// Printable ASCII without a space, as most strings are. Only its first and last bytes then need a look.
+bool is_one_word(std::string_view text, const char* readable_end) {
+  const char* end = text.data() + text.size();
+  for (const char* at = text.data(); at < end; at += kBlockSize) {
+    const Block block = load_block(at, readable_end);
+    const size_t plain = first_match((block <= ' ') | (block == 0x7F));
+    if (plain < kBlockSize) return at + plain >= end;
+  }
+  return true;
+}
+
+bool can_be_plain(std::string_view text, bool is_word) {
   if (text.empty() || text.back() == ' ' || text.back() == ':') return false;
   const bool is_flag = text.size() > 2 && text.starts_with("--") && is_letter(text[2]);
   const bool starts_well = is_letter(text[0]) || is_digit(text[0]) || text[0] == '/' || text == "." ||
                            is_flag || static_cast<signed char>(text[0]) < 0;
-  return starts_well && text.find('\n') == kNotFound && text.find(": ") == kNotFound &&
-         text.find(" #") == kNotFound && !may_be_other_type(text) && !needs_escapes(text);
+  return starts_well && !may_be_other_type(text) &&
+         (is_word || (text.find('\n') == kNotFound && text.find(": ") == kNotFound &&
+                      text.find(" #") == kNotFound && !needs_escapes(text)));
 }
 
 // Spaces at the end of a line would not survive an editor, and those at the start would pass for indentation.
@@ -59,9 +72,9 @@ bool can_be_block(std::string_view text) {
 
 class YamlWriter {
  public:
-  YamlWriter(Buffer& out, std::string_view json) : out_(out) {
+  YamlWriter(Buffer& out, std::string_view json) : out_(out), text_(json) {
     json_.allow_brief_marks();
-    json_.start(json);
+    json_.start_unchecked(json);
   }
 
   // Where a value stands: what has been written of its first line.
@@ -79,8 +92,10 @@ class YamlWriter {
       json_.rewind(rest.data() + 2);
     } else if (c == '"') {
       const std::string_view text = json_.string("");
-      if (after != After::kNothing && can_be_block(text)) return write_block(text, indent);
-      write_string(text);
+      if (!write_word(text)) {
+        if (after != After::kNothing && can_be_block(text)) return write_block(text, indent);
+        write_string(text);
+      }
     } else if (json_.at_number()) {
       write_number(json_.number(""));
     } else {
@@ -109,7 +124,7 @@ class YamlWriter {
       constexpr size_t kLongestSimpleKey = 128;  // escaped, it stays within YAML's 1,024 characters
       start_line();
       if (key.size() > kLongestSimpleKey) out_.append("? ");
-      write_string(key);
+      if (!write_word(key)) write_string(key);
       if (key.size() > kLongestSimpleKey) {
         out_.push('\n');
         write_indent(indent);
@@ -119,10 +134,21 @@ class YamlWriter {
     });
   }
 
-  void write_indent(size_t indent) { out_.commit(std::fill_n(out_.reserve(indent), indent, ' ')); }
+  void write_indent(size_t indent) { out_.commit(write_spaces(out_.reserve(indent + 2 * kBlockSize), indent)); }
+
+  // A string that had escapes has been copied out of the JSON.
+  [[gnu::always_inline]] bool write_word(std::string_view text) {
+    if (text.data() != json_.token() + 1 || !is_one_word(text, text_.data() + text_.size()) ||
+        !can_be_plain(text, true))
+      return false;
+    out_.append(text);
+    return true;
+  }
 
   [[gnu::noinline]] void write_string(std::string_view text) {
-    if (can_be_plain(text)) return out_.append(text);
+    if (can_be_plain(text, false)) return out_.append(text);
+    if (std::all_of(text.begin(), text.end(), [](char c) { return static_cast<signed char>(c) >= 0; }))
+      return void(append_json_string(out_, text));
     quoted_.clear();
     append_json_string(quoted_, text);
     for (std::string_view rest = quoted_.view(); !rest.empty();) {
@@ -155,6 +181,7 @@ class YamlWriter {
   }
 
   Buffer& out_;
+  std::string_view text_;
   JsonLexer json_;
   Buffer quoted_;
 };
