@@ -37,7 +37,8 @@ constexpr size_t kBlockSize = sizeof(Block);
 
 // The bytes at `at`, with zeros in place of those from `readable_end` on.
 [[gnu::always_inline]] inline Block load_block(const char* at, const char* readable_end) {
-  return readable_end - at < static_cast<ptrdiff_t>(kBlockSize) ? load_tail(at, readable_end) : load_block(at);
+  return readable_end - at < static_cast<ptrdiff_t>(kBlockSize) ? load_tail(at, readable_end)
+                                                                : load_block(at);
 }
 
 inline void store_block(char* at, Block block) { std::memcpy(at, &block, kBlockSize); }
@@ -57,6 +58,21 @@ inline uint32_t match_bits(Block matches) {
 // The index of the first match, or kBlockSize.
 inline size_t first_match(Block matches) {
   return static_cast<size_t>(std::countr_zero(match_bits(matches) | uint32_t{1} << kBlockSize));
+}
+
+// How many bytes in [at, end) the matcher picks. It must not pick a zero.
+template <typename Matcher>
+size_t count_matches(const char* at, const char* end, Matcher matcher) {
+  constexpr ptrdiff_t kMostAtOnce = 127 * kBlockSize;  // so that no byte of the sums overflows
+  size_t count = 0;
+  while (at != end) {
+    Block sums = {};
+    for (const char* stop = at + std::min(end - at, kMostAtOnce); at != stop;
+         at += std::min<ptrdiff_t>(stop - at, kBlockSize))
+      sums -= matcher(load_block(at, stop));
+    for (size_t lane = 0; lane < kBlockSize; ++lane) count += static_cast<size_t>(sums[lane]);
+  }
+  return count;
 }
 
 // The first position in [at, end) that `matcher` picks out of its block, or `end`.

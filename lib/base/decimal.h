@@ -22,16 +22,23 @@ class ScaledReal {
     const uint64_t fraction = bits & ((uint64_t{1} << kFractionBits) - 1);
     const int power_of_two =
         static_cast<int>(bits >> kFractionBits) - (std::numeric_limits<Real>::max_exponent - 1);
-    shift_ = kFractionBits - power_of_two;
     exponent_ = (power_of_two * 1233) >> 12;  // log10(2); right, or one too small
     // At a power of two the neighbour below is nearer than the one above.
-    if (fraction == 0 || shift_ < 0 || kAllDigits - 1 - exponent_ >= static_cast<int>(kPowers.size()) ||
-        exponent_ > kAllDigits - 2)
+    if (fraction == 0 || kAllDigits - 1 - exponent_ >= static_cast<int>(kPowersOfFive.size()) ||
+        exponent_ > kAllDigits - 2 || power_of_two > kFractionBits)
       return;
-    const uint64_t significand = fraction | uint64_t{1} << kFractionBits;
-    exponent_ += (significand * kPowers[kAllDigits - 1 - exponent_]) >> shift_ >= kPowers[kAllDigits] ? 1 : 0;
-    gap_ = kPowers[kAllDigits - 1 - exponent_];
-    scaled_ = significand * gap_;
+    // Multiplying by ten is multiplying by five and shifting less. The spare bits keep the shift from 0 up.
+    const auto scaled = [&] {
+      const int places = kAllDigits - 1 - exponent_;
+      shift_ = kFractionBits - power_of_two - places + kSpareBits;
+      gap_ = kPowersOfFive[places] << kSpareBits;
+      return Wide{fraction | uint64_t{1} << kFractionBits} * gap_;
+    };
+    const auto whole_part = [&](Wide product) { return static_cast<uint64_t>(product >> (shift_ & 63)); };
+    exponent_ += whole_part(scaled()) >= kPowersOfFive[kAllDigits] << kAllDigits ? 1 : 0;
+    const Wide product = scaled();
+    whole_ = whole_part(product);
+    part_ = static_cast<uint64_t>(product) & ((uint64_t{1} << shift_) - 1);
   }
 
   bool is_usable() const { return gap_ != 0; }
@@ -47,29 +54,33 @@ class ScaledReal {
 
   template <int kCount>
   Rounded rounded() const {
-    constexpr auto kUnit = static_cast<uint64_t>(kPowers[kAllDigits - kCount]);
-    const uint64_t below = static_cast<uint64_t>(scaled_ >> shift_) / kUnit * kUnit;
-    const Wide down = scaled_ - (Wide{below} << shift_);
-    const Wide up = (Wide{kUnit} << shift_) - down;
-    const Wide error = std::min(down, up);
-    return {below + kUnit * static_cast<uint64_t>(down >= up), 2 * error < gap_, down != up && 2 * error != gap_};
+    constexpr uint64_t kUnit = kPowersOfFive[kAllDigits - kCount] << (kAllDigits - kCount);
+    const uint64_t below = whole_ / kUnit * kUnit;
+    const uint64_t down = (whole_ - below) << shift_ | part_;
+    const uint64_t up = (kUnit << shift_) - down;
+    const uint64_t error = std::min(down, up);
+    return {below + kUnit * static_cast<uint64_t>(down >= up), 2 * error < gap_,
+            down != up && 2 * error != gap_};
   }
 
  private:
-  __extension__ using Wide = std::conditional_t<sizeof(Real) == 4, uint64_t, unsigned __int128>;
+  __extension__ using Wide = unsigned __int128;
 
-  // As far as a significand times one of them fits.
-  static constexpr auto kPowers = [] {
-    std::array<Wide, sizeof(Real) == 4 ? 13 : 23> powers = {1};
-    for (size_t index = 1; index < powers.size(); ++index) powers[index] = 10 * powers[index - 1];
+  static constexpr int kSpareBits = 2;
+
+  // As far as the sums in rounded() fit 64 bits.
+  static constexpr auto kPowersOfFive = [] {
+    std::array<uint64_t, 23> powers = {1};
+    for (size_t index = 1; index < powers.size(); ++index) powers[index] = 5 * powers[index - 1];
     return powers;
   }();
 
-  // The value, with its point after kAllDigits digits, and the distance to the next value; both times
-  // 2^shift_.
-  Wide scaled_ = 0;
-  Wide gap_ = 0;
-  int shift_;
+  // The value has its point after kAllDigits digits. What follows the point, and the distance to the next
+  // value, are times 2^shift_.
+  uint64_t whole_ = 0;
+  uint64_t part_ = 0;
+  uint64_t gap_ = 0;
+  int shift_ = 0;
   int exponent_;
 };
 

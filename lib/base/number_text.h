@@ -15,7 +15,7 @@ namespace pbtool {
 constexpr size_t kNumberRoom = 48;
 
 // Eight digits of a number below 10^8, with the first in the lowest byte, as values from 0 to 9.
-inline uint64_t eight_digits(uint64_t number) {
+[[gnu::always_inline]] inline uint64_t eight_digits(uint64_t number) {
   const uint64_t fours = number / 10'000 | (number % 10'000) << 32;
   const uint64_t high_twos = (fours * 10'486 >> 20) & 0x0000007F0000007F;
   const uint64_t twos = high_twos | (fours - 100 * high_twos) << 16;

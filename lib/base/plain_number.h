@@ -38,7 +38,8 @@ constexpr auto kPowersOfTen = [] {
 }
 
 // Such as -42: at most 19 digits, and no zero before the others.
-[[gnu::always_inline]] inline const char* read_plain_integer(const char* at, const char* end, Integer& number) {
+[[gnu::always_inline]] inline const char* read_plain_integer(const char* at, const char* end,
+                                                             Integer& number) {
   number = {0, at != end && *at == '-'};
   at += number.negative ? 1 : 0;
   const char* stop = read_digits(at, end, number.magnitude);

@@ -12,7 +12,9 @@ namespace pbtool {
 constexpr size_t kLongestEscape = 6;
 
 // The bytes that a literal cannot simply copy. Those from 0x80 are among them, since they have to be checked.
-constexpr auto needs_json_escape = [](Block b) { return (b < 0x20) | (b == '"') | (b == '\\') | (b == 0x7F); };
+constexpr auto needs_json_escape = [](Block b) {
+  return (b < 0x20) | (b == '"') | (b == '\\') | (b == 0x7F);
+};
 constexpr auto needs_text_escape = [](Block b) { return needs_json_escape(b) | (b == '\''); };
 
 inline char* write_byte(char* to, char byte) {

@@ -71,28 +71,27 @@ bool is_showable(Character character) { return character.size != 0 && !is_contro
 
 bool append_json_string(Buffer& out, std::string_view text, const char* readable_end) {
   bool valid = true;
-  append_quoted(
-      out, text, readable_end, needs_json_escape,
-      [&valid](const char*& from, const char* end, char*& to) {
-        if (const char letter = shared_escape(*from); letter != 0) {
-          *to++ = '\\';
-          *to++ = letter;
-          ++from;
-          return;
-        }
-        const Character character = read_character(from, end);
-        if (is_showable(character)) {
-          to = std::copy_n(from, character.size, to);
-        } else if (character.size != 0) {
-          to = std::copy_n("\\u00", 4, to);
-          *to++ = hex_digit(character.code >> 4);
-          *to++ = hex_digit(character.code);
-        } else {
-          valid = false;
-          to = write_character(to, 0xFFFD);
-        }
-        from += std::max<size_t>(character.size, 1);
-      });
+  append_quoted(out, text, readable_end, needs_json_escape,
+                [&valid](const char*& from, const char* end, char*& to) {
+                  if (const char letter = shared_escape(*from); letter != 0) {
+                    *to++ = '\\';
+                    *to++ = letter;
+                    ++from;
+                    return;
+                  }
+                  const Character character = read_character(from, end);
+                  if (is_showable(character)) {
+                    to = std::copy_n(from, character.size, to);
+                  } else if (character.size != 0) {
+                    to = std::copy_n("\\u00", 4, to);
+                    *to++ = hex_digit(character.code >> 4);
+                    *to++ = hex_digit(character.code);
+                  } else {
+                    valid = false;
+                    to = write_character(to, 0xFFFD);
+                  }
+                  from += std::max<size_t>(character.size, 1);
+                });
   return valid;
 }
 
@@ -103,25 +102,23 @@ std::string json_string(std::string_view text) {
 }
 
 void append_text_string(Buffer& out, std::string_view bytes, HighBytes high, const char* readable_end) {
-  append_quoted(
-      out, bytes, readable_end,
-      needs_text_escape,
-      [high](const char*& from, const char* end, char*& to) {
-        if (const char letter = *from == '\'' ? *from : shared_escape(*from); letter != 0) {
-          *to++ = '\\';
-          *to++ = letter;
-          ++from;
-          return;
-        }
-        if (high == HighBytes::kKeepUtf8) {
-          if (const Character character = read_character(from, end); is_showable(character)) {
-            to = std::copy_n(from, character.size, to);
-            from += character.size;
-            return;
-          }
-        }
-        to = write_octal(to, *from++);
-      });
+  append_quoted(out, bytes, readable_end, needs_text_escape,
+                [high](const char*& from, const char* end, char*& to) {
+                  if (const char letter = *from == '\'' ? *from : shared_escape(*from); letter != 0) {
+                    *to++ = '\\';
+                    *to++ = letter;
+                    ++from;
+                    return;
+                  }
+                  if (high == HighBytes::kKeepUtf8) {
+                    if (const Character character = read_character(from, end); is_showable(character)) {
+                      to = std::copy_n(from, character.size, to);
+                      from += character.size;
+                      return;
+                    }
+                  }
+                  to = write_octal(to, *from++);
+                });
 }
 
 std::string quote(std::string_view bytes) {

@@ -78,15 +78,14 @@ std::string with_line_feeds(std::string_view text) {
 }
 
 uint64_t count_line_feeds(std::string_view text) {
-  uint64_t count = 0;
-  for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++count;
-  return count;
+  return count_matches(text.data(), text.data() + text.size(), [](Block b) { return b == '\n'; });
 }
 
 void TextPlace::pass(std::string_view text) {
   const uint64_t lines = count_line_feeds(text);
   line += lines;
-  column = (lines == 0 ? column : 1) + count_characters(text.substr(text.rfind('\n') + 1));
+  column =
+      lines == 0 ? column + count_characters(text) : 1 + count_characters(text.substr(text.rfind('\n') + 1));
 }
 
 void TextPlace::shift(Diagnostic& diagnostic) const {

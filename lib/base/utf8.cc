@@ -85,7 +85,8 @@ bool has_control_bytes(std::string_view bytes) {
 }
 
 size_t count_characters(std::string_view text) {
-  return text.size() - static_cast<size_t>(std::count_if(text.begin(), text.end(), is_continuation));
+  return text.size() -
+         count_matches(text.data(), text.data() + text.size(), [](Block b) { return b < -0x40; });
 }
 
 size_t character_start(std::string_view text, size_t at) {

@@ -31,7 +31,9 @@ void append_string(Buffer& out, std::string_view bytes, size_t room) {
   if (size < bytes.size()) out.append("...");
 }
 
-void append_number(Buffer& out, uint64_t number) { out.commit(write_unsigned(out.reserve(kNumberRoom), number)); }
+void append_number(Buffer& out, uint64_t number) {
+  out.commit(write_unsigned(out.reserve(kNumberRoom), number));
+}
 
 std::string packed_text(const Field& field, std::string_view run) {
   std::string text;
@@ -107,7 +109,8 @@ void HexDump::add_field(const Dissector& walk, const Part& part, Row& row) {
     const std::string readings(note_.view());
     const Field* declared = part.owner->find(wire.number);
     note_.clear();
-    add_note(declared == nullptr ? "unknown" : format("{} is declared as {}", declared->name, declared->type_text()));
+    add_note(declared == nullptr ? "unknown"
+                                 : format("{} is declared as {}", declared->name, declared->type_text()));
     add_note(readings);
   }
   if (part.fault.empty() && !wire.is_minimal()) add_note("padded");
@@ -119,7 +122,7 @@ void HexDump::add_field(const Dissector& walk, const Part& part, Row& row) {
 void HexDump::add(const Dissector& walk, const Row& row) {
   constexpr uint64_t kLinesBeforeFold = 2;
   if (style_.as_json) return add_json(walk, row);
-  
+
   if (walk.record() && std::exchange(record_, walk.record()) != walk.record()) {
     const std::string heading =
         format("record {}{}", *record_, walk.entry() != nullptr ? ", key " + quote(walk.entry()->key) : "");
@@ -128,8 +131,10 @@ void HexDump::add(const Dissector& walk, const Row& row) {
   for (uint64_t from = 0; from < row.size; from += line_bytes_) {
     line_.clear();
     add_offset(row.offset + from);
-    const bool folds = style_.folds && from == kLinesBeforeFold * line_bytes_ && row.size - from > line_bytes_;
-    folds ? add_text(Color::kFaint, "... " + std::to_string(row.size - from) + " more") : add_hex(walk, row, from);
+    const bool folds =
+        style_.folds && from == kLinesBeforeFold * line_bytes_ && row.size - from > line_bytes_;
+    folds ? add_text(Color::kFaint, "... " + std::to_string(row.size - from) + " more")
+          : add_hex(walk, row, from);
     if (from == 0) add_annotation(walk, row);
     out_.append(line_.view().substr(0, line_.view().find_last_not_of(' ') + 1));
     out_.push('\n');
@@ -191,7 +196,8 @@ void HexDump::add_annotation(const Dissector& walk, const Row& row) {
       line_.truncate(start);
       line_.append(cut);
     }
-    used += may_be_cut && !row.note.empty() ? count_characters(line_.view().substr(start)) : line_.size() - start;
+    used +=
+        may_be_cut && !row.note.empty() ? count_characters(line_.view().substr(start)) : line_.size() - start;
     if (style_.color) line_.append(kColorReset);
   };
   const Part* part = row.part;

@@ -7,10 +7,7 @@ namespace pbtool {
 Sizes::Sizes(size_t wanted) : Sizes(wanted, 200'000) {}
 
 Sizes::Sizes(size_t wanted, size_t most_totals)
-    : wanted_(wanted),
-      most_totals_(most_totals),
-      totals_(1),
-      open_{{&totals_.front()}} {}
+    : wanted_(wanted), most_totals_(most_totals), totals_(1), open_{{&totals_.front()}} {}
 
 template <typename Step>
 Sizes::Total& Sizes::child(Total& parent, Total::Kind kind, uint64_t number, std::string_view name,

@@ -59,9 +59,9 @@ struct PrintOptions {
   bool brief = false;
   const JsonShape* shape = nullptr;
   HexIdSize hex_id_size = nullptr;
-  bool omit_absent = false;  // for shapes that would print an absent field as its zero
-  bool sort_keys = false;    // a wish, for shapes whose own YAML does so
-  size_t threads = 1;        // to share a long list among
+  bool omit_absent = false;    // for shapes that would print an absent field as its zero
+  bool sort_keys = false;      // a wish, for shapes whose own YAML does so
+  size_t threads = 1;          // to share a long list among
   bool tries_straight = true;  // as in ParseOptions
 
   static PrintOptions of(const FormatOptions& given) {

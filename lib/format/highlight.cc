@@ -21,15 +21,21 @@ bool is_punctuation(char c) { return kIsPunctuation[static_cast<uint8_t>(c)]; }
 // Colours whole lines. Every scan stops at a line feed, so none needs to look for the end of the text.
 class LineColorer {
  public:
-  LineColorer(Buffer& out, std::string_view lines) : out_(out), begin_(lines.data()), end_(lines.data() + lines.size()) {}
+  LineColorer(Buffer& out, std::string_view lines)
+      : out_(out), begin_(lines.data()), end_(lines.data() + lines.size()) {}
 
-  void run() {
+  // Leaves the first token that reaches into the last `unsure` bytes. Returns the size of what it has done.
+  size_t run(ptrdiff_t unsure = 0) {
     constexpr ptrdiff_t kStretch = 4096;
     for (const char* at = begin_; at != end_;) {
       const char* stop = at + std::min(kStretch, end_ - at);
       char* to = out_.reserve(kStretch * kCodeRoom);
       while (at < stop) {
         const char* end = *at == '"' ? end_of_string(at) : end_of_other(at);
+        if (end_ - end <= unsure) {
+          out_.commit(to);
+          return static_cast<size_t>(at - begin_);
+        }
         if (end == at) {
           *to++ = *at++;
           continue;
@@ -43,6 +49,7 @@ class LineColorer {
       }
       out_.commit(to);
     }
+    return static_cast<size_t>(end_ - begin_);
   }
 
  private:
@@ -97,17 +104,18 @@ class HighlightingSink final : public Sink {
   explicit HighlightingSink(Sink& out) : out_(out) { colored_.spill_to(&out); }
 
   void write(std::string_view bytes) override {
-    const size_t first_end = bytes.find('\n') + 1;
-    const size_t last_end = bytes.rfind('\n') + 1;
-    if (first_end != 0) {
+    if (const size_t first_end = bytes.find('\n') + 1; first_end != 0) {
+      const size_t last_end = bytes.rfind('\n') + 1;
       partial_.append(bytes.substr(0, first_end));
       LineColorer(colored_, partial_.view()).run();
       LineColorer(colored_, bytes.substr(first_end, last_end - first_end)).run();
-      out_.write(colored_.view());
-      colored_.clear();
       partial_.clear();
+      bytes.remove_prefix(last_end);
     }
-    partial_.append(bytes.substr(last_end));
+    partial_.append(bytes);
+    if (partial_.size() >= longest_partial_) color_start_of_partial();
+    if (!colored_.empty()) out_.write(colored_.view());
+    colored_.clear();
   }
 
   void flush() override { out_.flush(); }
@@ -118,6 +126,18 @@ class HighlightingSink final : public Sink {
   }
 
  private:
+  static constexpr size_t kLongLine = size_t{64} << 10;
+
+  // Compact JSON is all one line. A token's colour depends on the two bytes after it.
+  void color_start_of_partial() {
+    partial_.push('\n');
+    const size_t done = LineColorer(colored_, partial_.view()).run(3);
+    std::memmove(partial_.data(), partial_.data() + done, partial_.size() - done);
+    partial_.truncate(partial_.size() - done - 1);
+    longest_partial_ = kLongLine + 2 * partial_.size();
+  }
+
+  size_t longest_partial_ = kLongLine;
   Sink& out_;
   Buffer partial_;
   Buffer colored_;

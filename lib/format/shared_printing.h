@@ -30,13 +30,15 @@ template <typename Own, typename Print, typename... Leading>
 void print_shared(const FieldView& list, Own& own, Reader& reader, Buffer& out, const PrintOptions& options,
                   Print print, const Leading&... leading) {
   const auto printing = [&print](auto printer) -> PrintPiece {
-    return [&print, printer](const FieldView::Piece& piece, bool is_first) { print(*printer, piece, is_first); };
+    return
+        [&print, printer](const FieldView::Piece& piece, bool is_first) { print(*printer, piece, is_first); };
   };
   PrintOptions alone = options;
   alone.threads = 1;
-  print_pieces(list, reader, out, options.threads, printing(&own), [&](Reader& other_reader, Buffer& other_out) {
-    return printing(std::make_shared<Own>(leading..., other_reader, other_out, alone));
-  });
+  print_pieces(list, reader, out, options.threads, printing(&own),
+               [&](Reader& other_reader, Buffer& other_out) {
+                 return printing(std::make_shared<Own>(leading..., other_reader, other_out, alone));
+               });
 }
 
 }  // namespace pbtool

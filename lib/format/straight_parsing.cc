@@ -32,7 +32,8 @@ void StraightParsing::sort_fields(char* start, const char* end) {
       spans_.push() = {wire.whole(), {"", wire.number}};
     }
   }
-  std::sort(spans_.begin(), spans_.end(), [](const Span& a, const Span& b) { return a.key.bits < b.key.bits; });
+  std::sort(spans_.begin(), spans_.end(),
+            [](const Span& a, const Span& b) { return a.key.bits < b.key.bits; });
   write_spans(start);
 }
 

@@ -1,6 +1,6 @@
 // What the tries of the parsers share. See message/straight.h. A try writes wire bytes by itself, into the
-// message that the builder has just opened. Fields may come in any order, since putting fields that occur once
-// in order needs no rule.
+// message that the builder has just opened. Fields may come in any order, since putting fields that occur
+// once in order needs no rule.
 #pragma once
 
 #include "base/plain_number.h"
@@ -50,7 +50,8 @@ class StraightParsing {
   [[gnu::always_inline]] bool try_parsing(Parse parse) {
     const MessageType& type = builder_.type();
     if (!tries_.is_due(type)) return false;
-    const Place start = {scanner_.rest().data(), builder_.room_for_fields(StraightTries::kLargestMessage + kSlack)};
+    const Place start = {scanner_.rest().data(),
+                         builder_.room_for_fields(StraightTries::kLargestMessage + kSlack)};
     last_start_ = start.to + StraightTries::kLargestMessage;
     end_ = start.at + scanner_.rest().size();
     Place end;
@@ -65,7 +66,9 @@ class StraightParsing {
   }
 
   // Whether there is room for a tag and a short value after `size` more bytes.
-  bool has_room(const char* to, size_t size = 0) const { return last_start_ - to >= static_cast<ptrdiff_t>(size); }
+  bool has_room(const char* to, size_t size = 0) const {
+    return last_start_ - to >= static_cast<ptrdiff_t>(size);
+  }
 
   // The field that followed this one, or came first in this type, the last time. It may be of any type.
   // Comparing its name with the text takes far less time than finding a name's end and looking it up.
@@ -130,7 +133,8 @@ class StraightParsing {
   Place write_bytes(char* to, const Field& field, std::string_view bytes) const;
 
   // Reads an integer or a real in its plain spelling. Returns its end, or nullptr.
-  [[gnu::always_inline]] const char* read_plain_number(const char* at, const Field& field, uint64_t& bits) const {
+  [[gnu::always_inline]] const char* read_plain_number(const char* at, const Field& field,
+                                                       uint64_t& bits) const {
     if (field.domain == Domain::kDouble) return read_real<double>(at, bits);
     if (field.domain == Domain::kFloat) return read_real<float>(at, bits);
     Integer number;

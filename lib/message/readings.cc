@@ -81,7 +81,8 @@ std::string other_readings(const WireField& field) {
   const auto as_signed = field.type == WireType::kFixed32 ? static_cast<int32_t>(field.value)
                                                           : static_cast<int64_t>(field.value);
   if (field.type == WireType::kVarint)
-    return as_signed < 0 ? "signed " + std::to_string(as_signed) : "zigzag " + std::to_string(unzigzag(field.value));
+    return as_signed < 0 ? "signed " + std::to_string(as_signed)
+                         : "zigzag " + std::to_string(unzigzag(field.value));
   if (field.type != WireType::kLen) {
     const std::string real =
         format("{} {}", facts_of(element_field(field.type).kind).name, number_text(field.type, field.value));

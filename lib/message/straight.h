@@ -171,7 +171,9 @@ class StraightPrinting {
 
   // Whether there is room for a number and some punctuation after `size` more bytes. A string of n bytes
   // needs n * kLongestEscape.
-  bool has_room(const char* to, size_t size) const { return last_start_ - to >= static_cast<ptrdiff_t>(size); }
+  bool has_room(const char* to, size_t size) const {
+    return last_start_ - to >= static_cast<ptrdiff_t>(size);
+  }
 
   // For a value that the general code appends to the buffer, after has_room().
   template <typename Append>
@@ -195,7 +197,8 @@ class StraightPrinting {
     bool is_sorted = true;
     for (Entry* entry = &entries_[first]; entry != entries_.end(); ++entry) {
       if (!read_plain_entry(map, entry->value.bytes(), entry->key, entry->value)) return nullptr;
-      is_sorted = is_sorted && (entry == &entries_[first] || key_less(map.map_key().domain, entry[-1].key, entry->key));
+      is_sorted = is_sorted &&
+                  (entry == &entries_[first] || key_less(map.map_key().domain, entry[-1].key, entry->key));
     }
     if (map.closed_enum || (!is_sorted && !sort_entries(map, first))) return nullptr;
     for (size_t index = first, end = entries_.size(); index != end && to != nullptr; ++index)

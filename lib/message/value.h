@@ -41,7 +41,7 @@ inline uint64_t bits_of(double value) { return std::bit_cast<uint64_t>(value); }
 inline uint64_t bits_of(float value) { return std::bit_cast<uint32_t>(value); }
 
 // 32-bit kinds keep the low 32 bits of a varint; a bool tests all 64.
-inline uint64_t from_wire(Kind kind, uint64_t raw) {
+[[gnu::always_inline]] inline uint64_t from_wire(Kind kind, uint64_t raw) {
   switch (kind) {
     case Kind::kInt32:
     case Kind::kSfixed32:
@@ -119,7 +119,8 @@ inline bool is_flawless_number(const Field& field, uint64_t raw) {
   return !is_too_wide(field.kind, raw) && is_listed(field, raw);
 }
 inline bool is_flawless_run(const Field& field, std::string_view run) {
-  return !field.closed_enum && is_whole_run(field, run) && !(can_be_too_wide(field.kind) && has_long_varint(run));
+  return !field.closed_enum && is_whole_run(field, run) &&
+         !(can_be_too_wide(field.kind) && has_long_varint(run));
 }
 
 // The bits of `number` as a value of an integer or enum domain, if it is in range.

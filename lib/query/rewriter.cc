@@ -59,8 +59,10 @@ class Projection {
   const char* next_anchor(const char* place) {
     const auto is_before = [place](const char* anchor) { return std::less()(anchor, place); };
     for (int steps = 0; steps < 4 && near_ < anchors_.size() && is_before(anchors_[near_]); ++steps) ++near_;
-    if ((near_ < anchors_.size() && is_before(anchors_[near_])) || (near_ != 0 && !is_before(anchors_[near_ - 1])))
-      near_ = static_cast<size_t>(std::partition_point(anchors_.begin(), anchors_.end(), is_before) - anchors_.begin());
+    if ((near_ < anchors_.size() && is_before(anchors_[near_])) ||
+        (near_ != 0 && !is_before(anchors_[near_ - 1])))
+      near_ = static_cast<size_t>(std::partition_point(anchors_.begin(), anchors_.end(), is_before) -
+                                  anchors_.begin());
     return near_ < anchors_.size() ? anchors_[near_] : nullptr;
   }
 

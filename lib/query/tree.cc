@@ -19,7 +19,9 @@ Value stored(TreeLevel& level, std::string_view bytes) {
 
 // A varint that is too wide for its field keeps all its bits here, so that a comparison sees them.
 [[gnu::always_inline]] inline std::optional<uint64_t> uncut_bits(const Field& field, const Value& value) {
-  if (field.wire_type != WireType::kVarint || !can_be_too_wide(field.kind) || !is_too_wide(field.kind, varint_of(value))) return std::nullopt;
+  if (field.wire_type != WireType::kVarint || !can_be_too_wide(field.kind) ||
+      !is_too_wide(field.kind, varint_of(value)))
+    return std::nullopt;
   return uncut_value(field.kind, varint_of(value));
 }
 

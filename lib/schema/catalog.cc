@@ -151,7 +151,8 @@ Catalog::Declarations Catalog::types_ending_in(std::string_view suffix) const {
   const std::lock_guard lock(mutex_);
   // This is how a descriptor spells the name of a declaration.
   const std::string field = format("\n{}{}", static_cast<char>(last_part(suffix).size()), last_part(suffix));
-  const std::vector<std::string_view> listed = waiting_.empty() ? std::vector<std::string_view>() : files_declaring(last_part(suffix));
+  const std::vector<std::string_view> listed =
+      waiting_.empty() ? std::vector<std::string_view>() : files_declaring(last_part(suffix));
   index_waiting([&](const SchemaFile& file) {
     return file.name.starts_with("google/protobuf/") ? mentions(file, field)
                                                      : std::ranges::find(listed, file.name) != listed.end();

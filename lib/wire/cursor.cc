@@ -4,7 +4,7 @@
 
 namespace pbtool {
 
-bool WireField::is_minimal() const {
+bool WireField::has_no_padding() const {
   const size_t tag_size = varint_size(make_tag(number, type));
   const auto head_size = static_cast<size_t>(payload - begin);
   const auto body_size = static_cast<size_t>(end - payload);

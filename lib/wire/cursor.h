@@ -27,7 +27,8 @@ struct WireField {
 
   // Whether writing the field's number and value afresh gives the same bytes. A group's content is not
   // examined.
-  bool is_minimal() const;
+  bool is_minimal() const { return (type == WireType::kLen && payload - begin == 2) || has_no_padding(); }
+  bool has_no_padding() const;  // the same, without the usual case first
 };
 
 enum class WireStatus : uint8_t {

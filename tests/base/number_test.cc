@@ -1,4 +1,4 @@
-// The quick way of printing reals, against the C and C++ libraries.
+// The quick ways of printing and reading numbers, against the C and C++ libraries.
 #include <doctest/doctest.h>
 
 #include <bit>
@@ -54,6 +54,34 @@ TEST_CASE_TEMPLATE("reals of ordinary size get the standard digits", Real, float
       wrong.assign(text, std::snprintf(text, sizeof text, "%a", static_cast<double>(value)));
   }
   CHECK(wrong == std::string());
+}
+
+TEST_CASE_TEMPLATE("plain decimals are read as the standard library reads them", Real, float, double) {
+  Random random(8);
+  std::string wrong;
+  for (int i = 0; i < 60'000 && wrong.empty(); ++i) {
+    // An odd number just too wide for the type lies half-way between two values.
+    constexpr uint64_t kWidest = uint64_t{1} << std::numeric_limits<Real>::digits;
+    const bool is_tie = i % 4 == 0;
+    std::string text = std::to_string(is_tie ? 10 * (kWidest | random.below(kWidest) | 1) + random.below(2)
+                                             : random.bits() >> random.below(64));
+    text.insert(is_tie ? text.size() - 1 : random.below(text.size()), ".");
+    if (text[0] == '.') text = "0." + std::string(random.below(4), '0') + text.substr(1);
+    if (random.one_in(2)) text.insert(0, "-");
+    Real standard = 0;
+    std::from_chars(text.data(), text.data() + text.size(), standard);
+    if (parse_real<Real>(text) != standard) wrong = text;
+  }
+  CHECK(wrong == std::string());
+}
+
+TEST_CASE("integers of every length are written whole") {
+  char text[kNumberRoom];
+  for (uint64_t power = 1; power <= UINT64_MAX / 10; power *= 10) {
+    for (const uint64_t value : {power - 1, power, 10 * power + 7})
+      CHECK(std::string(text, write_unsigned(text, value)) == std::to_string(value));
+  }
+  CHECK(std::string(text, write_signed(text, INT64_MIN)) == "-9223372036854775808");
 }
 
 }  // namespace

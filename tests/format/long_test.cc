@@ -57,6 +57,35 @@ TEST_CASE("a long list of messages, at the top or further in") {
   }
 }
 
+TEST_CASE("a large map, in order or not") {
+  Codec codec("kinds3.All");
+  std::string entries;
+  for (int key = 0; key < 12'000; ++key)
+    entries += format("labels {{ key: 'k{}' value: '{}' }}\n", key, std::string(90, 'v'));
+  const std::string sorted = codec.from_text(entries);
+  for (const std::string& bytes : {sorted, sorted + codec.from_text("labels { key: 'k5' value: 'again' }")}) {
+    CHECK(same_printing(codec, kJsonFormat, bytes) == Has{"no error"});
+    CHECK(same_printing(codec, kTextFormat, bytes) == Has{"no error"});
+  }
+  CHECK(same_printing(codec, kJsonFormat, replaced(sorted, {{"k9999", "k999\xff"}})) == Has{"not UTF-8"});
+}
+
+TEST_CASE("a long list in Kubernetes' shape") {
+  const Shell shell;
+  std::string items;
+  for (int index = 0; index < 3000; ++index)
+    items += format(
+        R"({}{{"metadata":{{"name":"n{}","labels":{{"a":"{}"}}}},"spec":{{"volumes":[{{"emptyDir":{{}}}}]}}}})",
+        index == 0 ? "" : ",", index, std::string(500, 'v'));
+  const std::string list = R"({"kind":"PodList","apiVersion":"v1","items":[)" + items + "]}";
+  shell.write("list.json", list);
+  shell.write("slip.json", replaced(list, {{R"("name":"n2900")", R"("nam":"n2900")"}}));
+  shell.out("pbtool encode -j1 list.json -o list; pbtool encode -j3 list.json | cmp - list");
+  shell.out(
+      "pbtool decode -j1 list --to json -o one.json; pbtool decode -j3 list --to json | cmp - one.json");
+  CHECK(shell.err("pbtool encode -j3 slip.json") == Has{"items[2900].metadata: unknown field \"nam\""});
+}
+
 TEST_CASE("long lists of scalars, one after another") {
   Random random(2);
   std::string text;

@@ -2,6 +2,7 @@
 
 #include "base/ascii.h"
 #include "base/format.h"
+#include "base/quote.h"
 #include "schema/load.h"
 
 namespace pbtool::test {
@@ -11,6 +12,27 @@ std::string summaries(Warnings& warnings) {
   std::string text;
   for (const Warning& warning : warnings.take()) text += warning.diagnostic.summary() + '\n';
   return text;
+}
+
+// Runs a conversion without the one-pass tries and then with them, and checks that the two agree in all.
+std::string both_ways(bool& tries_straight, std::string_view input, std::string& warnings,
+                      const std::function<std::string(Warnings&)>& convert) {
+  constexpr size_t kLongestCompared = size_t{64} << 10;
+  const auto outcome = [&](bool is_tried) {
+    tries_straight = is_tried;
+    Warnings found;
+    std::string result;
+    const std::string error = error_of([&] { result = convert(found); });
+    return quote(result) + error + summaries(found);
+  };
+  if (input.size() <= kLongestCompared) {
+    const std::string general = outcome(false);
+    CHECK_MESSAGE(outcome(true) == general, quote(input));
+  }
+  Warnings found;
+  std::string result = convert(found);
+  warnings = summaries(found);
+  return result;
 }
 
 }  // namespace
@@ -50,19 +72,18 @@ std::string Codec::print(const Format& to, std::string_view bytes) {
   const UnknownFields policy = parsing.ignore_unknown    ? UnknownFields::kIgnore
                                : to.holds_unknown_fields ? UnknownFields::kKeep
                                                          : UnknownFields::kReport;
-  Warnings found;
-  Reader reader(schema(), parsing.limits, policy, found);
-  Buffer out;
-  to.printer(reader, out, printing)->print(type, reader.start(bytes));
-  warnings = summaries(found);
-  return std::string(out.view());
+  return both_ways(printing.tries_straight, bytes, warnings, [&](Warnings& found) {
+    Reader reader(schema(), parsing.limits, policy, found);
+    Buffer out;
+    to.printer(reader, out, printing)->print(type, reader.start(bytes));
+    return std::string(out.view());
+  });
 }
 
 std::string Codec::parse(const Format& from, std::string_view input) {
-  Warnings found;
-  std::string bytes(from.parser(schema(), parsing, found)->parse(type, input));
-  warnings = summaries(found);
-  return bytes;
+  return both_ways(parsing.tries_straight, input, warnings, [&](Warnings& found) {
+    return std::string(from.parser(schema(), parsing, found)->parse(type, input));
+  });
 }
 
 std::string Codec::text(std::string_view bytes) {

@@ -23,6 +23,7 @@ std::string repeated(std::string_view piece, size_t count);
 struct Codec {
   explicit Codec(std::string_view type_name);
 
+  // Each also checks that the one-pass tries of message/straight.h make no difference.
   std::string print(const Format& to, std::string_view bytes);
   std::string parse(const Format& from, std::string_view input);
 

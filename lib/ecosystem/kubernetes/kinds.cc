@@ -93,10 +93,27 @@ TypeMeta label_of(const MessageType& type) {
   return label;
 }
 
+namespace {
+
+std::string* part_named(TypeMeta& label, std::string_view key) {
+  return key == "apiVersion" ? &label.api_version : key == "kind" ? &label.kind : nullptr;
+}
+
+}  // namespace
+
 TypeMeta peek_label(JsonLexer& lexer, const Limits& limits) {
   if (lexer.peek() != '{') return {};
   const char* start = lexer.token();
-  TypeMeta label = read_label(lexer, limits);
+  // It usually comes first, and then the rest need not be read.
+  lexer.advance();
+  TypeMeta label;
+  for (int member = 0; member < 2 && (member == 0 || lexer.take(',')) && lexer.peek() == '"'; ++member) {
+    std::string* part = part_named(label, lexer.string(""));
+    if (part == nullptr || !lexer.take(':') || lexer.peek() != '"') break;
+    *part = lexer.string("");
+  }
+  lexer.rewind(start);
+  if (label.kind.empty() || label.api_version.empty()) label = read_label(lexer, limits);
   lexer.rewind(start);
   return label;
 }
@@ -104,7 +121,7 @@ TypeMeta peek_label(JsonLexer& lexer, const Limits& limits) {
 TypeMeta read_label(JsonLexer& lexer, const Limits& limits) {
   TypeMeta label;
   lexer.for_each_member([&](std::string_view key) {
-    std::string* part = key == "apiVersion" ? &label.api_version : key == "kind" ? &label.kind : nullptr;
+    std::string* part = part_named(label, key);
     if (part == nullptr || lexer.peek() != '"') return lexer.skip_value(limits, 2 * limits.max_depth);
     *part = lexer.string("");
   });

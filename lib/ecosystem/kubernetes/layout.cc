@@ -139,7 +139,8 @@ const Layout& Layouts::find(const MessageType& type) {
   layout.members_by_key.reserve(members.size());
   for (const Layout::Member& member : layout.members) layout.members_by_key.add(member.slot.key, &member);
   for (const Field& field : type.fields) {
-    if (const Layout::Slot& slot = layout.slots[field.index]; !slot.is_pointer() && !slot.is_slice) layout.always_written.push_back(&field);
+    if (const Layout::Slot& slot = layout.slots[field.index]; !slot.is_pointer() && !slot.is_slice)
+      layout.always_written.push_back(&field);
   }
   std::sort(members.begin(), members.end(),
             [](const auto& a, const auto& b) { return a.slot.key < b.slot.key; });

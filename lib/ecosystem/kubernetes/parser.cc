@@ -138,7 +138,8 @@ class KubernetesParser final : public Parser, public ListParser {
         check_key(key, layout, member, first);
         if (is_kind) check_kind();
         lexer_.peek();
-        if (member != nullptr && member->path.size() == 1) return parse_field(*member->path[0], member->slot, true);
+        if (member != nullptr && member->path.size() == 1)
+          return parse_field(*member->path[0], member->slot, true);
         if (member != nullptr) inlined.push_back({member->path.back(), lexer_.token()});
         lexer_.skip_value(options_.limits, 2 * builder_->depth_left());
       });
@@ -171,7 +172,8 @@ class KubernetesParser final : public Parser, public ListParser {
   }
 
   // An embedded object, such as a template or an item, may have an apiVersion and a kind that are not stored.
-  void check_key(std::string_view key, const Layout& layout, const Layout::Member* member, size_t first_given) {
+  void check_key(std::string_view key, const Layout& layout, const Layout::Member* member,
+                 size_t first_given) {
     const void* identity = member;
     for (const char* name : {"apiVersion", "kind"}) {
       if (identity == nullptr && key == name &&

@@ -85,7 +85,8 @@ class KubernetesPrinter final : public Printer {
         return print_value(type.fields[index], view.value_at(index));
       }
       case Form::kSchemaOrList:
-        if (const std::optional<FieldView> list = view.find(type.fields[1])) return print_repeated(*list, kNoLabel);
+        if (const std::optional<FieldView> list = view.find(type.fields[1]))
+          return print_repeated(*list, kNoLabel);
         return view.empty() ? out_.append("null") : print_value(type.fields[0], view.value_at(0));
     }
   }
@@ -139,8 +140,8 @@ class KubernetesPrinter final : public Printer {
     }
   }
 
-  [[gnu::always_inline]] void print_member(const std::optional<FieldView>& present, const Layout::Member& member,
-                                           const TypeMeta& label) {
+  [[gnu::always_inline]] void print_member(const std::optional<FieldView>& present,
+                                           const Layout::Member& member, const TypeMeta& label) {
     const Field& field = *member.path.back();
     if (is_omitted(member, present)) return;
     json_.key(member.quoted_key);
@@ -159,7 +160,8 @@ class KubernetesPrinter final : public Printer {
 
   bool is_omitted(const Layout::Member& member, const std::optional<FieldView>& present) const {
     if (!present) return options_.omit_absent || !member.is_printed_when_absent;
-    if (options_.omit_absent || member.is_printed_when_absent || member.slot.mode == GoField::kPointer) return false;
+    if (options_.omit_absent || member.is_printed_when_absent || member.slot.mode == GoField::kPointer)
+      return false;
     return !present->field().repeated && present->value().bits == 0 && present->value().next == nullptr;
   }
 
@@ -190,19 +192,22 @@ class KubernetesPrinter final : public Printer {
     const size_t indent = json_.indentation();
     const auto print_piece = [&](KubernetesPrinter& printer, const FieldView::Piece& piece, bool is_first) {
       printer.json_.reset(indent, is_first);
-      list.for_each_in(piece, [&](const Value& element) { printer.print_element(list.field(), element, item_label); });
+      list.for_each_in(
+          piece, [&](const Value& element) { printer.print_element(list.field(), element, item_label); });
     };
     print_shared(list, *this, reader_, out_, options_, print_piece, shape_);
     json_.reset(indent, false);
   }
 
-  [[gnu::always_inline]] void print_value(const Field& field, const Value& value, const TypeMeta& label = kNoLabel) {
+  [[gnu::always_inline]] void print_value(const Field& field, const Value& value,
+                                          const TypeMeta& label = kNoLabel) {
     if (field.message != nullptr) return print_message(*field.message, value, label);
     field.domain == Domain::kString ? print_string(value) : print_other(field, value);
   }
 
   [[gnu::noinline]] void print_other(const Field& field, const Value& value) {
-    if (field.domain == Domain::kBool) return out_.commit(write_bool(out_.reserve(kNumberRoom), value.bits != 0));
+    if (field.domain == Domain::kBool)
+      return out_.commit(write_bool(out_.reserve(kNumberRoom), value.bits != 0));
     if (field.domain == Domain::kEnum || field.domain == Domain::kInt32 || field.domain == Domain::kInt64)
       return out_.commit(write_signed(out_.reserve(kNumberRoom), value.as_signed()));
     if (field.domain != Domain::kBytes) {

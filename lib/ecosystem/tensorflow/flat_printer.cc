@@ -57,7 +57,10 @@ class FeatureWriter {
   }
 
  private:
-  void append_comma() { out_.commit(std::copy_n(", ", 2, out_.reserve(2)) - (is_pretty_ ? 0 : 1)); }
+  [[gnu::always_inline]] void append_comma() {
+    out_.push(',');
+    if (is_pretty_) out_.push(' ');
+  }
 
   // The usual Feature holds one list with one packed run, and needs no views.
   std::optional<size_t> append_packed_array(const MessageType& type, const Value& message) {
@@ -70,15 +73,19 @@ class FeatureWriter {
     reader_.tally().known += 2;
     size_t count = 0;
     out_.push('[');
-    for_each_packed(list.field(), list.value().bytes(), [&](const Value& value) __attribute__((always_inline)) {
-      if (count++ != 0) append_comma();
-      append_value(list.field(), value);
-    });
+    for_each_packed(
+        list.field(), list.value().bytes(), [&](const Value& value) __attribute__((always_inline)) {
+          if (count++ != 0) append_comma();
+          append_value(list.field(), value);
+        });
     out_.push(']');
     return count;
   }
   [[gnu::noinline]] void append_special(float real) {
-    out_.append(format("{}{}\"}}", kFloatOpening, std::isnan(real) ? "NaN" : real > 0 ? "Infinity" : "-Infinity"));
+    out_.append(format("{}{}\"}}", kFloatOpening,
+                       std::isnan(real) ? "NaN"
+                       : real > 0       ? "Infinity"
+                                        : "-Infinity"));
   }
   Reader& reader_;
   Buffer& out_;
@@ -150,7 +157,9 @@ class FlatPrinter : public Printer {
   }
 
   void add_member(const Field& map, const Value& name, const Value& value) {
-    json_.key(name.bytes());
+    json_.next();
+    append_json_string(out_, name.bytes(), reader_.readable_end(name.bytes()));
+    json_.colon();
     features_.append_array(*map.map_value().message, value);
   }
 

@@ -54,10 +54,12 @@ std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch, BytesSpellin
 std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch, const Field& field,
                                  const ParseOptions& options) {
   const BytesSpelling spelling = options.bytes.value_or(BytesSpelling::kBase64);
-  const size_t id_size = options.hex_id_size != nullptr && lexer.peek() == '"' ? options.hex_id_size(field) : 0;
+  const size_t id_size =
+      options.hex_id_size != nullptr && lexer.peek() == '"' ? options.hex_id_size(field) : 0;
   if (id_size == 0) return read_json_bytes(lexer, scratch, spelling);
   const std::string_view text = lexer.string("");
-  if (is_hex_id(text, field, options.hex_id_size)) return decode_spelled_bytes(text, scratch, BytesSpelling::kHex);
+  if (is_hex_id(text, field, options.hex_id_size))
+    return decode_spelled_bytes(text, scratch, BytesSpelling::kHex);
   if (!text.empty() && spelling == BytesSpelling::kBase64 && text.size() != (4 * id_size + 2) / 3 &&
       text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos)
     fail(format("{} has {} hex digits, and this id takes {}", excerpt(text), text.size(), 2 * id_size),

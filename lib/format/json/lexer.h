@@ -115,9 +115,7 @@ class JsonLexer : public Scanner {
     if (!take(closing)) fail_unended(opened);
   }
 
-  const char* find_string_break(const char* at) const {
-    return find_match(at, end_, is_json_string_break);
-  }
+  const char* find_string_break(const char* at) const { return find_match(at, end_, is_json_string_break); }
 
   void refuse_brief_mark() const;
   bool take_capitalized(std::string_view word);

@@ -142,8 +142,10 @@ class JsonPrinter final : public Printer {
 
   void print_piece(const FieldView& list, const FieldView::Piece& piece) {
     const Field& field = list.field();
-    if (!field.is_map) return list.for_each_in(piece, [&](const Value& element) { print_element(field, element); });
-    list.for_each_entry_in(piece, reader_, [&](const Value& key, const Value& value) { print_entry(field, key, value); });
+    if (!field.is_map)
+      return list.for_each_in(piece, [&](const Value& element) { print_element(field, element); });
+    list.for_each_entry_in(piece, reader_,
+                           [&](const Value& key, const Value& value) { print_entry(field, key, value); });
   }
 
   [[gnu::noinline]] void print_map(const FieldView& map) {
@@ -186,7 +188,8 @@ class JsonPrinter final : public Printer {
   void print_other(const Field& field, const Value& value) {
     if (field.domain != Domain::kBytes)
       return out_.commit(numbers_.write(out_.reserve(JsonNumberWriter::room(field)), field, value));
-    if (const MessageType* nested = embedded_type(reader_, field, value)) return print_message(*nested, value);
+    if (const MessageType* nested = embedded_type(reader_, field, value))
+      return print_message(*nested, value);
     append_json_bytes(out_, field, value.bytes(), options_);
   }
 

@@ -8,7 +8,8 @@
 namespace pbtool {
 
 bool StraightJsonParser::parse() {
-  return try_parsing([this](Place start) { return parse_object(builder_.type(), start, builder_.depth_left()); });
+  return try_parsing(
+      [this](Place start) { return parse_object(builder_.type(), start, builder_.depth_left()); });
 }
 
 [[gnu::always_inline]] inline bool StraightJsonParser::take(const char*& at, char mark) const {
@@ -42,7 +43,8 @@ bool StraightJsonParser::parse() {
   return !is_quoted ? at : *at == '"' ? at + 1 : nullptr;
 }
 
-[[gnu::always_inline]] inline auto StraightJsonParser::parse_string(const Field& field, Place place) -> Place {
+[[gnu::always_inline]] inline auto StraightJsonParser::parse_string(const Field& field, Place place)
+    -> Place {
   if (!take(place.at, '"')) return {};
   const Place end = copy_short_string(field, place, is_json_string_break);
   return end ? end : parse_by_lexer(field, {place.at - 1, place.to});
@@ -55,7 +57,8 @@ bool StraightJsonParser::parse() {
   if (field.domain == Domain::kMessage) {
     if (depth_left == 0 || field.wire_type != WireType::kLen) return {};
     char* const start = open_payload(place.to, field);
-    return close_message(*field.message, start, parse_object(*field.message, {place.at, start}, depth_left - 1));
+    return close_message(*field.message, start,
+                         parse_object(*field.message, {place.at, start}, depth_left - 1));
   }
   place.at = skip_json_space(place.at, end_);
   uint64_t bits = 0;
@@ -120,8 +123,8 @@ auto StraightJsonParser::parse_object(const MessageType& type, Place place, uint
     if (!place) return {};
     // A key is as long in the text as on the wire only if it has no escape.
     const Value key = Value::of({rest.data() + 1, place.at - 1});
-    is_sorted = is_sorted && entry[1] == static_cast<ptrdiff_t>(key.bits) && entry + 2 + key.bits == place.to &&
-                key_less(Domain::kString, last_key, key);
+    is_sorted = is_sorted && entry[1] == static_cast<ptrdiff_t>(key.bits) &&
+                entry + 2 + key.bits == place.to && key_less(Domain::kString, last_key, key);
     last_key = key;
     if (!take(place.at, ':')) return {};
     place = close_payload(entry, parse_value(map.map_value(), place, depth_left - 1));

@@ -11,8 +11,8 @@ class StraightJsonParser : StraightParsing {
   StraightJsonParser(MessageBuilder& builder, JsonLexer& lexer, const ParseOptions& options)
       : StraightParsing(builder, lexer, options), lexer_(lexer), options_(options) {}
 
-  // Reads the object that comes next into the open message. Returns false, having read nothing, if the general
-  // parser has to do it.
+  // Reads the object that comes next into the open message. Returns false, having read nothing, if the
+  // general parser has to do it.
   bool parse();
 
  private:

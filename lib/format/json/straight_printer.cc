@@ -52,7 +52,7 @@ char* StraightJsonPrinter::write_message(char* to, const MessageType& type, std:
                                          uint32_t depth_left, Layout layout) {
   if (depth_left-- == 0 || !can_be_straight(type) || type.well_known != WellKnown::kNone) return nullptr;
   const Layout members = layout.inner();
-  
+
   StraightFields fields(type, bytes);
   *to++ = '{';
   while (fields.next_field()) {
@@ -68,9 +68,9 @@ char* StraightJsonPrinter::write_message(char* to, const MessageType& type, std:
       *to++ = '[';
       do {
         if (!has_room(to, elements.room())) return nullptr;
-        to = fields.is_packed()
-                 ? write_packed(to, field, fields.value().bytes(), elements)
-                 : with_comma(write_value(elements.start_item(to), field, fields.value(), depth_left, elements));
+        to = fields.is_packed() ? write_packed(to, field, fields.value().bytes(), elements)
+                                : with_comma(write_value(elements.start_item(to), field, fields.value(),
+                                                         depth_left, elements));
       } while (to != nullptr && fields.next_element());
       to = to != nullptr && has_room(to, members.room()) ? members.close(to, ']') : nullptr;
     }
@@ -81,8 +81,9 @@ char* StraightJsonPrinter::write_message(char* to, const MessageType& type, std:
 }
 
 template <typename Layout>
-[[gnu::always_inline]] inline char* StraightJsonPrinter::write_value(char* to, const Field& field, Value value,
-                                                                     uint32_t depth_left, Layout layout) {
+[[gnu::always_inline]] inline char* StraightJsonPrinter::write_value(char* to, const Field& field,
+                                                                     Value value, uint32_t depth_left,
+                                                                     Layout layout) {
   if (field.domain == Domain::kString) return write_string(to, value.bytes());
   if (field.domain == Domain::kMessage)
     return write_message(to, *field.message, value.bytes(), depth_left, layout);
@@ -108,8 +109,9 @@ template <typename Layout>
                                                           Layout layout) {
   const size_t room = layout.room() + JsonNumberWriter::room(field);
   for_each_packed(field, run, [&](const Value& value) {
-    to = to != nullptr && has_room(to, room) ? write_byte(numbers_.write(layout.start_item(to), field, value), ',')
-                                             : nullptr;
+    to = to != nullptr && has_room(to, room)
+             ? write_byte(numbers_.write(layout.start_item(to), field, value), ',')
+             : nullptr;
   });
   return to;
 }

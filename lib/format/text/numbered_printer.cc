@@ -85,7 +85,8 @@ void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left, 
       print_numbered(lines, field.bytes(), depth_left - 1, comments, print_instead);
       lines.close(group ? '>' : '}');
     } else {
-      const HighBytes high = field.type == WireType::kLen ? high_bytes_for(field.bytes()) : HighBytes::kEscape;
+      const HighBytes high =
+          field.type == WireType::kLen ? high_bytes_for(field.bytes()) : HighBytes::kEscape;
       const bool is_text = high == HighBytes::kKeepUtf8;
       print_value(lines, field, high, comments == Comments::kNone || is_text ? "" : other_readings(field));
     }

@@ -48,7 +48,8 @@ class TextParser final : public BuildingParser<TextLexer> {
     builder_.select(*field);
     parse_after_name(*field);
     constexpr size_t kStride = 4096;  // between two chances to share the list
-    if (field->repeated) straight_.parse_more_numbers(*field, lexer_.rest().data() + std::min(kStride, lexer_.rest().size()));
+    if (field->repeated)
+      straight_.parse_more_numbers(*field, lexer_.rest().data() + std::min(kStride, lexer_.rest().size()));
     if (field->repeated && sharing_.is_due(builder_, lexer_)) [[unlikely]] {
       share_list(*field);
     }

@@ -19,20 +19,14 @@ namespace {
 class TextPrinter final : public Printer {
  public:
   TextPrinter(Reader& reader, Buffer& out, const PrintOptions& options)
-      : reader_(reader),
-        out_(out),
-        lines_(out),
-        options_(options),
-        straight_(reader, out, options) {}
+      : reader_(reader), out_(out), lines_(out), options_(options), straight_(reader, out, options) {}
 
   void print(const MessageType& type, const Value& message) override {
     lines_.reset();
     print_fields(type, message);
   }
 
-  void print_scalar(const Field& field, const Value& value) override {
-    finish_line(field, value);
-  }
+  void print_scalar(const Field& field, const Value& value) override { finish_line(field, value); }
 
   void print_entries(const FieldView& map) override {
     lines_.reset();
@@ -78,8 +72,10 @@ class TextPrinter final : public Printer {
 
   void print_piece(const FieldView& list, const FieldView::Piece& piece) {
     const Field& field = list.field();
-    if (!field.is_map) return list.for_each_in(piece, [&](const Value& element) { print_field(field, element); });
-    list.for_each_entry_in(piece, reader_, [&](const Value& key, const Value& value) { print_entry(field, key, value); });
+    if (!field.is_map)
+      return list.for_each_in(piece, [&](const Value& element) { print_field(field, element); });
+    list.for_each_entry_in(piece, reader_,
+                           [&](const Value& key, const Value& value) { print_entry(field, key, value); });
   }
 
   [[gnu::noinline]] void print_map(const FieldView& map) {

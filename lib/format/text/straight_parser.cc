@@ -52,11 +52,13 @@ namespace pbtool {
   if (field.domain == Domain::kMessage) {
     if (depth_left == 0 || field.wire_type != WireType::kLen) return {};
     char* const start = open_payload(place.to, field);
-    return close_message(*field.message, start, parse_braces(*field.message, {place.at, start}, depth_left - 1));
+    return close_message(*field.message, start,
+                         parse_braces(*field.message, {place.at, start}, depth_left - 1));
   }
   if (field.wire_type == WireType::kLen) {
     const auto is_break = [](Block b) { return (b == '"') | (b == '\\') | (b == '\n'); };
-    const Place end = *place.at == '"' ? copy_short_string(field, {place.at + 1, place.to}, is_break) : Place();
+    const Place end =
+        *place.at == '"' ? copy_short_string(field, {place.at + 1, place.to}, is_break) : Place();
     return end ? end : parse_by_lexer(field, place);
   }
   uint64_t bits = 0;
@@ -86,7 +88,9 @@ auto StraightTextParser::parse_fields(const MessageType& type, Place place, uint
       place.at = skip_space(place.at);
     } while (field->repeated && take_name(place.at, *field));
     if (!field->repeated) continue;
-    place = field->packed ? close_payload(first, place) : field->is_map ? finish_map(*field, first, place) : place;
+    place = field->packed   ? close_payload(first, place)
+            : field->is_map ? finish_map(*field, first, place)
+                            : place;
     if (!place) return {};
   }
   return finish_level(level, start, place);
@@ -100,8 +104,9 @@ auto StraightTextParser::parse_fields(const MessageType& type, Place place, uint
   }
   if (!is_real(field) || *place.at == '[') return {};
   const auto write_real = [&](auto value) {
-    return value && !std::isinf(*value) ? Place{lexer_.rest().data(), write_number(place.to, field, bits_of(*value))}
-                                        : Place();
+    return value && !std::isinf(*value)
+               ? Place{lexer_.rest().data(), write_number(place.to, field, bits_of(*value))}
+               : Place();
   };
   const TextLexer::Number number = lexer_.number("");
   return field.domain == Domain::kFloat ? write_real(parse_real_literal<float>(number))

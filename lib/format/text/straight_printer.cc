@@ -23,13 +23,15 @@ bool StraightTextPrinter::print(const MessageType& type, const Value& message, s
 }
 
 // After its name.
-[[gnu::always_inline]] inline char* StraightTextPrinter::write_number(char* to, const Field& field, Value value) {
+[[gnu::always_inline]] inline char* StraightTextPrinter::write_number(char* to, const Field& field,
+                                                                      Value value) {
   if (to == nullptr || !has_room(to, text_number_room(field))) return nullptr;
   return write_byte(write_text_number(std::copy_n(": ", 2, to), field, value), '\n');
 }
 
-[[gnu::always_inline]] inline char* StraightTextPrinter::write_field(char* to, const Field& field, Value value,
-                                                                     uint32_t depth_left, size_t indentation) {
+[[gnu::always_inline]] inline char* StraightTextPrinter::write_field(char* to, const Field& field,
+                                                                     Value value, uint32_t depth_left,
+                                                                     size_t indentation) {
   to = write_name(to, field, indentation);
   if (to == nullptr) return nullptr;
   if (field.domain == Domain::kMessage) {
@@ -77,8 +79,9 @@ char* StraightTextPrinter::write_fields(char* to, const MessageType& type, std::
 
 [[gnu::noinline]] char* StraightTextPrinter::write_packed(char* to, const Field& field, std::string_view run,
                                                           size_t indentation) {
-  for_each_packed(field, run,
-                  [&](const Value& value) { to = write_number(write_name(to, field, indentation), field, value); });
+  for_each_packed(field, run, [&](const Value& value) {
+    to = write_number(write_name(to, field, indentation), field, value);
+  });
   return to;
 }
 

@@ -134,7 +134,9 @@ class YamlWriter {
     });
   }
 
-  void write_indent(size_t indent) { out_.commit(write_spaces(out_.reserve(indent + 2 * kBlockSize), indent)); }
+  void write_indent(size_t indent) {
+    out_.commit(write_spaces(out_.reserve(indent + 2 * kBlockSize), indent));
+  }
 
   // A string that had escapes has been copied out of the JSON.
   [[gnu::always_inline]] bool write_word(std::string_view text) {
