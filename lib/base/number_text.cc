@@ -16,7 +16,7 @@ namespace {
 class Scientific {
  public:
   template <typename Real>
-  explicit Scientific(Real value) : negative_(std::signbit(value)) {
+  [[gnu::noinline]] explicit Scientific(Real value) : negative_(std::signbit(value)) {
     const char* end =
         std::to_chars(text_, text_ + kLongest, std::abs(value), std::chars_format::scientific).ptr;
     size_ = static_cast<size_t>(end - text_);
@@ -68,15 +68,18 @@ bool is_small_whole(Real value) {
   return std::abs(value) < kBound && value != 0 && static_cast<Real>(static_cast<int64_t>(value)) == value;
 }
 
-// Writes seventeen digits without the zeros at their end, the first being worth 10^exponent, from -4 to 15.
+// Writes the digits without the zeros at their end, the first being worth from 10^-4 to 10^15.
 template <typename Real>
-[[gnu::always_inline]] inline char* write_plain(char* out, uint64_t digits, int exponent) {
+[[gnu::always_inline]] inline char* write_plain(char* out, Digits number) {
   __extension__ using Sixteen = unsigned __int128;
-  const uint64_t middle = eight_digits(digits / 100'000'000 % 100'000'000);
-  const uint64_t last = sizeof(Real) == 4 ? 0 : eight_digits(digits % 100'000'000);
+  constexpr uint64_t kEight = 100'000'000;
+  const int exponent = number.exponent;
+  const uint64_t nine = sizeof(Real) == 4 ? number.digits : number.digits / kEight;
+  const uint64_t middle = eight_digits(nine % kEight);
+  const uint64_t last = sizeof(Real) == 4 ? 0 : eight_digits(number.digits % kEight);
   const int count = last != 0 ? 17 - std::countl_zero(last) / 8 : 9 - std::countl_zero(middle) / 8;
   const Sixteen rest = Sixteen{last | kEightZeros} << 64 | (middle | kEightZeros);
-  const auto first = static_cast<char>('0' + digits / 10'000'000'000'000'000);
+  const auto first = static_cast<char>('0' + nine / kEight);
   // Both layouts, 0.00ddd and dd.ddd, take the same steps. In the first, the point goes after the digits and
   // is not kept.
   const int below_one = exponent >> 31;  // all ones, or zero
@@ -92,34 +95,18 @@ template <typename Real>
   return out + std::max(count, whole + 1) + (count > point ? 1 : 0);
 }
 
-// The first of these counts of digits that reads back, without an exponent. Returns nullptr, for the general
-// way to take over, if the value is not ordinary or needs an exponent from `exponent_limit` on.
-template <int... kCounts, typename Real>
-char* write_ordinary(char* out, Real value, int exponent_limit) {
-  constexpr uint64_t kToSeventeen = sizeof(Real) == 4 ? 100'000'000 : 1;
-  const ScaledReal<Real> scaled(std::abs(value));
-  if (!scaled.is_usable() || scaled.exponent() < -4 || scaled.exponent() >= exponent_limit) return nullptr;
-  // All are worked out, and one is picked by arithmetic: a processor could not predict which it will be.
-  const typename ScaledReal<Real>::Rounded all[] = {scaled.template rounded<kCounts>()...};
-  uint32_t usable = 0;
-  uint32_t uncertain = 0;
-  for (uint32_t index = 0; index < std::size(all); ++index) {
-    usable |= uint32_t{all[index].reads_back} << index;
-    uncertain |= uint32_t{!all[index].is_certain} << index;
-  }
-  const int first = std::countr_zero(usable);
-  if (std::countr_zero(uncertain) <= first) return nullptr;
-  const uint64_t digits = all[first].digits * kToSeventeen;
-  if (digits >= 100'000'000'000'000'000) return nullptr;
+// Returns nullptr, for the general way to take over, if there are no digits or they need an exponent.
+template <typename Real>
+[[gnu::always_inline]] inline char* write_ordinary(char* out, Real value, Digits number, int exponent_limit) {
+  if (number.digits == 0 || number.exponent < -4 || number.exponent >= exponent_limit) return nullptr;
   *out = '-';
-  return write_plain<Real>(out + (value < 0 ? 1 : 0), digits, scaled.exponent());
+  return write_plain<Real>(out + (std::signbit(value) ? 1 : 0), number);
 }
 
 template <typename Real>
 char* shortest(char* out, Real value) {
   if (is_small_whole(value)) return write_signed(out, static_cast<int64_t>(value));
-  char* end = sizeof(Real) == 4 ? write_ordinary<6, 7, 8, 9>(out, static_cast<float>(value), 16)
-                                : write_ordinary<15, 16, 17>(out, static_cast<double>(value), 16);
+  char* end = write_ordinary(out, value, ScaledReal<Real>::shortest(std::abs(value)), 16);
   return end != nullptr ? end : Scientific(value).write(out, 16);
 }
 
@@ -131,7 +118,7 @@ char* like_protoc(char* out, Real value) {
     return std::to_chars(out, out + kNumberRoom, value, std::chars_format::general, precision).ptr;
   };
   if (is_small_whole(value)) return write_signed(out, static_cast<int64_t>(value));
-  if (char* end = write_ordinary<kFew, kAll>(out, value, kFew)) return end;
+  if (char* end = write_ordinary(out, value, ScaledReal<Real>::few_or_all(std::abs(value)), kFew)) return end;
   if (std::isnan(value)) return std::copy_n("nan", 3, out);
   if (std::isinf(value)) return value < 0 ? std::copy_n("-inf", 4, out) : std::copy_n("inf", 3, out);
   const Scientific number(value);

@@ -3,11 +3,11 @@
 
 #include "base/format.h"
 #include "ecosystem/tensorflow/flat.h"
+#include "ecosystem/tensorflow/flat_straight.h"
 #include "format/csv/cells.h"
 #include "format/json/bytes.h"
 #include "format/json/printer.h"
 #include "format/json/writer.h"
-#include "message/straight.h"
 
 namespace pbtool {
 namespace {
@@ -26,7 +26,6 @@ class FeatureWriter {
 
   // Appends a Feature or a FeatureList as an array, and returns the size of that.
   size_t append_array(const MessageType& type, const Value& message) {
-    if (const std::optional<size_t> count = append_packed_array(type, message)) return *count;
     const MessageView view(reader_, type, message);
     if (!view.empty() && !type.fields[0].repeated) {
       const FieldView list = *view.begin();
@@ -37,7 +36,7 @@ class FeatureWriter {
     if (!view.empty()) {
       const Field& field = type.fields[0];
       (*view.begin()).for_each([&](const Value& value) __attribute__((always_inline)) {
-        if (count++ != 0) append_comma();
+        if (count++ != 0) out_.commit(std::copy_n(", ", 2, out_.reserve(2)) - (is_pretty_ ? 0 : 1));
         field.message != nullptr ? void(append_array(*field.message, value)) : append_value(field, value);
       });
     }
@@ -47,46 +46,17 @@ class FeatureWriter {
 
   [[gnu::always_inline]] void append_value(const Field& field, const Value& value) {
     if (field.domain == Domain::kBytes) return append_json_bytes(out_, value.bytes(), bytes_, is_brief_);
-    char* start = out_.reserve(kNumberRoom + 2);
+    char* start = out_.reserve(kNumberRoom);
     if (field.domain == Domain::kInt64) return out_.commit(write_signed(start, value.as_signed()));
     if (!std::isfinite(value.as_float())) return append_special(value.as_float());
-    char* end = write_shortest(start, value.as_float());
-    const float size = std::abs(value.as_float());
-    const bool is_whole = size < 1e16F && static_cast<float>(static_cast<int64_t>(size)) == size;
-    out_.commit(is_whole ? std::copy_n(".0", 2, end) : end);
+    out_.commit(write_flat_float(start, value.as_float()));
   }
 
  private:
-  [[gnu::always_inline]] void append_comma() {
-    out_.push(',');
-    if (is_pretty_) out_.push(' ');
+  [[gnu::noinline]] void append_special(float real) {
+    out_.append(format("{}{}\"}}", kFloatOpening, std::isnan(real) ? "NaN" : real > 0 ? "Infinity" : "-Infinity"));
   }
 
-  // The usual Feature holds one list with one packed run, and needs no views.
-  std::optional<size_t> append_packed_array(const MessageType& type, const Value& message) {
-    StraightFields feature(type, message.bytes());
-    if (message.next != nullptr || reader_.depth_left() < 2 || !feature.next_field() || !feature.is_whole() ||
-        feature.field().repeated || feature.field().message == nullptr)
-      return std::nullopt;
-    StraightFields list(*feature.field().message, feature.value().bytes());
-    if (!list.next_field() || !list.is_whole() || !list.is_packed()) return std::nullopt;
-    reader_.tally().known += 2;
-    size_t count = 0;
-    out_.push('[');
-    for_each_packed(
-        list.field(), list.value().bytes(), [&](const Value& value) __attribute__((always_inline)) {
-          if (count++ != 0) append_comma();
-          append_value(list.field(), value);
-        });
-    out_.push(']');
-    return count;
-  }
-  [[gnu::noinline]] void append_special(float real) {
-    out_.append(format("{}{}\"}}", kFloatOpening,
-                       std::isnan(real) ? "NaN"
-                       : real > 0       ? "Infinity"
-                                        : "-Infinity"));
-  }
   Reader& reader_;
   Buffer& out_;
   BytesSpelling bytes_;
@@ -111,6 +81,7 @@ class FlatPrinter : public Printer {
         out_(out),
         json_(out, options.pretty),
         features_(reader, out, options),
+        straight_(reader, out, options),
         plain_(make_json_printer(reader, out, without_shape(options))) {}
 
   void print(const MessageType& type, const Value& message) override {
@@ -119,8 +90,9 @@ class FlatPrinter : public Printer {
       return out_.push('\n');
     }
     if (&type != &type_) return plain_->print(type, message);
-    const MessageView example(reader_, type, message);
     const bool is_sequence = sections_.size() == 2;
+    if (!is_sequence && straight_.print(type, message)) return out_.push('\n');
+    const MessageView example(reader_, type, message);
     json_.reset();
     if (is_sequence) json_.open('{');
     for (const FeatureSection& section : sections_) {
@@ -169,6 +141,7 @@ class FlatPrinter : public Printer {
   Buffer& out_;
   JsonWriter json_;
   FeatureWriter features_;
+  StraightFlatPrinter straight_;
   std::unique_ptr<Printer> plain_;
 };
 

@@ -14,7 +14,7 @@ namespace pbtool {
 class TextLexer : public Scanner {
  public:
   // The first character of the next token, or 0 at the end.
-  char peek() {
+  [[gnu::always_inline]] char peek() {
     while (at_ != end_) {
       const char c = *at_;
       if (c > '#' || (c != '#' && !is_space(c))) {
