@@ -74,7 +74,8 @@ class ScaledReal {
     __extension__ using Wide = unsigned __int128;
     const uint64_t fraction = bits_in(value) & ((uint64_t{1} << kFractionBits) - 1);
     // At a power of two the neighbour below is nearer than the one above.
-    if (fraction == 0 || static_cast<size_t>(places) >= kPowersOfFive.size() || shift_ < 0 || shift_ > 52) return;
+    if (fraction == 0 || static_cast<size_t>(places) >= kPowersOfFive.size() || shift_ < 0 || shift_ > 52)
+      return;
     gap_ = kPowersOfFive[places];
     const Wide product = Wide{fraction | uint64_t{1} << kFractionBits} * gap_;
     whole_ = static_cast<uint64_t>(product >> (shift_ & 63));
@@ -100,7 +101,8 @@ class ScaledReal {
   // The number has up to two digits too few.
   [[gnu::always_inline]] Digits widened(uint64_t number) const {
     static constexpr uint64_t kFactors[] = {1, 10, 100};
-    const int missing = int{number < power_of_ten(kAllDigits - 1)} + int{number < power_of_ten(kAllDigits - 2)};
+    const int missing =
+        int{number < power_of_ten(kAllDigits - 1)} + int{number < power_of_ten(kAllDigits - 2)};
     return {number * kFactors[missing], kAllDigits - 1 - places_ - missing};
   }
 

@@ -126,6 +126,10 @@ bool RecordReader::pass_damage() {
 
 void RecordReader::advance(size_t size) {
   const std::string_view passed = input_.window().substr(0, size);
+  // Each header's place follows from the one before, so without this every one would be a wait for memory.
+  constexpr size_t kAhead = 4096;
+  for (size_t at = kAhead; at < std::min(kAhead + std::min(size, kAhead), input_.window().size()); at += 64)
+    __builtin_prefetch(input_.window().data() + at);
   if (is_text_) place_.pass(input_.offset() == 0 ? without_byte_order_mark(passed) : passed);
   input_.consume(size);
 }

@@ -98,12 +98,14 @@ template <typename Visit>
   const char* end = run.data() + run.size();
   const Kind kind = field.kind;
   const WireType type = field.wire_type;
+  const bool is_as_on_wire =
+      kind == Kind::kFloat || kind == Kind::kInt64 || kind == Kind::kDouble;  // the usual ones
   for (const char* at = run.data(); at < end;) {
     const char* start = at;
     uint64_t raw = 0;
     at = type == WireType::kVarint ? read_varint_of_any_size(at, end, raw) : read_scalar(type, at, end, raw);
     if (at == nullptr) return false;
-    visit(Value{start, from_wire(kind, raw)});
+    visit(Value{start, is_as_on_wire ? raw : from_wire(kind, raw)});
   }
   return true;
 }

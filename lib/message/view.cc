@@ -93,9 +93,12 @@ template <bool kIsLong>
   for (WireField wire; at != end && Cursor::read_flat(at, end, wire) == WireStatus::kOk;
        at = wire.end, ++count) {
     const Field* field = type.find(wire.number);
-    if (field == nullptr || wire.type != field->wire_type || field->closed_enum) [[unlikely]] {
+    if (field == nullptr || field->closed_enum) [[unlikely]] {
       break;
     }
+    if (wire.type != field->wire_type &&
+        (!field->takes(wire.type) || wire.value == 0 || can_be_too_wide(field->kind)))
+      break;
     if constexpr (kIsLong) fetch_after(wire, end);
     add_run<kIsLong>(reader, level.runs, order, *field, wire);
   }

@@ -197,14 +197,9 @@ const Field& Item::json_integer() {
   return field;
 }
 
-const TypeTraits& Tree::traits_of(const MessageType& type) {
-  auto& recent = recent_traits_[reinterpret_cast<uintptr_t>(&type) * 0x9E3779B97F4A7C15 >> 60];
-  if (recent == nullptr || recent->first != &type) {
-    auto known = traits_.find(&type);
-    if (known == traits_.end()) known = traits_.emplace(&type, find_traits(type)).first;
-    recent = &*known;
-  }
-  return recent->second;
+const std::pair<const MessageType* const, TypeTraits>& Tree::find_known_traits(const MessageType& type) {
+  const auto known = traits_.find(&type);
+  return known != traits_.end() ? *known : *traits_.emplace(&type, find_traits(type)).first;
 }
 
 Item Tree::expanded(const Item& message, FieldExpander expand, Buffer& storage) {

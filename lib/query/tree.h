@@ -87,7 +87,11 @@ class Tree {
 
   Reader& reader() { return reader_; }
   const Limits& limits() const { return reader_.limits(); }
-  const TypeTraits& traits_of(const MessageType& type);
+  const TypeTraits& traits_of(const MessageType& type) {
+    auto& recent = recent_traits_[reinterpret_cast<uintptr_t>(&type) * 0x9E3779B97F4A7C15 >> 58];
+    if (recent == nullptr || recent->first != &type) recent = &find_known_traits(type);
+    return recent->second;
+  }
 
   // What a document holds, or what bytes are known to hold. Anything else is returned as it is.
   Item look_inside(const Item& item);
@@ -123,13 +127,14 @@ class Tree {
                        const std::function<void(const Item&)>& visit);
 
  private:
+  const std::pair<const MessageType* const, TypeTraits>& find_known_traits(const MessageType& type);
   TreeLevel& fill(const Item& item, bool unpack, bool with_zeros);
   void fill_fields(TreeLevel& level, const Item& item, const Value& message, const Field* replaced);
   void fill_json(TreeLevel& level, const Item& item);
 
   Reader& reader_;
   std::unordered_map<const MessageType*, TypeTraits> traits_;
-  std::array<const decltype(traits_)::value_type*, 16> recent_traits_ = {};  // spares most of the look-ups
+  std::array<const decltype(traits_)::value_type*, 64> recent_traits_ = {};  // spares most of the look-ups
   std::map<std::string, std::shared_ptr<const CompiledPath>, std::less<>> members_;
   std::vector<std::unique_ptr<TreeLevel>> levels_;
   size_t open_levels_ = 0;

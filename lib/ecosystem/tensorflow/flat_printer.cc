@@ -54,7 +54,10 @@ class FeatureWriter {
 
  private:
   [[gnu::noinline]] void append_special(float real) {
-    out_.append(format("{}{}\"}}", kFloatOpening, std::isnan(real) ? "NaN" : real > 0 ? "Infinity" : "-Infinity"));
+    out_.append(format("{}{}\"}}", kFloatOpening,
+                       std::isnan(real) ? "NaN"
+                       : real > 0       ? "Infinity"
+                                        : "-Infinity"));
   }
 
   Reader& reader_;

@@ -22,15 +22,18 @@ bool StraightFlatPrinter::print(const MessageType& example, const Value& message
   constexpr uint32_t kLevels = 5;  // Example, Features, entry, Feature and list
   return try_printing(example, message, [&](char* to) -> char* {
     StraightFields outer(example, message.bytes());
-    if (reader_.depth_left() < kLevels || !outer.next_field() || !outer.is_whole() || outer.field().message == nullptr)
+    if (reader_.depth_left() < kLevels || !outer.next_field() || !outer.is_whole() ||
+        outer.field().message == nullptr)
       return nullptr;
     StraightFields features(*outer.field().message, outer.value().bytes());
     if (!features.next_field() || !features.field().is_map) return nullptr;
     const Field& map = features.field();
-    to = print_entries(write_byte(to, '{'), map, take_entries(features), [&](char* at, Value name, Value feature) {
-      at = write_text(at, name.bytes());
-      return at != nullptr ? write_feature(write_byte(at, ':'), *map.map_value().message, feature.bytes()) : nullptr;
-    });
+    to = print_entries(
+        write_byte(to, '{'), map, take_entries(features), [&](char* at, Value name, Value feature) {
+          at = write_text(at, name.bytes());
+          return at != nullptr ? write_feature(write_byte(at, ':'), *map.map_value().message, feature.bytes())
+                               : nullptr;
+        });
     return finish_level(finish_level(close_flat(to, '}'), features), outer);
   });
 }
@@ -54,15 +57,18 @@ char* StraightFlatPrinter::write_feature(char* to, const MessageType& type, std:
 
 char* StraightFlatPrinter::write_numbers(char* to, const Field& field, std::string_view run) {
   const auto write_all = [&](auto write) {
-    for_each_packed(field, run, [&](const Value& value) __attribute__((always_inline)) {
-      to = to != nullptr && has_room(to, kNumberRoom) ? write(value) : nullptr;
-    });
+    for_each_packed(
+        field, run, [&](const Value& value) __attribute__((always_inline)) {
+          to = to != nullptr && has_room(to, kNumberRoom) ? write(value) : nullptr;
+        });
     return to;
   };
   if (field.domain == Domain::kInt64)
-    return write_all([&](const Value& value) { return write_byte(write_signed(to, value.as_signed()), ','); });
+    return write_all(
+        [&](const Value& value) { return write_byte(write_signed(to, value.as_signed()), ','); });
   return write_all([&](const Value& value) {
-    return std::isfinite(value.as_float()) ? write_byte(write_flat_float(to, value.as_float()), ',') : nullptr;
+    return std::isfinite(value.as_float()) ? write_byte(write_flat_float(to, value.as_float()), ',')
+                                           : nullptr;
   });
 }
 

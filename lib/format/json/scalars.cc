@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/format.h"
+#include "base/plain_number.h"
 #include "base/quote.h"
 #include "message/value.h"
 
@@ -25,6 +26,14 @@ uint64_t read_real(JsonLexer& lexer, const Field& field) {
     if (text == "-Infinity") return bits_of(-std::numeric_limits<Real>::infinity());
     checked_number(text, R"(a number, "NaN", "Infinity" or "-Infinity")");
   } else {
+    const std::string_view rest = lexer.rest();
+    Real plain = 0;
+    if (const char* end = read_plain_real(rest.data(), rest.data() + rest.size(), plain);
+        end != nullptr && end != rest.data() + rest.size() && !is_word(*end) && *end != '.') {
+      lexer.rewind(end);
+      lexer.point_at(rest.data());
+      return bits_of(plain);
+    }
     if (lexer.has_yaml_words()) {
       if (const std::optional<double> value = lexer.take_not_finite())
         return bits_of(static_cast<Real>(*value));
