@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 import datasets
+import paths
 import shapes
 import stores
 import workloads
@@ -61,7 +62,10 @@ def compare_directions(bench: Bench, name: str) -> None:
                 upb.plus("to-json", binary) if direction == "binary to JSON" else upb.plus("from-json", as_json)
             )
             require(json_of(direction, peers["upb"].output()) == json.loads(as_json.read_bytes()), f"{name}, upb")
-        own_time, alone, *peer_times = best_times([own, own.plus("-j1"), *peers.values()], [4, 3] + [1] * len(peers), 2)
+        earlier = [Command([bench.baseline, *own.words[1:], "-j1"])] if bench.baseline else []
+        runs = [5, 4] + [2] * len(earlier) + [1] * len(peers)
+        own_time, alone, *peer_times = best_times([own, own.plus("-j1"), *earlier, *peers.values()], runs, 2)
+        gain = f"{peer_times.pop(0) / alone:.2f}x" if earlier else ""
         for (peer_name, peer), peer_time in zip(peers.items(), peer_times, strict=True):
             row(
                 name,
@@ -71,6 +75,7 @@ def compare_directions(bench: Bench, name: str) -> None:
                 f"**{peer_time / own_time:.1f}x**",
                 f"{alone:.3f} s",
                 f"{peer_time / alone:.1f}x",
+                gain,
                 f"{own.peak_mib():.0f} / {peer.peak_mib():.0f}",
             )
 
@@ -79,12 +84,19 @@ def compare_start_up(bench: Bench) -> None:
     kind = TYPES["histogram"]
     sample, schema = Path(__file__).parent.parent / "docs/samples/histogram.pb", bench.work / "small.set.binpb"
     Command([bench.pbtool, "schema", "export", kind, "-o", schema]).output()
-    own = Command([bench.pbtool, "decode", "-t", kind], sample)
+    own = Command([bench.pbtool, "decode", "-t", "HistogramProto"], sample)
     peer = Command([bench.protoc, f"--descriptor_set_in={schema}", f"--decode={kind}"], sample)
     require(own.output() == peer.output(), "start-up")
-    own_time, peer_time = best_times([own, peer], [20, 20], 5)
-    heading("start-up", "pbtool", "protoc", "ratio")
-    row("one small message", f"{own_time * 1e3:.1f} ms", f"{peer_time * 1e3:.1f} ms", f"{peer_time / own_time:.1f}x")
+    earlier = [Command([bench.baseline, *own.words[1:]], sample)] if bench.baseline else []
+    own_time, peer_time, *before = best_times([own, peer, *earlier], [20] * (2 + len(earlier)), 10)
+    heading("start-up", "pbtool", "protoc", "ratio", "gain over the baseline")
+    row(
+        "one small message, by a short type name",
+        f"{own_time * 1e3:.1f} ms",
+        f"{peer_time * 1e3:.1f} ms",
+        f"{peer_time / own_time:.1f}x",
+        f"{before[0] / own_time:.2f}x" if before else "",
+    )
 
 
 def compare_guess(bench: Bench) -> None:
@@ -190,19 +202,21 @@ def compare_diff(bench: Bench) -> None:
 
 
 def main() -> None:
-    parts = [*TYPES, "start-up", "streams", "stores", "edit", "datasets", "diff", "guess", "shapes", "huge"]
+    parts = [*TYPES, "start-up", "paths", "streams", "stores", "edit", "datasets", "diff", "guess", "shapes", "huge"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pbtool", type=Path, required=True)
     parser.add_argument("--peers", type=Path, required=True, help="the folder that holds protoc and buf")
     parser.add_argument("--upb", type=Path, required=True, help="upb_peer.c, compiled")
     parser.add_argument("--python", type=Path, required=True, help="one that has protobuf and google-crc32c")
+    parser.add_argument("--baseline", type=lambda path: Path(path).resolve(), help="another pbtool, to show the gain")
     parser.add_argument("--megabytes", type=float, default=32)
     parser.add_argument("--only", choices=parts, action="append", help="run only this part; repeatable")
     options = parser.parse_args()
     wanted = options.only or parts
 
     with tempfile.TemporaryDirectory() as work:
-        bench = Bench(options.pbtool, options.peers / "protoc", options.peers / "buf", options.upb, Path(work))
+        peers = options.peers
+        bench = Bench(options.pbtool, peers / "protoc", peers / "buf", options.upb, Path(work), options.baseline)
         workloads.write_all(bench.work, int(options.megabytes * 1e6))
         own, protoc, buf = (
             Command([tool, "--version"]).output().decode().strip() for tool in (bench.pbtool, bench.protoc, bench.buf)
@@ -210,13 +224,23 @@ def main() -> None:
         print(f"{own}, {protoc}, buf {buf}; {os.cpu_count()} cores; inputs of {options.megabytes:g} MB as binary")
         if set(wanted) & set(TYPES):
             heading(
-                "input", "direction", "peer", "pbtool", "ratio", "on one thread", "ratio", "peak MiB, ours / theirs"
+                "input",
+                "direction",
+                "peer",
+                "pbtool",
+                "ratio",
+                "on one thread",
+                "ratio",
+                "gain there over the baseline",
+                "peak MiB, ours / theirs",
             )
         for name in TYPES:
             if name in wanted:
                 compare_directions(bench, name)
         if "start-up" in wanted:
             compare_start_up(bench)
+        if "paths" in wanted:
+            paths.measure_paths(bench, int(options.megabytes * 1e6 / 4))
         if "streams" in wanted:
             measure_streams(bench)
         if "stores" in wanted:

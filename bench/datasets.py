@@ -41,10 +41,16 @@ def measure_datasets(bench: Bench, python: Path) -> None:
         f"{own.peak_mib():.0f} MiB, {summary.plus(large).peak_mib():.0f} MiB",
     )
 
-    Command([bench.pbtool, "convert", small, small, "--shards=8", "--split", bench.work / "{shard}.tfrecord.gz"]).output()
+    Command(
+        [bench.pbtool, "convert", small, small, "--shards=8", "--split", bench.work / "{shard}.tfrecord.gz"]
+    ).output()
     shards = sorted(bench.work.glob("*.tfrecord.gz"))
     heading("twice as much, in 8 gzip shards", "one thread", "two threads", "ratio", "peak on two")
-    for name, words in (("count", ["decode", "--count"]), ("to JSON", ["decode", "--to=json"]), ("summary", ["summary"])):
+    for name, words in (
+        ("count", ["decode", "--count"]),
+        ("to JSON", ["decode", "--to=json"]),
+        ("summary", ["summary"]),
+    ):
         command = Command([bench.pbtool, *words, *shards])
         one, two = best_times([command.plus("-j1"), command.plus("-j2")], [1, 1], 4)
         row(name, f"{one:.2f} s", f"{two:.2f} s", f"**{one / two:.2f}x**", f"{command.plus('-j2').peak_mib():.0f} MiB")

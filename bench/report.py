@@ -11,6 +11,7 @@ class Bench:
     buf: Path
     upb: Path
     work: Path
+    baseline: Path | None  # another build of pbtool, such as the last release
 
 
 def require(agree: bool, what: str) -> None:

@@ -7,10 +7,12 @@ set_target_properties(pbtool_lib pbtool_bundled PROPERTIES POSITION_INDEPENDENT_
 target_compile_features(pbtool_lib INTERFACE cxx_std_17)
 target_include_directories(pbtool_lib PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR};${PROJECT_SOURCE_DIR}/include>")
 
-# The codec's structs are written a word at a time and read at once. Merging such accesses into vectors stalls them.
-file(GLOB codec_sources base/quote.cc base/number_text.cc message/builder.cc message/view.cc format/json/parser.cc
-     format/json/printer.cc format/text/parser.cc format/text/printer.cc format/straight_*.cc format/*/straight_*.cc
-     format/yaml/from_json.cc format/text/formatter.cc format/text/syntax_tree.cc format/text/lexer.cc format/json/lexer.cc format/json/scalars.cc query/tree.cc ecosystem/tensorflow/flat_straight.cc)
+# The innermost loops. Their structs are written a word at a time and read at once, and merging such accesses into
+# vectors stalls them.
+file(GLOB codec_sources base/quote.cc base/number_text.cc message/builder.cc message/view.cc query/tree.cc
+     format/json/lexer.cc format/json/parser.cc format/json/printer.cc format/json/scalars.cc
+     format/text/lexer.cc format/text/parser.cc format/text/printer.cc format/text/formatter.cc format/text/syntax_tree.cc
+     format/yaml/from_json.cc format/straight_*.cc */*/*straight*.cc)
 # Files that have options of their own are compiled one by one, which only a release has to wait for.
 if(CMAKE_BUILD_TYPE STREQUAL "Release" OR CMAKE_CONFIGURATION_TYPES)
   set_source_files_properties(${codec_sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-fno-tree-slp-vectorize>")

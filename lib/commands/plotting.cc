@@ -147,7 +147,7 @@ void check_plot(const ExploreSettings& settings, const std::string& to) {
       (to == "svg" || !settings.select.empty() || settings.histogram || settings.smooth != 0))
     fail("--tags lists what there is to draw, so it takes no option for drawing");
   if (!(settings.smooth >= 0 && settings.smooth < 1))
-    fail("--smooth takes a weight from 0 to below 1", "TensorBoard starts with 0.6");
+    fail("--smooth takes a weight from 0 to below 1", "0.6 is a usual weight");
   if (settings.smooth != 0 && settings.histogram) fail("--smooth is for curves, so it takes no --histogram");
   const std::string extension = lower_case(fs::path(settings.output).extension().string());
   if (extension == ".png" || extension == ".jpg" || extension == ".pdf")

@@ -95,7 +95,7 @@ Panel with_shared_buckets(const Panel& panel, size_t most);
 void count_into_buckets(Panel& panel);
 
 // Replaces each curve by its moving average, in which a value counts `weight` times as much as the one after
-// it. This is what TensorBoard's slider does. Values that are not finite, or superseded, stay as they are.
+// it. Values that are not finite, or superseded, stay as they are.
 void smooth(Panel& panel, double weight);
 
 // Adds the step that histograms are from to the title or, where the runs differ in it, to their names.

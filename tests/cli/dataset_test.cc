@@ -35,7 +35,8 @@ TEST_CASE("conditions test for absence, length and alternatives") {
 TEST_CASE("CSV with paths for headers fills any type") {
   const Shell shell;
   const std::string encode = "pbtool convert $ALL --from csv --to json";
-  CHECK(shell.out(encode, "f_string,child.mood,r_int32,\"labels[\"\"a\"\"]\",f_bool\n007,CALM,\"[1,2]\",x,TRUE\n") ==
+  CHECK(shell.out(encode,
+                  "f_string,child.mood,r_int32,\"labels[\"\"a\"\"]\",f_bool\n007,CALM,\"[1,2]\",x,TRUE\n") ==
         R"({"fBool":true,"fString":"007","child":{"mood":"CALM"},"rInt32":[1,2],"labels":{"a":"x"}})"
         "\n");
   CHECK(shell.err(encode, "f_strng,f_int32\na,1\n") == Has{"f_string"});

@@ -14,8 +14,9 @@ TEST_CASE("summary counts each feature across files") {
                {"id":-2,"x":[],"name":["b","a"]})");
   shell.out("pbtool encode --flat --from json -o b.tfrecord.gz", R"({"id":1,"x":4.0,"odd":"1","name":"c"})");
   const auto row = [&](const char* path, const char* keys) {
-    return shell.out(format(
-        "pbtool summary a.tfrecord b.tfrecord.gz --to json | jq -c 'select(.path == \"{}\") | [{}]'", path, keys));
+    return shell.out(
+        format("pbtool summary a.tfrecord b.tfrecord.gz --to json | jq -c 'select(.path == \"{}\") | [{}]'",
+               path, keys));
   };
   CHECK(row("x", ".kind,.records,.missing,.values,.min_length,.max_length,.min,.max,.mean,.nan") ==
         "[\"float\",2,1,4,1,3,1,\"Infinity\",2.5,1]\n");
@@ -26,14 +27,16 @@ TEST_CASE("summary counts each feature across files") {
 }
 
 TEST_CASE("summary has a row for each path and each string key of any type") {
-  CHECK(Shell().out("pbtool summary $ALL --from json --to json | jq -r '[.path, .kind, .values] | join(\" \")'",
-                    R"({"children":[{"mood":"CALM"},{}],"labels":{"a":"x"},"weights":{"1":2,"3":4}})") ==
-        "children.mood enum 2\nlabels[\"a\"] string 1\nweights[*] float 2\n");
+  CHECK(
+      Shell().out("pbtool summary $ALL --from json --to json | jq -r '[.path, .kind, .values] | join(\" \")'",
+                  R"({"children":[{"mood":"CALM"},{}],"labels":{"a":"x"},"weights":{"1":2,"3":4}})") ==
+      "children.mood enum 2\nlabels[\"a\"] string 1\nweights[*] float 2\n");
 }
 
 TEST_CASE("past 10,000 values summary estimates, alike on any number of threads") {
   const Shell shell;
-  shell.out(R"(seq 1 24000 | awk '{ printf "count: %d name: \"%040d\"\n", $1, $1 % 4 ? $1 : 0 }' | sed '$!a---' |
+  shell.out(
+      R"(seq 1 24000 | awk '{ printf "count: %d name: \"%040d\"\n", $1, $1 % 4 ? $1 : 0 }' | sed '$!a---' |
                pbtool encode $ITEM --from text --framing varint -o items)");
   const std::string summary = "pbtool summary $ITEM --framing varint items --to json --select name -j";
   const std::string alone = shell.out(summary + "1");

@@ -166,7 +166,7 @@ TEST_CASE("the numbers in a tensor are compared, however they are stored") {
 TEST_CASE("bytes are compared as the message that they hold") {
   Differ events("tensorflow.Event");
   CHECK(events.text(R"(graph_def: '\n\3\22\1A')", R"(graph_def: '\n\3\22\1B')") ==
-"~ graph_def.node[0].op (step 0): \"A\" -> \"B\"");
+        "~ graph_def.node[0].op (step 0): \"A\" -> \"B\"");
   Differ differ("kinds3.All");
   differ.settings.as = {"r_bytes=kinds3.Item"};
   CHECK(differ.text(R"(r_bytes: '\20\1')", R"(r_bytes: '\20\2')") == "~ r_bytes[0].count: 1 -> 2");

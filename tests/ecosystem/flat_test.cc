@@ -10,7 +10,8 @@ namespace pbtool::test {
 namespace {
 
 // What the rows, in JSON or CSV, look like once they have been Examples.
-std::string through_examples(const std::string& from, std::string_view rows, const std::string& options = "") {
+std::string through_examples(const std::string& from, std::string_view rows,
+                             const std::string& options = "") {
   return Shell().out(format("pbtool encode --flat --from {} {} -o a.tfrecord && "
                             "pbtool decode a.tfrecord --flat --to json",
                             from, options),
@@ -122,9 +123,10 @@ TEST_CASE("random Examples come back from JSON, YAML and CSV byte for byte") {
   const Shell shell;
   shell.write("records", records);
   for (const char* form : {"json", "yaml", "csv"}) {
-    shell.out(format("pbtool decode -t Example --framing varint records --flat --to {0} | "
-                     "pbtool encode --flat --from {0} --framing varint | cmp - records >&2",
-                     form));
+    shell.out(
+        format("pbtool decode -t Example --framing varint records --flat --to {0} | "
+               "pbtool encode --flat --from {0} --framing varint | cmp - records >&2",
+               form));
   }
 }
 

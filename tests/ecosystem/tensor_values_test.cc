@@ -76,8 +76,10 @@ TEST_CASE("steps that a restart has superseded are not drawn, and linked runs ar
 TEST_CASE("SequenceExamples that are read as Examples are not passed over in silence") {
   const Shell shell;
   // They come too late for the file to be taken for SequenceExamples.
-  shell.out("pbtool encode -t SequenceExample -o a.tfrecord",
-            repeated("context {}\n---\n", 100) + "context { feature { key: 'a' value {} } } feature_lists { feature_list { key: 'b' value {} } }");
+  shell.out(
+      "pbtool encode -t SequenceExample -o a.tfrecord",
+      repeated("context {}\n---\n", 100) +
+          "context { feature { key: 'a' value {} } } feature_lists { feature_list { key: 'b' value {} } }");
   CHECK(shell.warning("pbtool decode a.tfrecord --select features.feature") ==
         Has{"give --type SequenceExample"});
   CHECK(shell.warning("pbtool decode a.tfrecord --where features --count") ==
