@@ -70,7 +70,7 @@ void Comparer::report(Difference difference) {
   // The innermost has the first word.
   const Item* own = difference.left != nullptr ? difference.left : difference.right;
   if (own != nullptr) add_landmarks(difference, *own);
-  for (auto outer = open_.rbegin(); outer != open_.rend(); ++outer) add_landmarks(difference, *outer);
+  std::for_each(open_.rbegin(), open_.rend(), [&](const auto& outer) { add_landmarks(difference, outer); });
   report_(difference);
 }
 

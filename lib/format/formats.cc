@@ -113,7 +113,7 @@ const Format kYamlFormat = {.name = "yaml",
                             .splitter = make_yaml_splitter,
                             .separator = kRecordSeparator,
                             .find_comment = find_yaml_comment,
-                            .from_json = append_yaml};
+                            .from_json = [](Buffer& out, std::string_view json) { append_yaml(out, json); }};
 const Format kJsonFormat = {.name = "json",
                             .description = "JSON",
                             .extensions = ".json .jsonl .ndjson",

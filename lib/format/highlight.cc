@@ -31,6 +31,10 @@ class LineColorer {
       const char* stop = at + std::min(kStretch, end_ - at);
       char* to = out_.reserve(kStretch * kCodeRoom);
       while (at < stop) {
+        if (*at != '[' && is_punctuation(*at) && end_ - at > unsure + 1) {
+          *to++ = *at++;
+          continue;
+        }
         const char* end = *at == '"' ? end_of_string(at) : end_of_other(at);
         if (end_ - end <= unsure) {
           out_.commit(to);

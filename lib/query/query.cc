@@ -50,6 +50,7 @@ Query::Query(const QueryOptions& options, const RecordType& record_type)
     const std::vector<Test> tests = parse_condition(text);
     if (is_about_origin(tests)) continue;
     std::vector<std::string> paths;
+    paths.reserve(tests.size());
     for (const Test& test : tests) paths.push_back(test.path.text);
     const bool is_hidden = !expands && ask_for_expansion(paths, type, schema, as);
     if (is_hidden && !hidden_values) hidden_values.emplace(expand_values, as, type, schema);

@@ -213,7 +213,7 @@ NamedSchema load_named_files(const Schema& given, const std::vector<std::string>
                ? format("{}:{}:{}\n", status.st_dev, status.st_ino, status.st_mtime)
                : name + '\n';
   }
-  const NamedSchema named = given.remembered(key, [&] {
+  NamedSchema named = given.remembered(key, [&] {
     const auto own = std::make_shared<Schema>();
     Warnings shown_before;
     if (with_given) load_schemas(*own, sources, shown_before);

@@ -300,6 +300,7 @@ void Names::fail_unknown(std::string_view name) const {
     for (const Problem& problem : problems_) {
       if (problem.effect != kOptionLeftOut) lacking(problem.diagnostic.summary());
     }
+    // NOLINTNEXTLINE(modernize-loop-convert): looking for a file may compile more
     for (size_t index = 0; index < loaded_.files().size(); ++index) {
       const SchemaFile& file = loaded_.files()[index];
       for (const std::string_view import : file.descriptor.texts(file_tag::kImport)) {

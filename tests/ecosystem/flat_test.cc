@@ -99,7 +99,7 @@ std::string random_example(Random& random) {
   for (size_t count = random.below(3); count < 3; ++count) {
     append_varint(integers, random.number());
     const auto bits = static_cast<uint32_t>(random.one_in(4) ? random.bits() << 23 : random.bits());
-    if (!std::isnan(std::bit_cast<float>(bits)) || floats.size() == 0)
+    if (!std::isnan(std::bit_cast<float>(bits)) || floats.empty())
       append_scalar(floats, WireType::kFixed32, std::isnan(std::bit_cast<float>(bits)) ? 0x7fc00000 : bits);
     constexpr const char* kTraps[] = {"", " ", "12", "[1]", "=1+1", "'=x", "null", "nan", R"({"base64":""})"};
     texts += delimited(1, random.one_in(3)   ? kTraps[random.below(std::size(kTraps))]

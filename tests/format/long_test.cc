@@ -57,6 +57,14 @@ TEST_CASE("a long list of messages, at the top or further in") {
   }
 }
 
+TEST_CASE("long lists as YAML, where a string may look like the start of an element") {
+  Codec codec("kinds3.All");
+  CHECK(same_printing(codec, kYamlFormat, long_message("kinds3.All")) == Has{"no error"});
+  const std::string strings = repeated(R"(r_string: "a,1,[[[,{},true,\"b\",12")", 50'000);
+  CHECK(same_printing(codec, kYamlFormat, codec.from_text(strings + repeated(" r_int32: 123456", 200'000))) ==
+        Has{"no error"});
+}
+
 TEST_CASE("a large map, in order or not") {
   Codec codec("kinds3.All");
   std::string entries;

@@ -7,6 +7,7 @@
 #include "base/format.h"
 #include "base/plain_string.h"
 #include "base/quote.h"
+#include "base/threads.h"
 #include "base/utf8.h"
 #include "format/json/lexer.h"
 #include "format/yaml/plain_scalars.h"
@@ -72,7 +73,7 @@ bool can_be_block(std::string_view text) {
 
 class YamlWriter {
  public:
-  YamlWriter(Buffer& out, std::string_view json) : out_(out), text_(json) {
+  YamlWriter(Buffer& out, std::string_view json, size_t threads) : out_(out), text_(json), threads_(threads) {
     json_.allow_brief_marks();
     json_.start_unchecked(json);
   }
@@ -106,7 +107,10 @@ class YamlWriter {
   }
 
  private:
+  static constexpr ptrdiff_t kPieceSize = ptrdiff_t{64} << 10;
+
   void write_collection(char opening, After after, size_t indent) {
+    if (indent > deepest_indent_) fail("nested too deep for a guess");
     if (after == After::kKey) out_.push('\n');
     if (after == After::kKey && opening == '[') indent -= 2;  // a list stands right under its key
     bool line_is_started = after == After::kDash;
@@ -114,10 +118,13 @@ class YamlWriter {
       if (!std::exchange(line_is_started, false)) write_indent(indent);
     };
     if (opening == '[') {
+      const char* const first = json_.rest().data();
       return json_.for_each_element([&] {
         start_line();
-        out_.append("- ");
-        write_value(After::kDash, indent + 2);
+        write_element(indent);
+        if (threads_ > 1 && json_.rest().data() - first >= kPieceSize &&
+            json_.rest().size() >= 16 * kPieceSize)
+          share_list(indent);
       });
     }
     json_.for_each_member([&](std::string_view key) {
@@ -132,6 +139,62 @@ class YamlWriter {
       out_.push(':');
       write_value(After::kKey, indent + 2);
     });
+  }
+
+  void write_element(size_t indent) {
+    out_.append("- ");
+    write_value(After::kDash, indent + 2);
+  }
+
+  // Writes the elements that start before `stop`. Returns false if the list has ended.
+  bool write_elements(size_t indent, const char* stop) {
+    while (json_.rest().data() < stop) {
+      if (!json_.take(',')) return false;
+      write_indent(indent);
+      write_element(indent);
+    }
+    return true;
+  }
+
+  // As in format/shared_parsing.h, each thread guesses where an element starts, and its result counts only if
+  // the piece before has ended exactly there.
+  [[gnu::noinline]] void share_list(size_t indent) {
+    struct Result {
+      std::string_view json;
+      Buffer yaml;
+    };
+    const std::string_view rest = json_.rest();
+    if (!rest.starts_with(',')) return;
+    const std::string_view sign = rest.substr(0, rest[1] == '{' ? rest.substr(0, 200).find(':') + 1 : 1);
+    const size_t threads = std::exchange(threads_, 1);
+    OrderedWork work = {rest.size() / kPieceSize, std::min(threads, kMostThreads), {}, {}};
+    std::vector<Result> results(work.slots());
+    work.make = [&](size_t piece, size_t /*thread*/, size_t slot) {
+      Result& result = results[slot];
+      const std::string_view view = rest.substr(piece * kPieceSize, 2 * kPieceSize);
+      const std::string_view text = view.substr(std::min<size_t>(view.find(sign), kPieceSize));
+      result.yaml.clear();
+      try {
+        YamlWriter helper(result.yaml, text, 1);
+        helper.deepest_indent_ = indent + 200;
+        helper.write_elements(indent, view.data() + kPieceSize);
+        result.json = helper.json_.at_end() ? text.substr(0, 0) : helper.json_.before();
+      } catch (const Error&) {
+        result.json = text.substr(0, 0);
+      }
+    };
+    bool has_paid = false;
+    work.take = [&](size_t piece, size_t slot) {
+      const Result& result = results[slot];
+      if (!write_elements(indent, result.json.data())) return false;
+      if (result.json.empty() || json_.rest().data() != result.json.data()) return true;
+      out_.append_large(result.yaml.view());
+      json_.rewind(result.json.data() + result.json.size());
+      has_paid = piece >= work.slots();
+      return true;
+    };
+    work.run();
+    if (has_paid) threads_ = threads;
   }
 
   void write_indent(size_t indent) {
@@ -184,14 +247,16 @@ class YamlWriter {
 
   Buffer& out_;
   std::string_view text_;
+  size_t threads_;
+  size_t deepest_indent_ = SIZE_MAX;  // a wrong guess may take a string of brackets for lists
   JsonLexer json_;
   Buffer quoted_;
 };
 
 }  // namespace
 
-void append_yaml(Buffer& out, std::string_view json) {
-  YamlWriter(out, json).write_value(YamlWriter::After::kNothing, 0);
+void append_yaml(Buffer& out, std::string_view json, size_t threads) {
+  YamlWriter(out, json, threads).write_value(YamlWriter::After::kNothing, 0);
 }
 
 }  // namespace pbtool

@@ -8,6 +8,6 @@
 namespace pbtool {
 
 // `json` is one well-formed value. Every string stays a string for YAML 1.1 and 1.2 readers alike.
-void append_yaml(Buffer& out, std::string_view json);
+void append_yaml(Buffer& out, std::string_view json, size_t threads = 1);
 
 }  // namespace pbtool

@@ -60,7 +60,7 @@ class YamlParser final : public Parser {
 
 class YamlPrinter final : public Printer {
  public:
-  YamlPrinter(Reader& reader, Buffer& out, PrintOptions options) : out_(out) {
+  YamlPrinter(Reader& reader, Buffer& out, PrintOptions options) : out_(out), threads_(options.threads) {
     options.pretty = false;
     options.sort_keys = true;
     json_ = make_json_printer(reader, text_, options);
@@ -81,10 +81,11 @@ class YamlPrinter final : public Printer {
   void by_way_of_json(Print print_json) {
     text_.clear();
     print_json();
-    append_yaml(out_, text_.view());
+    append_yaml(out_, text_.view(), threads_);
   }
 
   Buffer& out_;
+  size_t threads_;
   Buffer text_;
   std::unique_ptr<Printer> json_;
 };
