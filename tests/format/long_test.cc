@@ -75,7 +75,8 @@ TEST_CASE("a large map, in order or not") {
     CHECK(same_printing(codec, kJsonFormat, bytes) == Has{"no error"});
     CHECK(same_printing(codec, kTextFormat, bytes) == Has{"no error"});
   }
-  CHECK(same_printing(codec, kJsonFormat, replaced(sorted, {{"k9999", "k999\xff"}})) == Has{"not UTF-8"});
+  CHECK(same_printing(codec, kJsonFormat, replaced(sorted, {{"k9999", "k999\xff"}})) ==
+        Has{"not valid UTF-8"});
 }
 
 TEST_CASE("a long list in Kubernetes' shape") {
