@@ -92,7 +92,10 @@ Field SchemaPair::shared_field(Both<Field> fields, std::array<Route, 2>& routes)
   Field field = left != nullptr ? *left : *right;
   field.oneof = Field::kNoOneof;
   field.required = field.packed = field.closed_enum = field.must_be_utf8 = false;
-  if (left == nullptr || right == nullptr) return field;
+  if (left == nullptr || right == nullptr) {
+    field.implicit = false;  // the other side has no such field, and so not its zero either
+    return field;
+  }
   field.kind = *kind_for_both(*left, *right);
   field.domain = facts_of(field.kind).domain;
   field.wire_type = facts_of(field.kind).wire_type;

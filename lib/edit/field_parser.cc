@@ -140,7 +140,7 @@ std::string FieldParser::parse_value(const ValueTarget& target, std::string_view
   const Reading json = {kJsonFormat, as_json(value)};
   std::vector<Reading> readings = is_json_first ? std::vector{json, text} : std::vector{text, json};
   const bool is_word_for_message =
-      is_message && value.find_first_of("{[<\"") != 0 && value != "null" &&
+      is_message && value.find_first_of("{[<\"") != 0 && value != "null" && !is_json_number(value) &&
       (options_.shape != nullptr ||
        (field.message != nullptr && field.message->well_known != WellKnown::kNone));
   if (is_word_for_message) readings.push_back({kJsonFormat, as_json(json_string(value))});

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <utility>
 
 #include "base/ascii.h"
 #include "base/block.h"
@@ -37,6 +38,9 @@ class Scanner {
   const char* token() const { return token_; }
   void point_at(const char* token) { token_ = token; }
   void rewind(const char* token) { at_ = token_ = token; }
+
+  // Makes the input seem to end there. Returns where it ended before.
+  const char* end_at(const char* end) { return std::exchange(end_, end); }
 
   // Gives a diagnostic the line and column of the token.
   void place(Diagnostic& diagnostic) const;

@@ -53,13 +53,15 @@ class StraightParsing {
     const Place start = {scanner_.rest().data(),
                          builder_.room_for_fields(StraightTries::kLargestMessage + kSlack)};
     last_start_ = start.to + StraightTries::kLargestMessage;
-    end_ = start.at + scanner_.rest().size();
+    end_ = start.at + std::min(scanner_.rest().size(), kLongestText);
+    input_end_ = scanner_.end_at(end_);
     Place end;
     try {
       end = parse(start);
     } catch (const Error&) {
       end = {};  // the general parser will meet it too
     }
+    scanner_.end_at(input_end_);
     scanner_.rewind(end ? end.at : start.at);
     if (end) builder_.take_fields(end.to);
     return tries_.note(type, static_cast<bool>(end));
@@ -158,10 +160,13 @@ class StraightParsing {
 
   MessageBuilder& builder_;
   Scanner& scanner_;
-  const char* end_ = nullptr;
+  const char* end_ = nullptr;  // of what the try may read
+  const char* input_end_ = nullptr;
 
  private:
   static constexpr size_t kSlack = 256;
+  // Or else a huge string would be decoded by the try of each message around it, only to be found too long.
+  static constexpr size_t kLongestText = 6 * StraightTries::kLargestMessage;
 
   // A field, and what it is sorted by.
   struct Span {

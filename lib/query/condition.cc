@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.h"
+#include "ecosystem/ecosystem.h"
 
 namespace pbtool {
 
@@ -22,6 +23,11 @@ void Condition::add(const Test& test, CompiledPath path) {
         if (field == fields.back()) throw;
       }
     }
+    for (const Field* field : counts ? path.ends() : std::vector<const Field*>()) {
+      if (field->owner != nullptr &&
+          std::ranges::count(find_traits(*field->owner).unprinted_zeros, field) != 0)
+        unprinted_zeros_.push_back(field);
+    }
     tests_.push_back({std::move(path), std::move(predicate), counts});
   } catch (Error& error) {
     error.diagnostic().cause.insert(0, format("in the condition {}: ", test.text));
@@ -40,9 +46,17 @@ bool Condition::holds_with(Reader* reader, Find find) const {
   return always_holds_ || std::any_of(tests_.begin(), tests_.end(), [&](const FittedTest& test) {
            uint64_t count = 0;
            find(test.path, [&](const Match& match) {
+             // An array inside JSON comes as a document of its own.
+             if (!test.counts && reader != nullptr && match.message != nullptr &&
+                 is_document(*match.message)) {
+               count += test.predicate.passes(*reader, *match.message, match.value) ? 1 : 0;
+               return;
+             }
              match.for_each_value([&](const Field& field, const Value& value) {
                if (test.counts) {
-                 count += match.anchor != nullptr ? 1 : 0;
+                 const bool is_unset = value.bits == 0 && value.next == nullptr &&
+                                       std::ranges::count(unprinted_zeros_, &field) != 0;
+                 count += match.anchor != nullptr && !is_unset ? 1 : 0;
                } else if (count == 0 && (reader != nullptr ? test.predicate.passes(*reader, field, value)
                                                            : test.predicate.passes_scalar(field, value))) {
                  count = 1;

@@ -40,6 +40,8 @@ class Condition {
   bool holds_with(Reader* reader, Find find) const;
 
   std::vector<FittedTest> tests_;
+  std::vector<const Field*>
+      unprinted_zeros_;  // that the tests count, and that are on the wire even when unset
   bool always_holds_ = false;
 };
 

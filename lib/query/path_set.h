@@ -38,10 +38,14 @@ struct PathAtom {
   NamedField step_in(const MessageType& type) const;
   const Field* field_in(const MessageType& type) const { return step_in(type).field; }
 
-  // Where no type was known in advance, labels.app can only mean a key if the map's values have no fields.
+  // Where no type was known in advance, labels.app can only mean a key if the map's values have no such
+  // field.
   bool is_key_in(const Field& map) const {
-    return kind == kName && !follows_any_depth && map.map_key().domain == Domain::kString &&
-           map.map_value().domain == Domain::kString;
+    if (kind != kName || follows_any_depth || map.map_key().domain != Domain::kString) return false;
+    const MessageType* values = map.map_value().message;
+    return values == nullptr
+               ? map.map_value().domain == Domain::kString
+               : fields.empty() && number == 0 && !is_document(*values) && field_in(*values) == nullptr;
   }
 
   // In an Any, a name in brackets stands for the message of that type.

@@ -36,8 +36,10 @@ void Predicate::require_fit(const Field& field) const {
 }
 
 bool Predicate::passes(Reader& reader, const Field& field, const Value& value) const {
-  if (field.message == nullptr) return passes_scalar(field, value);
-  const MessageType& type = *field.message;
+  return field.message == nullptr ? passes_scalar(field, value) : passes(reader, *field.message, value);
+}
+
+bool Predicate::passes(Reader& reader, const MessageType& type, const Value& value) const {
   const Scale* scale = sign_ != Operator::kMatches ? find_scale(type) : nullptr;
   const ScalarsOf scalars = scale == nullptr ? find_scalars(type) : nullptr;
   if (scale == nullptr && scalars == nullptr) return false;

@@ -23,6 +23,7 @@ class Predicate {
   void require_fit(const Field& field) const;
 
   bool passes(Reader& reader, const Field& field, const Value& value) const;
+  bool passes(Reader& reader, const MessageType& type, const Value& value) const;
   bool passes_scalar(const Field& field, const Value& value) const;
 
  private:

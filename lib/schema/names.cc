@@ -297,8 +297,16 @@ void Names::fail_unknown(std::string_view name) const {
     const auto lacking = [&](const std::string& what) {
       fail(cause + "; it may be in a file that is not loaded", what);
     };
-    for (const Problem& problem : problems_) {
-      if (problem.effect != kOptionLeftOut) lacking(problem.diagnostic.summary());
+    // What a folder lacks shows only once it is compiled, which for a vast one is too slow for a hint.
+    constexpr size_t kMostToCompile = 5000;
+    if (own.size() <= kMostToCompile) loaded();
+    const std::string folder = replaced(scope_of(name), {{".", "/"}}) + '/';
+    for (const bool must_fit : {true, false}) {
+      for (const Problem& problem : problems_) {
+        const std::string summary = problem.diagnostic.summary();
+        if (problem.effect != kOptionLeftOut && (!must_fit || summary.find(folder) != std::string::npos))
+          lacking(summary);
+      }
     }
     // NOLINTNEXTLINE(modernize-loop-convert): looking for a file may compile more
     for (size_t index = 0; index < loaded_.files().size(); ++index) {

@@ -26,9 +26,10 @@ TEST_CASE("fields are paired by name, at any depth") {
   CHECK(across(left, text, right, text).empty());
   CHECK(across(left, "by { key: 'k' value { a: 3 } }", right, "by { key: 'k' value { a: 4 } }") ==
         "~ by[\"k\"].a: 3 -> 4\n");
-  CHECK(across(left, "old: 'x'", right, "fresh: 'x'") == "~ old: \"x\" -> \"\"\n~ fresh: \"\" -> \"x\"\n");
+  CHECK(across(left, "old: 'x'", right, "fresh: 'x'") == "- old: \"x\"\n+ fresh: \"x\"\n");
   CHECK(across(left, "old: 'x'", right, "fresh: 'x'", "--ignore old --ignore fresh").empty());
-  CHECK(across("", "1: 5", "int32 a = 1;", "a: 5") == "~ a: 0 -> 5\n- 1: 5\n");
+  CHECK(across("", "1: 5", "int32 a = 1;", "a: 5") == "+ a: 5\n- 1: 5\n");
+  CHECK(across("enum E { Z = 0; A = 1; } E e = 1;", "e: A", "int32 e = 1;", "e: 1") == "- e: A\n+ e: 1\n");
 }
 
 TEST_CASE("enum values are paired by name, the zero too") {

@@ -55,6 +55,7 @@ TEST_CASE("OTLP's ids are hex, in JSON and wherever a value is given") {
   CHECK(shell.out("pbtool encode" + type, R"({"spanId":"AAECAwQFBv8=","kind":"SPAN_KIND_SERVER"})") == span);
   CHECK(shell.out("pbtool decode --to yaml" + type + "| pbtool encode --from yaml" + type, span) == span);
   CHECK(shell.err("pbtool encode" + type, R"({"traceId":"00010203040506ff"})") == Has{"this id takes 32"});
+  CHECK(shell.err("pbtool encode" + type, R"({"spanId":"00010203040506zz"})") == Has{"is not hex"});
   CHECK(shell.out("pbtool decode --count --where 'spanId == 00010203040506ff'" + type, span) == "1\n");
   CHECK(shell.out("pbtool edit --from binary --set spanId=00010203040506ff" + type, wire("30 02")) == span);
   shell.out("pbtool schema export trace.v1.Span -o own.set");

@@ -60,6 +60,26 @@ TEST_CASE("edit and diff take printed paths, and quantities compare by value") {
   CHECK(shell.differences(diff, replaced(kWebPod, {{"1Gi", "1G"}})) == Has{R"("1Gi" -> "1G")"});
 }
 
+TEST_CASE("tests and edits go by what is printed, in a watch event and in stored JSON too") {
+  const Shell shell;
+  const std::string pod = R"({"kind":"Pod","apiVersion":"v1","spec":{"containers":[{"resources":{"limits":)"
+                          R"({"memory":"1Gi"}},"livenessProbe":{"tcpSocket":{"port":80}}}]}})";
+  shell.write("pod.json", pod);
+  shell.write("event.json", R"({"type":"ADDED","object":)" + pod + "}");
+  shell.write("own.json", R"({"kind":"A","apiVersion":"a.example/v1","versions":[{},"v1","v2"]})");
+  shell.out("pbtool encode pod.json -o pod; pbtool encode event.json --framing k8s-watch -o watch");
+  CHECK(shell.out("pbtool decode pod --where '!spec.nodeName' --count") == "1\n");
+  CHECK(shell.out("pbtool decode pod --where spec.hostNetwork --count") == "0\n");
+  CHECK(shell.out("pbtool decode pod --where spec.containers.name --count") == "1\n");
+  CHECK(shell.out("pbtool decode watch --select object.spec.containers.resources.limits.memory --to json") ==
+        "\"1Gi\"\n");
+  CHECK(shell.out("pbtool decode own.json --where 'versions == v2' --count") == "1\n");
+  CHECK(shell.out("pbtool decode own.json --where 'versions == v3' --count") == "0\n");
+  CHECK(shell.err(
+            "pbtool edit pod --set 'spec.containers[0].livenessProbe.tcpSocket.port=99999999999' -o new") ==
+        Has{"out of range"});
+}
+
 const std::string kProperties =
     R"({"a":{"$ref":"#/b","default":{"z":1,"y":[]},"maximum":1e+21,"minimum":1e-7,"multipleOf":0.05,)"
     R"("enum":["x",null],"x-kubernetes-list-type":"map"},)"

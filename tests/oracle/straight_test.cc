@@ -109,6 +109,15 @@ TEST_CASE("a try copes with lengths around each change in their size, and with r
   CHECK(codec.from_json(codec.json(deep)) == deep);
 }
 
+TEST_CASE("a try does not take the end of what it may read for the end of the input") {
+  Codec codec("kinds3.All");
+  const std::string space(200'000, ' ');
+  CHECK(codec.from_text("f_int32: 1" + space + "f_string: 'a'") ==
+        codec.from_text("f_int32: 1 f_string: 'a'"));
+  CHECK(codec.from_text(R"(child { f_string: "\n")" + space + "'b' }") ==
+        codec.from_text(R"(child { f_string: "\nb" })"));
+}
+
 TEST_CASE("a type whose tries fail gets fewer of them, and gets them back") {
   const MessageType& type = MessageType::schemaless();
   StraightTries tries(true);

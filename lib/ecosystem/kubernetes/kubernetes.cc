@@ -160,6 +160,10 @@ void add_traits(const MessageType& type, TypeTraits& traits) {
     const bool is_plain_member =
         form != Layout::Form::kStruct || !layouts.of(type).slots[field.index].is_pointer();
     traits.always_written.push_back(is_plain_member && !field.repeated && &field != schema);
+    const GoField mode = layouts.of(type).slots[field.index].mode;
+    if (form == Layout::Form::kStruct && !field.repeated &&
+        (mode == GoField::kOmitZero || (mode == GoField::kOmitEmpty && field.message == nullptr)))
+      traits.unprinted_zeros.push_back(&field);
   }
 }
 

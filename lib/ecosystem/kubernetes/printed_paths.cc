@@ -13,25 +13,27 @@ bool has_json_key(const MessageType& type, std::string_view key) {
   return type.find_text_name(key) != nullptr || find_json_key(type, key);
 }
 
-void visit_json_scalar(std::string_view json, const VisitScalar& visit) {
+void visit_json_value(JsonLexer& lexer, const VisitScalar& visit) {
+  if (lexer.peek() == '"') return visit(stand_in(Kind::kString), Value::of(lexer.string("")));
+  if (lexer.at_number())
+    return visit(stand_in(Kind::kDouble), {"", bits_of(parse_real<double>(lexer.number("")).value_or(0))});
+  const bool is_true = lexer.take_word("true");
+  if (is_true || lexer.take_word("false")) return visit(stand_in(Kind::kBool), {"", is_true ? 1U : 0U});
+  lexer.skip_value(Limits(), Limits().max_depth);
+}
+
+// An array stands for its elements, as a list does in protobuf.
+void visit_json_scalars(std::string_view json, const VisitScalar& visit) {
   JsonLexer lexer;
-  std::string text;
   try {
     lexer.start(json);
-    if (lexer.peek() == '"') {
-      text = lexer.string("");
-    } else if (lexer.at_number()) {
-      const double number = parse_real<double>(lexer.number("")).value_or(0);
-      return visit(stand_in(Kind::kDouble), {"", bits_of(number)});
-    } else {
-      const bool is_true = lexer.take_word("true");
-      return is_true || lexer.take_word("false") ? visit(stand_in(Kind::kBool), {"", is_true ? 1U : 0U})
-                                                 : void();
-    }
+    lexer.skip_value(Limits(), Limits().max_depth);
   } catch (const Error&) {
     return;  // what is no JSON has no such value
   }
-  visit(stand_in(Kind::kString), Value::of(text));
+  lexer.start_unchecked(without_byte_order_mark(json));
+  const auto visit_value = [&] { visit_json_value(lexer, visit); };
+  lexer.peek() == '[' ? lexer.for_each_element(visit_value) : visit_value();
 }
 
 void visit_printed_scalars(const MessageView& view, const VisitScalar& visit) {
@@ -51,7 +53,7 @@ void visit_printed_scalars(const MessageView& view, const VisitScalar& visit) {
     case Layout::Form::kDuration: return visit_text(go_duration_text(view.value_at(0).as_signed()));
     case Layout::Form::kQuantity: return view.empty() ? visit_text("0") : visit_field(0);
     case Layout::Form::kIntOrString: return visit_field(view.value_at(0).bits == 0 ? 1 : 2);
-    case Layout::Form::kRawJson: return visit_json_scalar(view.value_at(0).bytes(), visit);
+    case Layout::Form::kRawJson: return visit_json_scalars(view.value_at(0).bytes(), visit);
     case Layout::Form::kBareList: return visit_field(0);
     case Layout::Form::kSchemaOrBool: return view.find(fields[1]) ? void() : visit_field(0);
     case Layout::Form::kSchemaOrList: return fields[1].message != nullptr ? void() : visit_field(1);

@@ -60,6 +60,8 @@ std::string_view read_json_bytes(JsonLexer& lexer, Buffer& scratch, const Field&
   const std::string_view text = lexer.string("");
   if (is_hex_id(text, field, options.hex_id_size))
     return decode_spelled_bytes(text, scratch, BytesSpelling::kHex);
+  if (spelling == BytesSpelling::kBase64 && text.size() == 2 * id_size)
+    return decode_spelled_bytes(text, scratch, BytesSpelling::kHex);  // which names the digit that is wrong
   if (!text.empty() && spelling == BytesSpelling::kBase64 && text.size() != (4 * id_size + 2) / 3 &&
       text.find_first_not_of("0123456789abcdefABCDEF") == std::string_view::npos)
     fail(format("{} has {} hex digits, and this id takes {}", excerpt(text), text.size(), 2 * id_size),

@@ -4,6 +4,8 @@
 #include "format/brief.h"
 #include "format/json/bytes.h"
 #include "format/json/scalars.h"
+#include "format/json/string_forms.h"
+#include "schema/well_known.h"
 
 namespace pbtool {
 
@@ -67,7 +69,8 @@ bool StraightJsonParser::parse() {
 }
 
 auto StraightJsonParser::parse_object(const MessageType& type, Place place, uint32_t depth_left) -> Place {
-  if (!can_be_straight(type) || type.well_known != WellKnown::kNone || !take(place.at, '{')) return {};
+  if (type.well_known != WellKnown::kNone) return parse_well_known(type, place);
+  if (!can_be_straight(type) || !take(place.at, '{')) return {};
   char* const start = place.to;
   Level level;
   if (!take(place.at, '"')) return take(place.at, '}') ? place : Place();
@@ -131,6 +134,19 @@ auto StraightJsonParser::parse_object(const MessageType& type, Place place, uint
   } while (place && take(place.at, ','));
   if (!place || !take(place.at, '}')) return {};
   return is_sorted ? place : finish_map(map, start, place);
+}
+
+// Only those that are one scalar in JSON.
+[[gnu::noinline]] auto StraightJsonParser::parse_well_known(const MessageType& type, Place place) -> Place {
+  if (!can_be_straight(type)) return {};
+  if (type.well_known == WellKnown::kWrapper) return parse_value(type.fields[kOnlyField], place, 0);
+  if (!is_time(type.well_known) || !take(place.at, '"')) return {};
+  std::string_view text;
+  place.at = read_name(place.at, text);
+  const std::optional<Time> time = time_in_form(type.well_known, text);
+  if (!place || !time) return {};
+  place.to = write_number(place.to, type.fields[kSeconds], static_cast<uint64_t>(time->seconds));
+  return {place.at, write_number(place.to, type.fields[kNanos], static_cast<uint64_t>(int64_t{time->nanos}))};
 }
 
 [[gnu::noinline]] auto StraightJsonParser::parse_by_lexer(const Field& field, Place place) -> Place {

@@ -20,6 +20,7 @@ class StraightJsonParser : StraightParsing {
   Place parse_list(const Field& field, Place place, uint32_t depth_left);
   Place parse_map(const Field& map, Place place, uint32_t depth_left);
   Place parse_value(const Field& field, Place place, uint32_t depth_left);
+  Place parse_well_known(const MessageType& type, Place place);
   Place parse_string(const Field& field, Place place);
   Place parse_by_lexer(const Field& field, Place place);
   const char* read_number(const char* at, const Field& field, uint64_t& bits) const;

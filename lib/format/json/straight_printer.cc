@@ -3,6 +3,8 @@
 #include "base/plain_string.h"
 #include "base/quote.h"
 #include "format/json/bytes.h"
+#include "format/json/string_forms.h"
+#include "schema/well_known.h"
 
 namespace pbtool {
 
@@ -50,7 +52,8 @@ bool StraightJsonPrinter::print(const MessageType& type, const Value& message, s
 template <typename Layout>
 char* StraightJsonPrinter::write_message(char* to, const MessageType& type, std::string_view bytes,
                                          uint32_t depth_left, Layout layout) {
-  if (depth_left-- == 0 || !can_be_straight(type) || type.well_known != WellKnown::kNone) return nullptr;
+  if (depth_left-- == 0 || !can_be_straight(type)) return nullptr;
+  if (type.well_known != WellKnown::kNone) return write_well_known(to, type, bytes);
   const Layout members = layout.inner();
 
   StraightFields fields(type, bytes);
@@ -120,6 +123,22 @@ template <typename Layout>
   if (!has_room(to, kLongestEscape * text.size())) return nullptr;
   if (char* end = write_plain_string(to, text, readable_end_, needs_json_escape)) return end;
   return append_at(to, [&] { return append_json_string(out_, text, readable_end_); });
+}
+
+// Only those that are one scalar in JSON.
+[[gnu::noinline]] char* StraightJsonPrinter::write_well_known(char* to, const MessageType& type,
+                                                              std::string_view bytes) {
+  if (!is_time(type.well_known) && type.well_known != WellKnown::kWrapper) return nullptr;
+  std::array<Value, 2> values;
+  StraightFields fields(type, bytes);
+  while (fields.next_field()) values[fields.field().index] = fields.value();
+  if (finish_level(to, fields) == nullptr) return nullptr;
+  if (type.well_known == WellKnown::kWrapper)
+    return write_value(to, type.fields[kOnlyField], values[kOnlyField], 0, Compact());
+  const std::optional<std::string> text =
+      time_form(type.well_known, {values[kSeconds].as_signed(), values[kNanos].as_int32()});
+  if (!text || !has_room(to, text->size())) return nullptr;
+  return write_byte(std::copy(text->begin(), text->end(), write_byte(to, '"')), '"');
 }
 
 [[gnu::noinline]] char* StraightJsonPrinter::write_bytes(char* to, const Field& field, Value value) {

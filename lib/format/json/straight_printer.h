@@ -26,6 +26,7 @@ class StraightJsonPrinter : StraightPrinting {
   char* write_map(char* to, const Field& map, size_t first, uint32_t depth_left, Layout layout);
   template <typename Layout>
   char* write_packed(char* to, const Field& field, std::string_view run, Layout layout);
+  char* write_well_known(char* to, const MessageType& type, std::string_view bytes);
   char* write_string(char* to, std::string_view text);
   char* write_bytes(char* to, const Field& field, Value value);
 

@@ -78,22 +78,31 @@ void add_field_mask(MessageBuilder& builder, std::string_view text) {
 
 }  // namespace
 
+std::optional<std::string> time_form(WellKnown kind, Time time) {
+  if (!time_fault(kind, time).empty()) return std::nullopt;
+  return kind == WellKnown::kTimestamp ? timestamp_text(time) : duration_text(time);
+}
+
+std::optional<Time> time_in_form(WellKnown kind, std::string_view text) {
+  return kind == WellKnown::kTimestamp ? parse_timestamp(text) : parse_duration(text);
+}
+
 std::string to_string_form(const Reader& reader, const MessageView& view, const Value& message) {
   const WellKnown kind = view.type().well_known;
   if (kind == WellKnown::kFieldMask) return field_mask_text(reader, view);
   const Time time = {view.value_at(kSeconds).as_signed(), view.value_at(kNanos).as_int32()};
-  if (const std::string fault = time_fault(kind, time); !fault.empty()) {
-    reader.fail(message, format("this {} has no JSON form: {}", last_part(view.type().full_name), fault),
-                kUseText);
-  }
-  return kind == WellKnown::kTimestamp ? timestamp_text(time) : duration_text(time);
+  if (std::optional<std::string> text = time_form(kind, time)) return std::move(*text);
+  reader.fail(
+      message,
+      format("this {} has no JSON form: {}", last_part(view.type().full_name), time_fault(kind, time)),
+      kUseText);
 }
 
 void from_string_form(MessageBuilder& builder, std::string_view text) {
   const MessageType& type = builder.type();
   if (type.well_known == WellKnown::kFieldMask) return add_field_mask(builder, text);
   const bool timestamp = type.well_known == WellKnown::kTimestamp;
-  const std::optional<Time> time = timestamp ? parse_timestamp(text) : parse_duration(text);
+  const std::optional<Time> time = time_in_form(type.well_known, text);
   if (!time) {
     fail(
         format("{} is not a valid {}", excerpt(text), last_part(type.full_name)),

@@ -4,10 +4,17 @@
 #include <string>
 #include <string_view>
 
+#include "base/time_text.h"
 #include "message/builder.h"
 #include "message/view.h"
 
 namespace pbtool {
+
+inline bool is_time(WellKnown kind) { return kind == WellKnown::kTimestamp || kind == WellKnown::kDuration; }
+
+// For a Timestamp or a Duration. Each gives nothing if the time is out of range or misspelled.
+std::optional<std::string> time_form(WellKnown kind, Time time);
+std::optional<Time> time_in_form(WellKnown kind, std::string_view text);
 
 // Throws if the value has no such form. `message` is what `view` was opened on.
 std::string to_string_form(const Reader& reader, const MessageView& view, const Value& message);

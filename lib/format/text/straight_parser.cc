@@ -123,7 +123,7 @@ bool StraightTextParser::parse_all() {
   lexer_.peek();
   return try_parsing([this](Place start) {
     const Place end = parse_fields(builder_.type(), start, builder_.depth_left());
-    return end.at == end_ ? end : Place();
+    return end.at == input_end_ ? end : Place();
   });
 }
 
