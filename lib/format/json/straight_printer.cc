@@ -129,7 +129,8 @@ template <typename Layout>
 [[gnu::noinline]] char* StraightJsonPrinter::write_well_known(char* to, const MessageType& type,
                                                               std::string_view bytes) {
   if (!is_time(type.well_known) && type.well_known != WellKnown::kWrapper) return nullptr;
-  std::array<Value, 2> values;
+  // A string is read in blocks, so even an absent one has to lie in the message.
+  std::array<Value, 2> values = {Value{bytes.data()}, Value()};
   StraightFields fields(type, bytes);
   while (fields.next_field()) values[fields.field().index] = fields.value();
   if (finish_level(to, fields) == nullptr) return nullptr;
