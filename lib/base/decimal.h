@@ -34,7 +34,7 @@ class ScaledReal {
     return scaled.widened(ones.number + ((tens.number - ones.number) & (0 - uint64_t{tens.reads_back})));
   }
 
-  // It rounded to 6 or 15 digits if those read back, and otherwise to all.
+  // The value rounded to 6 or 15 digits if those read back, and otherwise to all.
   [[gnu::always_inline]] static Digits few_or_all(Real value) {
     int places = kAllDigits - 1 - floor_log10_of_two_to(power_of_two(value));
     places -= ScaledReal(value, places).whole_ >= power_of_ten(kAllDigits) ? 1 : 0;

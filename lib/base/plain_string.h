@@ -22,10 +22,16 @@ inline char* write_byte(char* to, char byte) {
   return to + 1;
 }
 
+// Items are written with a comma after each, and the closing bracket takes the last one back.
+inline char* close_after_comma(char* to, char bracket) {
+  return write_byte(to - (to[-1] == ',' ? 1 : 0), bracket);
+}
+
+constexpr size_t kSpacesAtOnce = 32;
+
 inline char* write_spaces(char* to, size_t count) {
-  constexpr size_t kUsual = 32;
-  std::memset(to, ' ', kUsual);
-  if (count > kUsual) [[unlikely]] {
+  std::memset(to, ' ', kSpacesAtOnce);
+  if (count > kSpacesAtOnce) [[unlikely]] {
     std::memset(to, ' ', count);
   }
   return to + count;

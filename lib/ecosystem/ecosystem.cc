@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "io/text_encoding.h"
+#include "schema/well_known.h"
 
 namespace pbtool {
 namespace {
@@ -66,8 +67,8 @@ WrappedFields find_wrapped_fields(std::string_view bytes) {
 
 TypeTraits find_traits(const MessageType& type) {
   TypeTraits traits;
-  traits.is_one_value = type.well_known == WellKnown::kTimestamp || type.well_known == WellKnown::kDuration ||
-                        type.well_known == WellKnown::kFieldMask || type.well_known == WellKnown::kWrapper;
+  traits.is_one_value = is_time(type.well_known) || type.well_known == WellKnown::kFieldMask ||
+                        type.well_known == WellKnown::kWrapper;
   const Field* name = type.find_text_name("name");
   if (name != nullptr && !name->repeated && name->domain == Domain::kString) traits.naming = "name";
   for (const Ecosystem* ecosystem : all_ecosystems()) {

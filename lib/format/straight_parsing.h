@@ -3,6 +3,7 @@
 // once in order needs no rule.
 #pragma once
 
+#include "base/address_slot.h"
 #include "base/plain_number.h"
 #include "format/codec.h"
 #include "format/scanner.h"
@@ -74,9 +75,7 @@ class StraightParsing {
 
   // The field that followed this one, or came first in this type, the last time. It may be of any type.
   // Comparing its name with the text takes far less time than finding a name's end and looking it up.
-  const Field*& likely_after(const void* field_or_type) {
-    return likely_[(reinterpret_cast<uintptr_t>(field_or_type) * 0x9E3779B97F4A7C15) >> 53];
-  }
+  const Field*& likely_after(const void* field_or_type) { return slot_by_address(likely_, field_or_type); }
 
   // Writes a tag and leaves one byte for the length. Returns where the payload starts.
   [[gnu::always_inline]] static char* open_payload(char* to, const Field& field) {

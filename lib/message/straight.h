@@ -7,6 +7,7 @@
 
 #include <array>
 
+#include "base/address_slot.h"
 #include "message/view.h"
 
 namespace pbtool {
@@ -41,9 +42,7 @@ class StraightTries {
   };
 
   // Two types that share a slot only get fewer tries.
-  History& history_of(const MessageType& type) {
-    return histories_[(reinterpret_cast<uintptr_t>(&type) * 0x9E3779B97F4A7C15) >> 54];
-  }
+  History& history_of(const MessageType& type) { return slot_by_address(histories_, &type); }
 
   bool is_allowed_;
   std::array<History, 1024> histories_ = {};

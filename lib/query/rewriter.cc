@@ -89,9 +89,7 @@ class Projection {
                                : write_element(out_, reader_, field, value);
     }
     // Part of a time would be printed as another time.
-    const WellKnown kind = field.message->well_known;
-    if (kind == WellKnown::kTimestamp || kind == WellKnown::kDuration)
-      return write_element(out_, reader_, field, value);
+    if (is_time(field.message->well_known)) return write_element(out_, reader_, field, value);
     write_nested(field, *field.message, value);
   }
 

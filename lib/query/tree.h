@@ -12,6 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/address_slot.h"
 #include "ecosystem/ecosystem.h"
 #include "message/unknown.h"
 #include "message/view.h"
@@ -88,7 +89,7 @@ class Tree {
   Reader& reader() { return reader_; }
   const Limits& limits() const { return reader_.limits(); }
   const TypeTraits& traits_of(const MessageType& type) {
-    auto& recent = recent_traits_[reinterpret_cast<uintptr_t>(&type) * 0x9E3779B97F4A7C15 >> 58];
+    auto& recent = slot_by_address(recent_traits_, &type);
     if (recent == nullptr || recent->first != &type) recent = &find_known_traits(type);
     return recent->second;
   }

@@ -11,6 +11,8 @@ namespace pbtool {
 // them.
 WellKnown classify(const MessageType& type);
 
+inline bool is_time(WellKnown kind) { return kind == WellKnown::kTimestamp || kind == WellKnown::kDuration; }
+
 // Indexes into MessageType::fields.
 constexpr size_t kAnyUrl = 0, kAnyValue = 1;
 constexpr size_t kSeconds = 0, kNanos = 1;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/address_slot.h"
 #include "message/view.h"
 
 namespace pbtool {
@@ -77,7 +78,7 @@ std::vector<TableEntry> table_entries(const MessageType& type);
 class Layouts {
  public:
   const Layout& of(const MessageType& type) {
-    auto& [recent_type, layout] = recent_[reinterpret_cast<uintptr_t>(&type) * 0x9E3779B97F4A7C15 >> 56];
+    auto& [recent_type, layout] = slot_by_address(recent_, &type);
     if (recent_type == &type) return *layout;
     const Layout& found = find(type);
     recent_type = &type;

@@ -4,14 +4,6 @@
 #include "base/quote.h"
 
 namespace pbtool {
-namespace {
-
-// Each value is written with a comma after it, and the closing bracket takes the last one back.
-char* close_flat(char* to, char bracket) {
-  return to != nullptr ? write_byte(to - (to[-1] == ',' ? 1 : 0), bracket) : nullptr;
-}
-
-}  // namespace
 
 StraightFlatPrinter::StraightFlatPrinter(Reader& reader, Buffer& out, const PrintOptions& options)
     : StraightPrinting(reader, out,
@@ -34,7 +26,8 @@ bool StraightFlatPrinter::print(const MessageType& example, const Value& message
           return at != nullptr ? write_feature(write_byte(at, ':'), *map.map_value().message, feature.bytes())
                                : nullptr;
         });
-    return finish_level(finish_level(close_flat(to, '}'), features), outer);
+    if (to == nullptr) return nullptr;
+    return finish_level(finish_level(close_after_comma(to, '}'), features), outer);
   });
 }
 
@@ -52,7 +45,7 @@ char* StraightFlatPrinter::write_feature(char* to, const MessageType& type, std:
     }
     if (to == nullptr) return nullptr;
   }
-  return finish_level(finish_level(write_byte(close_flat(to, ']'), ','), list), feature);
+  return finish_level(finish_level(write_byte(close_after_comma(to, ']'), ','), list), feature);
 }
 
 char* StraightFlatPrinter::write_numbers(char* to, const Field& field, std::string_view run) {

@@ -1,9 +1,5 @@
 #include "format/json/printer.h"
 
-#include <algorithm>
-#include <cmath>
-
-#include "base/number_text.h"
 #include "format/brief.h"
 #include "format/json/bytes.h"
 #include "format/json/numbered_printer.h"

@@ -10,7 +10,6 @@ namespace pbtool {
 
 namespace {
 
-// Each item is written with a comma after it, and the closing bracket takes the last one back.
 inline char* with_comma(char* end) { return end != nullptr ? write_byte(end, ',') : nullptr; }
 
 }  // namespace
@@ -20,7 +19,7 @@ struct StraightJsonPrinter::Compact {
   static Compact inner() { return {}; }
   static char* start_item(char* to) { return to; }
   static char* colon(char* to) { return write_byte(to, ':'); }
-  static char* close(char* to, char bracket) { return write_byte(to - (to[-1] == ',' ? 1 : 0), bracket); }
+  static char* close(char* to, char bracket) { return close_after_comma(to, bracket); }
 };
 
 struct StraightJsonPrinter::Pretty {

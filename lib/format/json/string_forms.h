@@ -10,8 +10,6 @@
 
 namespace pbtool {
 
-inline bool is_time(WellKnown kind) { return kind == WellKnown::kTimestamp || kind == WellKnown::kDuration; }
-
 // For a Timestamp or a Duration. Each gives nothing if the time is out of range or misspelled.
 std::optional<std::string> time_form(WellKnown kind, Time time);
 std::optional<Time> time_in_form(WellKnown kind, std::string_view text);

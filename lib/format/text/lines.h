@@ -1,10 +1,10 @@
 // The layout of text format: one field a line, two spaces a level.
 #pragma once
 
-#include <cstring>
 #include <string_view>
 
 #include "base/buffer.h"
+#include "base/plain_string.h"
 
 namespace pbtool {
 
@@ -17,15 +17,7 @@ class Lines {
   void reset(size_t indentation = 0) { indent_ = indentation; }
 
   // Starts a line and returns a place for `room` bytes of it, to be committed to out().
-  char* start(size_t room) {
-    const size_t indent = indent_;
-    char* at = out_.reserve(indent + kUsualIndent + room);
-    std::memset(at, ' ', kUsualIndent);
-    if (indent > kUsualIndent) [[unlikely]] {
-      std::memset(at, ' ', indent);
-    }
-    return at + indent;
-  }
+  char* start(size_t room) { return write_spaces(out_.reserve(indent_ + kSpacesAtOnce + room), indent_); }
 
   // Ends a started line, written up to `at`, with an opening bracket. Needs kOpenRoom bytes.
   static constexpr size_t kOpenRoom = 3;
@@ -49,8 +41,6 @@ class Lines {
   }
 
  private:
-  static constexpr size_t kUsualIndent = 32;
-
   Buffer& out_;
   size_t indent_ = 0;
 };

@@ -198,7 +198,7 @@ class YamlWriter {
   }
 
   void write_indent(size_t indent) {
-    out_.commit(write_spaces(out_.reserve(indent + 2 * kBlockSize), indent));
+    out_.commit(write_spaces(out_.reserve(indent + kSpacesAtOnce), indent));
   }
 
   // A string that had escapes has been copied out of the JSON.
