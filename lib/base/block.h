@@ -23,10 +23,25 @@ static_assert(std::endian::native == std::endian::little,
 using Block = signed char __attribute__((vector_size(16)));
 constexpr size_t kBlockSize = sizeof(Block);
 
-[[gnu::noinline, gnu::cold]] inline Block load_tail(const char* at, const char* end) {
-  Block tail = {};
-  std::memcpy(&tail, at, static_cast<size_t>(end - at));
-  return tail;
+// Fewer bytes than a block, and then zeros. They are read as two words that may overlap, since a block that
+// was just written in pieces is slow to read back.
+[[gnu::noinline]] inline Block load_tail(const char* at, const char* end) {
+  using Halves = uint64_t __attribute__((vector_size(16)));
+  const auto word = [](auto bits, const char* from) -> uint64_t {
+    std::memcpy(&bits, from, sizeof bits);
+    return bits;
+  };
+  const auto size = static_cast<size_t>(end - at);
+  Halves tail = {};
+  if (size > 8) {
+    tail = Halves{word(uint64_t{}, at), word(uint64_t{}, end - 8) >> 8 * (16 - size)};
+  } else if (size >= 4) {
+    tail[0] = word(uint32_t{}, at) | word(uint32_t{}, end - 4) << 8 * (size - 4);
+  } else if (size != 0) {
+    tail[0] = word(uint8_t{}, at) | word(uint8_t{}, at + size / 2) << 8 * (size / 2) |
+              word(uint8_t{}, end - 1) << 8 * (size - 1);
+  }
+  return reinterpret_cast<Block>(tail);
 }
 
 [[gnu::always_inline]] inline Block load_block(const char* at) {

@@ -83,10 +83,13 @@ std::string percent_decoded(std::string_view text) {
   }
   return result;
 }
+
 std::string joined_lines(std::string_view text) {
-  std::vector<std::string> lines;
-  for (const std::string_view line : split(trim(text), '\n')) lines.emplace_back(trim(line));
-  return join(lines, " ");
+  std::string joined;
+  joined.reserve(text.size());
+  for (const std::string_view line : split(trim(text), '\n'))
+    joined.append(joined.empty() ? "" : " ").append(trim(line));
+  return joined;
 }
 
 }  // namespace pbtool

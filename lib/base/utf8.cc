@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/ascii.h"
+#include "base/block.h"
 
 namespace pbtool {
 namespace {
@@ -70,7 +71,7 @@ size_t find_invalid_utf8(std::string_view text) {
 bool is_plain_text(std::string_view bytes) {
   const char* end = bytes.data() + bytes.size();
   for (const char* at = bytes.data(); at < end;) {
-    at = std::find_if(at, end, [](char c) { return static_cast<uint8_t>(c - ' ') > '~' - ' '; });
+    at = find_match(at, end, [](Block b) { return (b < ' ') | (b == 0x7F); });
     if (at == end) break;
     const auto [code, size] = read_character(at, end);
     if (size == 0 || (is_control(code) && code != '\t' && code != '\n' && code != '\r')) return false;

@@ -97,6 +97,7 @@ std::vector<uint64_t> features_of(Tree& tree, const Rules& rules, const Item& it
   constexpr size_t kMostFeatures = 64;
   constexpr size_t kPiece = 3;
   std::vector<uint64_t> features;
+  features.reserve(kMostFeatures);
   if (item.field->domain == Domain::kString) {
     const std::string_view text = item.bytes().substr(0, 4 * kMostFeatures);
     for (size_t at = 0; at + kPiece <= text.size(); ++at)

@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "diff/fingerprint.h"
+#include "message/path_text.h"
 
 namespace pbtool {
 
@@ -127,8 +128,11 @@ ListPair::Keys ListPair::find_keys(std::span<const std::string> members) const {
 
 std::string ListPair::subscript(Side side, size_t index) {
   if (Keys names; !has_names_) has_names_ = find_names(false, names);
-  if (!*has_names_) return format("[{}]", position(side, index));
   std::string text;
+  if (!*has_names_) {
+    append_index(text, position(side, index));
+    return text;
+  }
   tree_.for_each_member(item(side, index), naming_, [&](const Item& name) {
     text = format("[{}={}]", naming_,
                   name.has_bytes() ? quote(name.bytes()) : scalar_text(*name.field, name.value()));

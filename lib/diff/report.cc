@@ -57,27 +57,30 @@ class ReportEntry {
 
   // On one line if it fits.
   std::string laid_out(const ValueText::Contrast& values) const {
-    const auto paint = [this](Color color, std::string_view text) {
-      return style_.color && !text.empty() ? colored(color, text) : std::string(text);
-    };
     const std::string name = heading();
-    const bool has_both = !values.left.empty() && !values.right.empty();
-    const bool has_value = !values.left.empty() || !values.right.empty();
-    std::string text =
-        format("{} {}", paint(kColors[difference_.op], kSigns[difference_.op]), paint(Color::kBold, name));
     const size_t width = count_characters(name) + count_characters(values.left) +
                          count_characters(values.right) + values.note.size() + 12;
-    if (width <= style_.width) {
-      text += format(": {}{}{}", paint(Color::kRed, values.left), has_both ? " -> " : "",
-                     paint(Color::kGreen, values.right));
-      if (!values.note.empty())
-        text += has_value ? paint(Color::kFaint, format("  ({})", values.note)) : values.note;
-      return text + '\n';
+    std::string text;
+    text.reserve(width + 32);
+    const auto add = [&](std::string_view before, Color color, std::string_view part) {
+      text += before;
+      style_.color && !part.empty() ? text += colored(color, part) : text += part;
+    };
+    add("", kColors[difference_.op], kSigns[difference_.op]);
+    add(" ", Color::kBold, name);
+    if (width > style_.width) {
+      if (!values.left.empty()) add("\n    ", Color::kRed, "- " + values.left);
+      if (!values.right.empty()) add("\n    ", Color::kGreen, "+ " + values.right);
+      if (!values.note.empty()) add("\n    ", Color::kFaint, "(" + values.note + ")");
+    } else if (values.left.empty() && values.right.empty()) {
+      (text += ": ") += values.note;
+    } else {
+      add(": ", Color::kRed, values.left);
+      add(values.left.empty() || values.right.empty() ? "" : " -> ", Color::kGreen, values.right);
+      if (!values.note.empty()) add("", Color::kFaint, "  (" + values.note + ")");
     }
-    if (!values.left.empty()) text += "\n    " + paint(Color::kRed, "- " + values.left);
-    if (!values.right.empty()) text += "\n    " + paint(Color::kGreen, "+ " + values.right);
-    if (!values.note.empty()) text += "\n    " + paint(Color::kFaint, format("({})", values.note));
-    return text + '\n';
+    text += '\n';
+    return text;
   }
 
   std::string number_text(uint64_t bits) const {

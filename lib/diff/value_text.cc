@@ -34,20 +34,23 @@ std::string window(std::string_view text, size_t start, size_t width, Spell spel
   start = character_start(text, std::min(start, text.size()));
   for (size_t size = width;; size -= size / 8 + 1) {
     const size_t end = character_start(text, std::min(start + size, text.size()));
-    const std::string shown = spell(text.substr(start, end - start));
-    if (count_characters(shown) <= width + 2 || size <= 8)
-      return format("{}{}{}", start == 0 ? "" : kEllipsis, shown, end == text.size() ? "" : kEllipsis);
+    std::string shown = spell(text.substr(start, end - start));
+    if (shown.size() > width + 2 && count_characters(shown) > width + 2 && size > 8) continue;
+    if (start != 0) shown.insert(0, kEllipsis);
+    if (end != text.size()) shown += kEllipsis;
+    return shown;
   }
 }
 
 std::string as_it_is(std::string_view text) { return std::string(text); }
 
-auto literal_of(std::string_view whole) {
-  return [high = is_utf8(whole) ? HighBytes::kKeepUtf8 : HighBytes::kEscape](std::string_view part) {
-    Buffer literal;
-    append_text_string(literal, part, high);
-    return std::string(literal.view());
-  };
+auto literal_of(std::string_view whole, Buffer& literal) {
+  return
+      [&literal, high = is_utf8(whole) ? HighBytes::kKeepUtf8 : HighBytes::kEscape](std::string_view part) {
+        literal.clear();
+        append_text_string(literal, part, high);
+        return std::string(literal.view());
+      };
 }
 
 bool is_string(const Item& item) {
@@ -128,7 +131,7 @@ std::string ValueText::on_one_line(const Item& outer, Side side) {
 
 std::string ValueText::brief(const Item& item, size_t width, Side side) {
   if (is_string(item) && tree_.look_inside(item).message == nullptr)
-    return window(item.bytes(), 0, width, literal_of(item.bytes()));
+    return window(item.bytes(), 0, width, literal_of(item.bytes(), out_));
   return window(on_one_line(item, side), 0, width, as_it_is);
 }
 
@@ -154,7 +157,8 @@ ValueText::Contrast ValueText::contrast(const Item& left, const Item& right, siz
   // An escape takes up to four characters.
   const size_t start = is_text ? (std::max(a.size(), b.size()) <= width ? 0 : start_for(common))
                                : common - std::min(common, width / 16);
-  Contrast contrast = {window(a, start, width, literal_of(a)), window(b, start, width, literal_of(b))};
+  Contrast contrast = {window(a, start, width, literal_of(a, out_)),
+                       window(b, start, width, literal_of(b, out_))};
   // Such characters can look just like others.
   const auto name_of = [common](std::string_view text) {
     const size_t at = character_start(text, common);

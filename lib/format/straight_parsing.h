@@ -96,12 +96,14 @@ class StraightParsing {
   }
 
   [[gnu::always_inline]] Place finish_level(const Level& level, char* start, Place end) {
-    if (!level.is_in_order()) sort_fields(start, end.to);
+    if (!level.is_in_order()) builder_.sorter().sort_fields(start, end.to);
     return end;
   }
 
   // Puts the entries in order, and gives up if one is incomplete or a key occurs twice.
-  Place finish_map(const Field& map, char* start, Place end);
+  Place finish_map(const Field& map, char* start, Place end) {
+    return builder_.sorter().sort_entries(map, start, end.to) ? end : Place();
+  }
 
   [[gnu::always_inline]] static char* write_number(char* to, const Field& field, uint64_t bits) {
     if (field.implicit && bits == 0) return to;
@@ -167,12 +169,6 @@ class StraightParsing {
   // Or else a huge string would be decoded by the try of each message around it, only to be found too long.
   static constexpr size_t kLongestText = 6 * StraightTries::kLargestMessage;
 
-  // A field, and what it is sorted by.
-  struct Span {
-    std::string_view bytes;
-    Value key;
-  };
-
   template <typename Real>
   [[gnu::always_inline]] const char* read_real(const char* at, uint64_t& bits) const {
     Real value = 0;
@@ -182,14 +178,10 @@ class StraightParsing {
   }
 
   Place widen_length(char* start, Place end) const;
-  void sort_fields(char* start, const char* end);
-  void write_spans(char* start);
 
   StraightTries tries_;
   const char* last_start_ = nullptr;
   std::array<const Field*, 2048> likely_ = {};
-  Stack<Span> spans_;
-  Buffer sorted_;
 };
 
 }  // namespace pbtool

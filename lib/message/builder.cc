@@ -37,7 +37,7 @@ void MessageBuilder::push(const MessageType& type, size_t tag_at) {
   message.marks = marks_.size();
   message.field = message.packed = message.keyed = nullptr;
   message.last_number = 0;
-  message.disordered = message.spoiled = message.holds_message = false;
+  message.disordered = message.needs_rewrite = message.spoiled = message.holds_message = false;
   for (size_t bits = 0; bits < type.member_count(); bits += 64) marks_.push() = 0;
 }
 
@@ -131,7 +131,12 @@ void MessageBuilder::complete(OpenMessage& message) {
       is_marked(message, kAnyValue)) {
     has_unchecked_bytes_ = true;
   }
-  if (message.disordered) rewrite(message, Reach::kOneLevel);
+  if (message.needs_rewrite ||
+      (message.disordered && (has_unchecked_bytes_ || message.type->is_message_set))) {
+    rewrite(message, Reach::kOneLevel);
+  } else if (message.disordered && !as_given_) {
+    sorter_.sort_fields(out_.data() + message.start, out_.data() + out_.size());
+  }
   check(*message.type, out_.view().substr(message.start));
 }
 
@@ -157,12 +162,12 @@ void MessageBuilder::note_entry(OpenMessage& parent, std::string_view entry) {
   Value key;
   Value value;
   if (!read_plain_entry(map, entry, key, value)) {
-    parent.disordered = true;
+    parent.needs_rewrite = true;
     return;
   }
   if (parent.keyed == &map &&
       !key_less(map.map_key().domain, {out_.data() + parent.key_at, parent.key_bits}, key)) {
-    parent.disordered = true;
+    parent.needs_rewrite = true;
   }
   parent.keyed = &map;
   parent.key_at = static_cast<size_t>(key.data - out_.data());

@@ -1,7 +1,7 @@
 // Turns values, given in any order, into canonical wire bytes. Presence, packing, and the checks for a field
 // or oneof given twice live here, for every parser.
 //
-// Values are appended as they come. A level that turns out to be out of order is rewritten when it closes.
+// Values are appended as they come. A level that turns out to be out of order is put right when it closes.
 // Errors carry no place: the parser adds its position, and path().
 #pragma once
 
@@ -11,6 +11,7 @@
 
 #include "base/buffer.h"
 #include "message/canonical.h"
+#include "message/field_sorter.h"
 #include "wire/writer.h"
 
 namespace pbtool {
@@ -43,7 +44,10 @@ class MessageBuilder {
     OpenMessage& message = open_.back();
     if (message.packed != nullptr && message.packed != &field) close_packed(message);
     message.field = &field;
-    if (mark(message, field.index) && !field.repeated) fail_given_twice();
+    if (mark(message, field.index)) {
+      if (!field.repeated) fail_given_twice();
+      if (field.number != message.last_number) message.needs_rewrite = true;
+    }
     if (field.oneof != Field::kNoOneof && mark(message, message.type->fields.size() + field.oneof))
       fail_oneof();
     if (field.number < message.last_number) message.disordered = true;
@@ -86,6 +90,7 @@ class MessageBuilder {
   // pass each message inside them to check().
   char* room_for_fields(size_t size) { return out_.reserve(size); }
   void take_fields(char* end) { out_.commit(end); }
+  FieldSorter& sorter() { return sorter_; }
   [[gnu::always_inline]] void check(const MessageType& type, std::string_view message) {
     for (const MessageCheck& each : checks_) {
       if (type.full_name.size() == each.type.size()) run_check(each, type, message);
@@ -130,6 +135,7 @@ class MessageBuilder {
     const Field* field;
     uint32_t last_number;
     bool disordered;
+    bool needs_rewrite;  // since sorting its fields is not enough
     bool spoiled;
     bool holds_message;  // an Any whose value was given as a message
 
@@ -174,6 +180,7 @@ class MessageBuilder {
   Reader reader_;
   Buffer out_;
   Buffer scratch_;
+  FieldSorter sorter_;
   Stack<OpenMessage> open_;
   Stack<uint64_t> marks_;
   std::span<const MessageCheck> checks_;

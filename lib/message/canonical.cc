@@ -8,8 +8,9 @@ namespace {
 
 class CanonicalWriter {
  public:
-  CanonicalWriter(Buffer& out, Reader& reader, Reach reach, FieldExpander expand = nullptr)
-      : out_(out), reader_(reader), reach_(reach), expand_(expand) {}
+  CanonicalWriter(Buffer& out, Reader& reader, Reach reach, FieldExpander expand = nullptr,
+                  const CopyTest* can_be_copied = nullptr)
+      : out_(out), reader_(reader), reach_(reach), expand_(expand), can_be_copied_(can_be_copied) {}
 
   void write_fields(const MessageView& view) {
     const bool open_any = view.type().well_known == WellKnown::kAny && reach_ == Reach::kDeep;
@@ -46,7 +47,9 @@ class CanonicalWriter {
 
  private:
   void write_message(uint32_t number, WireType wire_type, const MessageType& type, const Value& message) {
-    const bool copy = reach_ == Reach::kOneLevel && message.next == nullptr;
+    const bool copy =
+        message.next == nullptr &&
+        (can_be_copied_ != nullptr ? (*can_be_copied_)(type, message.bytes()) : reach_ == Reach::kOneLevel);
     if (copy && wire_type == WireType::kLen) return append_bytes_field(out_, number, message.bytes());
     const size_t start = open_field(out_, number, wire_type);
     if (copy) {
@@ -93,13 +96,18 @@ class CanonicalWriter {
   Reader& reader_;
   Reach reach_;
   FieldExpander expand_;
+  const CopyTest* can_be_copied_;
 };
 
 }  // namespace
 
-void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach,
-                     FieldExpander expand) {
-  CanonicalWriter(out, reader, reach, expand).write_fields(view);
+void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach) {
+  CanonicalWriter(out, reader, reach).write_fields(view);
+}
+
+void write_expanded(Buffer& out, Reader& reader, const MessageView& view, FieldExpander expand,
+                    const CopyTest& can_be_copied) {
+  CanonicalWriter(out, reader, Reach::kDeep, expand, &can_be_copied).write_fields(view);
 }
 
 void write_element(Buffer& out, Reader& reader, const Field& field, const Value& value) {

@@ -2,6 +2,8 @@
 // key with key and value both present, and unknown fields last and unchanged.
 #pragma once
 
+#include <functional>
+
 #include "base/buffer.h"
 #include "message/view.h"
 
@@ -15,9 +17,14 @@ enum class Reach : bool {
 // May append fields to a message that is being written. Returns the field that they replace, if any.
 using FieldExpander = const Field* (*)(Buffer& out, Reader& reader, const MessageView& view);
 
-// With an expander the result is valid but not canonical, and the messages nested in bytes are expanded too.
-void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach,
-                     FieldExpander expand = nullptr);
+void write_canonical(Buffer& out, Reader& reader, const MessageView& view, Reach reach);
+
+// Picks the nested messages that need no rewriting.
+using CopyTest = std::function<bool(const MessageType& type, std::string_view message)>;
+
+// The result is valid but not canonical. The messages that are nested in bytes are expanded too.
+void write_expanded(Buffer& out, Reader& reader, const MessageView& view, FieldExpander expand,
+                    const CopyTest& can_be_copied);
 
 // One element of a field, whole and with its tag, whether or not the field is packed.
 void write_element(Buffer& out, Reader& reader, const Field& field, const Value& value);

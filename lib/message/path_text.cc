@@ -4,13 +4,21 @@
 #include "base/limits.h"
 
 namespace pbtool {
+namespace {
 
-void append_field(std::string& path, const Field& field) { path = qualified(path, field.name); }
+void append_subscript(std::string& path, std::string_view text) { ((path += '[') += text) += ']'; }
 
-void append_index(std::string& path, size_t index) { path += format("[{}]", index); }
+}  // namespace
+
+void append_field(std::string& path, const Field& field) {
+  if (!path.empty()) path += '.';
+  path += field.name;
+}
+
+void append_index(std::string& path, size_t index) { append_subscript(path, std::to_string(index)); }
 
 void append_key(std::string& path, const Field& key_field, const Value& key) {
-  path += format("[{}]", key_text(key_field, key));
+  append_subscript(path, key_text(key_field, key));
 }
 
 void append_entry_key(std::string& path, const Field& map, std::string_view entry) {

@@ -1,46 +1,12 @@
 // Opening a whole message to check it, and with that, whether bytes hold one.
 #include "message/findings.h"
+#include "message/quick_check.h"
 #include "message/unknown.h"
 #include "message/view.h"
 #include "schema/well_known.h"
 
 namespace pbtool {
 namespace {
-
-// Most messages hold nothing that a view would warn of or refuse, and that does not depend on which
-// occurrences count. So one pass over the bytes can clear them, several times as fast as opening them.
-class QuickCheck {
- public:
-  explicit QuickCheck(const Reader& reader) : reader_(reader) {}
-
-  // False if there is any doubt.
-  bool clears(const MessageType& type, std::string_view message, uint32_t depth_left) {
-    if (depth_left == 0 || type.has_required) return false;
-    const char* end = message.data() + message.size();
-    WireField wire;
-    for (const char* at = message.data(); at != end; at = wire.end, ++field_count_) {
-      if (Cursor::read_flat(at, end, wire) != WireStatus::kOk) return false;
-      const Field* field = type.find(wire.number);
-      if (field == nullptr || !field->takes(wire.type) || (field->is_map && field->closed_enum)) return false;
-      if (field->message != nullptr ? !clears(*field->message, wire.bytes(), depth_left - 1)
-                                    : !clears_scalars(*field, wire))
-        return false;
-    }
-    return true;
-  }
-
-  uint64_t field_count() const { return field_count_; }
-
- private:
-  bool clears_scalars(const Field& field, const WireField& wire) const {
-    if (wire.type != field.wire_type) return is_flawless_run(field, wire.bytes());
-    if (wire.type != WireType::kLen) return is_flawless_number(field, wire.value);
-    return !field.must_be_utf8 || is_utf8(wire.bytes(), reader_.readable_end(wire.bytes()));
-  }
-
-  const Reader& reader_;
-  uint64_t field_count_ = 0;
-};
 
 void open_views(Reader& reader, const MessageType& type, const Value& message) {
   const MessageView view(reader, type, message, MessageView::kInPassing);
@@ -55,7 +21,7 @@ void open_views(Reader& reader, const MessageType& type, const Value& message) {
 }  // namespace
 
 void open_all(Reader& reader, const MessageType& type, const Value& message) {
-  QuickCheck check(reader);
+  QuickCheck check(reader, [](const Field&, const WireField&) { return false; });
   if (message.next == nullptr && check.clears(type, message.bytes(), reader.depth_left())) {
     reader.tally().known += check.field_count();
   } else {

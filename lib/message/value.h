@@ -126,7 +126,7 @@ inline bool is_flawless_run(const Field& field, std::string_view run) {
 }
 
 // The bits of `number` as a value of an integer or enum domain, if it is in range.
-inline std::optional<uint64_t> integer_bits(Domain domain, Integer number) {
+[[gnu::always_inline]] inline std::optional<uint64_t> integer_bits(Domain domain, Integer number) {
   const bool is_signed = domain != Domain::kUint32 && domain != Domain::kUint64;
   const bool is_wide = domain == Domain::kInt64 || domain == Domain::kUint64;
   const uint64_t largest = (is_wide ? UINT64_MAX : UINT32_MAX) >> (is_signed ? 1 : 0);

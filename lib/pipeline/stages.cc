@@ -82,11 +82,12 @@ Stage labeller(const WorkerContext& context, const Stage& next) {
 
 Stage projector(const WorkerContext& context, const Stage& next) {
   const auto state = std::make_shared<ExpansionState>(ExpansionState{context.query.expansion});
-  return [&context, state, next](const DecodedRecord& decoded) {
+  return [&context, state, next, paths = with_shared_walks(context.query.selected, *context.type.message)](
+             const DecodedRecord& decoded) {
     Reader& reader = context.reader;
     Buffer& projected = state->scratch;
     projected.clear();
-    project(projected, reader, decoded.record, decoded.message, context.query.selected);
+    project(projected, reader, decoded.record, decoded.message, paths);
     warn_of_other_type(context, !projected.empty());
     // Whether the type fits is judged by the record, not by what is left of it.
     const Reader::Tally tally = reader.tally();

@@ -46,6 +46,10 @@ class CompiledPath {
   // A chain of names, such as metadata.name, for messages of any type. With no names it matches nothing.
   explicit CompiledPath(std::string_view names);
 
+  // Finds all that these paths do, in no set order, but in a single walk. Each must start with `**`.
+  static CompiledPath any_of(std::span<const CompiledPath> paths);
+  bool starts_at_any_depth() const { return !atoms().empty() && atoms()[0].kind == PathAtom::kAnyDepth; }
+
   const std::string& text() const { return text_; }
 
   // nullptr unless it starts with @.
@@ -92,6 +96,7 @@ class CompiledPath {
   std::string attribute_;
   std::atomic<bool>* has_matched_ = nullptr;
   PathSet atoms_;
+  std::vector<uint32_t> starts_;  // of the paths in it, if it was made by any_of()
   std::vector<const Field*> ends_;
   std::vector<ExactStep> exact_steps_;
 };

@@ -3,6 +3,7 @@
 #include "base/format.h"
 #include "base/quote.h"
 #include "ecosystem/ecosystem.h"
+#include "message/quick_check.h"
 #include "message/unknown.h"
 
 namespace pbtool {
@@ -77,11 +78,38 @@ Value Expansion::start(Reader& reader, std::string_view wire) {
   return message;
 }
 
+inline bool Expansion::is_opened(const MessageType& type) {
+  auto& recent = slot_by_address(recently_opened_, &type);
+  if (recent.first == &type) return recent.second;
+  const auto [known, is_new] = is_opened_.try_emplace(&type);
+  if (is_new) known->second = type.well_known == WellKnown::kAny || find_traits(type).unpack != nullptr;
+  return (recent = *known).second;
+}
+
+// A flawless message that hides nothing is copied. A check that fails is remembered, or else it would be
+// repeated at each level on the way down to what stopped it.
+CopyTest Expansion::copy_test(Reader& reader) {
+  return [this, &reader, checked = std::string_view()](const MessageType& type,
+                                                       std::string_view message) mutable {
+    if (is_opened(type)) return false;
+    const char* stop = checked.data() + checked.size();
+    if (std::less_equal()(checked.data(), message.data()) && std::less_equal()(message.data(), stop))
+      return std::less()(message.data() + message.size(), stop);
+    QuickCheck check(reader, [&](const Field& field, const WireField& wire) {
+      return field.message != nullptr ? is_opened(*field.message)
+                                      : may_hold_message(reader, field, Value::of(wire.bytes()));
+    });
+    if (check.clears(type, message, reader.depth_left())) return true;
+    checked = {message.data(), check.place_of_doubt()};
+    return false;
+  };
+}
+
 Value Expansion::unpack(Reader& reader, std::string_view wire, Buffer& scratch) {
   const Value message = start(reader, wire);
   if (expand_ == nullptr) return message;
   scratch.clear();
-  write_canonical(scratch, reader, MessageView(reader, root_, message), Reach::kDeep, expand_);
+  write_expanded(scratch, reader, MessageView(reader, root_, message), expand_, copy_test(reader));
   return start(reader, scratch.view());
 }
 

@@ -1,6 +1,8 @@
 // --expand and --as: shows what hides in bytes.
 #pragma once
 
+#include <array>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -45,6 +47,12 @@ class Expansion {
   Value unpack(Reader& reader, std::string_view wire, Buffer& scratch);
 
  private:
+  // Whether a message of this type has to be rewritten, whatever it holds.
+  bool is_opened(const MessageType& type);
+  CopyTest copy_test(Reader& reader);
+
+  std::array<std::pair<const MessageType*, bool>, 256> recently_opened_ = {};  // spares most of the look-ups
+  std::map<const MessageType*, bool> is_opened_;
   FieldExpander expand_;
   const MessageType& root_;
   EmbeddedTypes embedded_types_;

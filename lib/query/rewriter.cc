@@ -118,6 +118,16 @@ class Projection {
 
 }  // namespace
 
+std::vector<CompiledPath> with_shared_walks(std::span<const CompiledPath> paths, const MessageType& root) {
+  std::vector<CompiledPath> walks;
+  std::vector<CompiledPath> deep;
+  // In a document, each path reports whether it has matched.
+  for (const CompiledPath& path : paths)
+    (path.starts_at_any_depth() && !is_document(root) ? deep : walks).push_back(path);
+  if (!deep.empty()) walks.push_back(CompiledPath::any_of(deep));
+  return walks;
+}
+
 void project(Buffer& out, Reader& reader, const Record& record, const Value& message,
              std::span<const CompiledPath> paths) {
   Projection projection(out, reader);

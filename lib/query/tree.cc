@@ -204,10 +204,11 @@ const std::pair<const MessageType* const, TypeTraits>& Tree::find_known_traits(c
 
 Item Tree::expanded(const Item& message, FieldExpander expand, Buffer& storage) {
   const Reader::Aside aside(reader_, message.bytes());
-  write_canonical(storage, reader_, MessageView(reader_, *message.message, message.value()), Reach::kOneLevel,
-                  expand);
+  write_expanded(storage, reader_, MessageView(reader_, *message.message, message.value()), expand,
+                 [](const MessageType&, std::string_view) { return true; });
   return Item::root(*message.message, storage.view());
 }
+
 Item Tree::read_as(const Item& bytes, const MessageType& type) {
   const Reader::Aside aside(reader_, bytes.bytes());
   Item message = bytes;

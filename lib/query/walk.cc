@@ -40,26 +40,33 @@ class PathWalk {
 
   // `at` is the position of the next atom.
   void enter(const MessageType& type, const Value& message, uint32_t at, bool with_defaults) {
+    if (atoms_[at].kind == PathAtom::kAnyDepth) return enter_every_depth(type, message, {&at, 1});
     const MessageView view(reader_, type, message, MessageView::kInPassing);
     if (is_document(type) && atoms_[at].field_in(type) == nullptr) enter_document(view, message, at);
     if (atoms_[at].number != 0)
       in_one_piece(message, [&](const Value& whole) {
         search_branches({}, Item::root(type, whole.bytes()), path_.state_at(at));
       });
-    if (atoms_[at].kind != PathAtom::kAnyDepth) return take_step(view, at, with_defaults);
+    take_step(view, at, with_defaults);
+  }
 
-    while (atoms_[at + 1].kind == PathAtom::kAnyDepth) ++at;
-    if (view.empty()) return;
-    take_step(view, at + 1, false);
+  // `starts` are the positions of one `**` in each of some paths.
+  void enter_every_depth(const MessageType& type, const Value& message, std::span<const uint32_t> starts) {
+    const MessageView view(reader_, type, message, MessageView::kInPassing);
+    for (uint32_t at : can_step_from(type, starts) ? starts : starts.first(0)) {
+      if (is_document(type)) enter_document(view, message, at);
+      while (atoms_[at].kind == PathAtom::kAnyDepth) ++at;
+      if (!view.empty()) take_step(view, at, false);
+    }
     if (type.well_known == WellKnown::kAny) {
       const MessageType* packed = readable_packed_type(reader_, view);
-      if (packed != nullptr) enter(*packed, view.value_at(kAnyValue), at, false);
+      if (packed != nullptr) enter_every_depth(*packed, view.value_at(kAnyValue), starts);
     }
     for (const FieldView present : view) {
       const Field& field = element_of(present.field());
       if (field.message == nullptr && field.domain != Domain::kBytes) continue;
       for_each_element(present, [&](const Value&, const Value& element) {
-        if (const MessageType* inner = type_of(field, element)) enter(*inner, element, at, false);
+        if (const MessageType* inner = type_of(field, element)) enter_every_depth(*inner, element, starts);
       });
     }
   }
@@ -80,6 +87,19 @@ class PathWalk {
  private:
   const MessageType* type_of(const Field& field, const Value& value) {
     return field.message != nullptr ? field.message : embedded_type(reader_, field, value);
+  }
+
+  // False only if none of the paths can go on from a message of this type. Most types are like that.
+  bool can_step_from(const MessageType& type, std::span<const uint32_t> starts) {
+    DeadEnd& known = slot_by_address(dead_ends_, &type);
+    if (known.type == &type && known.start == starts[0]) return false;
+    if (type.well_known == WellKnown::kAny || is_document(type)) return true;
+    for (uint32_t at : starts) {
+      while (atoms_[at].kind == PathAtom::kAnyDepth) ++at;
+      if (atoms_[at].field_in(type) != nullptr) return true;
+    }
+    known = {&type, starts[0]};
+    return false;
   }
 
   void take_step(const MessageView& view, uint32_t at, bool with_defaults) {
@@ -196,6 +216,12 @@ class PathWalk {
     visit_(match);
   }
 
+  struct DeadEnd {
+    const MessageType* type;
+    uint32_t start;
+  };
+
+  std::array<DeadEnd, 64> dead_ends_ = {};
   const PathSet& path_;
   std::span<const PathAtom> atoms_;
   Tree& tree_;
@@ -209,7 +235,18 @@ class PathWalk {
 void CompiledPath::find(Reader& reader, const MessageType& type, const Value& message,
                         const Visit& visit) const {
   Tree tree(reader);
-  PathWalk(atoms_, tree, visit).enter(type, message, 0, true);
+  PathWalk walk(atoms_, tree, visit);
+  starts_.empty() ? walk.enter(type, message, 0, true) : walk.enter_every_depth(type, message, starts_);
+}
+
+CompiledPath CompiledPath::any_of(std::span<const CompiledPath> paths) {
+  CompiledPath all(paths.front().atoms());
+  all.starts_ = {0};
+  for (const CompiledPath& path : paths.subspan(1)) {
+    all.starts_.push_back(static_cast<uint32_t>(all.atoms().size()));
+    all.atoms_.add(path.atoms());
+  }
+  return all;
 }
 
 void CompiledPath::find(Reader& reader, const Record& record, const Value& message,

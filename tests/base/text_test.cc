@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/base64.h"
+#include "base/block.h"
 #include "base/number_text.h"
 #include "base/quote.h"
 #include "base/source_text.h"
@@ -137,6 +138,15 @@ TEST_CASE("UTF-8 is checked at every position of a block") {
       CHECK(!is_utf8(text, text.data() + text.size()));
       CHECK(is_utf8({text.data(), before}, text.data() + text.size()));
     }
+  }
+}
+
+TEST_CASE("the last bytes of a text are loaded as they are, with zeros after them") {
+  const std::string text = "\x81\x82\x83\x84\x85\x86\x87\x88\x89\x8a\x8b\x8c\x8d\x8e\x8f";
+  for (size_t size = 0; size < kBlockSize; ++size) {
+    std::string loaded(kBlockSize, '?');
+    store_block(loaded.data(), load_tail(text.data(), text.data() + size));
+    CHECK(loaded == text.substr(0, size) + std::string(kBlockSize - size, '\0'));
   }
 }
 

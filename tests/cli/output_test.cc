@@ -153,6 +153,16 @@ TEST_CASE("a terminal gets colour and indentation, but never binary") {
   CHECK(shell.on_terminal("pbtool decode $ITEM b --to csv --select name") == Has{"\\033[2J"});
 }
 
+TEST_CASE("keys and strings of any length get their colours, wherever they are in a line") {
+  for (const std::string& text :
+       {std::string("a"), std::string(R"(a\":)"), repeated("b", 30), repeated("b", 31)}) {
+    const std::string value = format("\x1b[32m\"{}\"\x1b[0m", text);
+    const std::string json = format(R"({{"rString":[{}"{}"]}})", repeated("\"" + text + "\",", 20), text);
+    CHECK(Shell().out("pbtool convert $ALL --to json --color always", json) ==
+          format("{{\x1b[1;34m\"rString\"\x1b[0m:[{}{}]}}\n", repeated(value + ",", 20), value));
+  }
+}
+
 TEST_CASE("long work shows its progress on a terminal, unless it is to be quiet") {
   const Shell shell;
   // The input goes on for as long as the screen is blank.

@@ -61,6 +61,23 @@ TEST_CASE("a graph inside an event is shown, and selection sees through it") {
         Has{"give --as"});
 }
 
+TEST_CASE("messages without a tensor are passed over, but not a tensor beside them, nor a flaw in them") {
+  const Shell shell;
+  const auto graph = [&](std::string_view values) {
+    const std::string plain = R"(node { name: "a" attr { key: "T" value { i: 1 } } })";
+    const std::string mixed = format(R"(node {{ attr {{ key: "a" value {{ i: 1 }} }}
+        attr {{ key: "b" value {{ tensor {{ dtype: DT_INT8 {} }} }} }} attr {{ key: "c" value {{ i: 2 }} }} }})",
+                                     values);
+    return shell.out("pbtool encode -t GraphDef", plain + mixed + plain + mixed + "library { function { " +
+                                                      replaced(mixed, {{"node", "node_def"}}) + "} }");
+  };
+  CHECK(shell.out("pbtool decode -t GraphDef --expand", graph(R"(tensor_content: "\377")")) ==
+        shell.out("pbtool decode -t GraphDef", graph("int_val: -1")));
+  const std::string flawed = graph(R"(tensor_content: "\377")") + wire("0a 03 0a 01 ff");
+  CHECK(shell.err("pbtool decode -t GraphDef --expand", flawed) ==
+        shell.err("pbtool decode -t GraphDef", flawed));
+}
+
 TEST_CASE("--as opens only the values that its path selects") {
   const Shell shell;
   const std::string decode = "pbtool decode -s $SCHEMAS/kinds3.proto -t All --to json ";

@@ -1,4 +1,5 @@
 #include "format/yaml/yaml.h"
+#include "format/yaml/from_json.h"
 
 #include "base/format.h"
 #include "base/quote.h"
@@ -97,6 +98,21 @@ TEST_CASE("any string survives YAML, as a key and as a value") {
     const std::string printed = codec.print(yaml(), bytes);
     INFO(printed);
     REQUIRE(codec.parse(yaml(), printed) == bytes);
+  }
+}
+
+TEST_CASE("a string is written the same with much JSON after it, where it may be copied in blocks") {
+  const std::string padding(200, 'p');
+  std::vector<std::string> texts = {"",   "word", "No",  "null", "nulls", "a:",  "a:b",  "a b",
+                                    "12", "1x",   "--x", "-",    "é",     "a\"", "a\x7f"};
+  for (const size_t size : {31, 32, 33, 127, 128, 129}) texts.emplace_back(size, 'w');
+  for (const std::string& text : texts) {
+    const std::string members = format("{{{0}:{0},\"list\":[{0}]", json_string(text));
+    Buffer alone;
+    Buffer padded;
+    append_yaml(alone, members + "}", 1);
+    append_yaml(padded, format("{},\"z\":\"{}\"}}", members, padding), 1);
+    CHECK(std::string(padded.view()) == format("{}z: {}\n", alone.view(), padding));
   }
 }
 

@@ -116,6 +116,19 @@ TEST_CASE("JSON values are found one a line or indented") {
   CHECK(values("{\"a\":1,\n{\"b\":\"cut\n{}") == "1:1[{\"a\":1,\n]2:1[{\"b\":\"cut\n]3:1[{}]");
 }
 
+// A byte at a time, the splitter never has enough to look at a whole stretch.
+TEST_CASE("long JSON values end at the same place however they arrive, even broken ones") {
+  constexpr const char* kPieces[] = {R"("a}":)", R"("[[ a longer string ]",)", "12, ",     "{", "[", "]", "}",
+                                     "\n",       R"("k":{"x":[]},)",           R"("\"\\")"};
+  Random random(3);
+  for (int round = 0; round < 40; ++round) {
+    std::string text = "{[[";
+    while (text.size() < 300)
+      text += random.one_in(60) ? "\"" : kPieces[random.below(std::size(kPieces) - round % 2)];
+    CHECK(!records_in(text, kJsonFormat.splitter, true).empty());
+  }
+}
+
 TEST_CASE("text records are parted by lines of three dashes") {
   const auto records = [](const std::string& text) { return records_in(text, kTextFormat.splitter, true); };
   CHECK(records("") == std::string());

@@ -85,6 +85,16 @@ TEST_CASE("several selections cut the message down") {
       "\n");
 }
 
+TEST_CASE("selections that start with ** share a walk, and each still finds its own values") {
+  CHECK(query("--to json --select '**.f_string' --select mood --select '**.**.name' --select "
+              "'**.nodes.**.f_int32'") ==
+        R"({"mood":"CALM","children":[{"fString":"a"},{"fString":"=b","child":{"fString":"deep"}}],)"
+        R"("nodes":{"-1":{"fInt32":5}},"known":{"any":{"@type":"x/kinds3.Item","name":"packed"}}})"
+        "\n");
+  // A type that is of no use to the first ** can be to the second.
+  CHECK(selected("**.known.**.name") == "\"packed\"\n");
+}
+
 TEST_CASE("a message that is cut down shows no value that the whole one lacks") {
   const std::string convert = "pbtool convert -s $SCHEMAS/kinds3.proto -t Known ";
   const std::string json = R"({"when": "2020-01-01T00:00:00.5Z", "big": "-5"})";

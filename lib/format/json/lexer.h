@@ -103,7 +103,7 @@ class JsonLexer : public Scanner {
   // fail_expected(), with the remedy for what people take to be JSON but is not.
   [[noreturn]] void fail_token(std::string_view what) const;
 
- private:
+  // Calls `item()` for all that lies between the commas in the brackets that come next.
   template <typename Item>
   void for_each_item(char opening, char closing, std::string_view what, Item item) {
     if (!take(opening)) fail_token(what);
@@ -115,6 +115,7 @@ class JsonLexer : public Scanner {
     if (!take(closing)) fail_unended(opened);
   }
 
+ private:
   const char* find_string_break(const char* at) const { return find_match(at, end_, is_json_string_break); }
 
   void refuse_brief_mark() const;

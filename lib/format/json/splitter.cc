@@ -31,13 +31,56 @@ class JsonSplitter final : public Framer {
   }
 
  private:
+  static constexpr size_t kStretch = 64;
+
+  // With a bit for each of kStretch bytes. Without escapes, every quote opens or closes a string, so they
+  // need not be visited one by one.
+  struct Stretch {
+    uint64_t in_string;
+    uint64_t marks;  // the brackets outside strings, and the line feeds inside them
+    bool has_escape;
+  };
+
+  Stretch look_at(const char* at) const {
+    uint64_t quotes = 0;
+    uint64_t brackets = 0;
+    uint64_t line_feeds = 0;
+    Block escapes = {};
+    for (size_t offset = 0; offset != kStretch; offset += kBlockSize) {
+      const Block b = load_block(at + offset);
+      quotes |= uint64_t{match_bits(b == '"')} << offset;
+      brackets |= uint64_t{match_bits(is_bracket(b))} << offset;
+      line_feeds |= uint64_t{match_bits(b == '\n')} << offset;
+      escapes |= b == '\\';
+    }
+    // Each bit becomes the parity of the quotes up to it.
+    for (size_t shift = 1; shift != kStretch; shift *= 2) quotes ^= quotes << shift;
+    const uint64_t inside = in_string_ ? ~quotes : quotes;
+    return {inside, (brackets & ~inside) | (line_feeds & inside), match_bits(escapes) != 0};
+  }
+
+  static Block is_bracket(Block b) {
+    const Block folded = b | 0x20;  // makes [ and ] into { and }
+    return (folded == '{') | (folded == '}');
+  }
+
   // Goes on from where the last call stopped.
   size_t find_end(std::string_view window) {
     const char* end = window.data() + window.size();
     for (size_t base = scanned_; base < window.size(); base += kBlockSize) {
+      while (window.size() - base > kStretch && !open_.empty() && escaped_ != base) {
+        const Stretch stretch = look_at(window.data() + base);
+        if (stretch.has_escape) break;
+        for (uint64_t marks = stretch.marks; marks != 0; marks &= marks - 1) {
+          const auto offset = static_cast<size_t>(std::countr_zero(marks));
+          in_string_ = (stretch.in_string >> offset & 1) != 0;
+          if (const size_t size = step(window, base + offset); size != kNotFound) return size;
+        }
+        in_string_ = stretch.in_string >> (kStretch - 1) != 0;
+        base += kStretch;
+      }
       const Block b = load_block(window.data() + base, end);
-      const Block folded = b | 0x20;  // makes [ and ] into { and }
-      uint32_t marks = match_bits((b == '"') | (b == '\\') | (b == '\n') | (folded == '{') | (folded == '}'));
+      uint32_t marks = match_bits((b == '"') | (b == '\\') | (b == '\n') | is_bracket(b));
       for (; marks != 0; marks &= marks - 1) {
         const size_t at = base + static_cast<size_t>(std::countr_zero(marks));
         if (const size_t size = step(window, at); size != kNotFound) return size;

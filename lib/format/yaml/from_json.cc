@@ -30,37 +30,35 @@ bool needs_escapes(std::string_view text) {
                      [text](const auto& escape) { return text.find(escape.first) != kNotFound; });
 }
 
+// Up to eight letters as one number, whatever their case.
+constexpr uint64_t folded(std::string_view letters) {
+  uint64_t number = 0;
+  for (const char letter : letters) number = number << 8 | static_cast<uint8_t>(letter | 0x20);
+  return number;
+}
+
+[[gnu::always_inline]] inline bool is_reserved_word(std::string_view text) {
+  constexpr uint64_t kWords[] = {folded("y"),   folded("n"),    folded("yes"),   folded("no"),  folded("on"),
+                                 folded("off"), folded("true"), folded("false"), folded("null")};
+  return text.size() <= 5 &&
+         std::find(std::begin(kWords), std::end(kWords), folded(text)) != std::end(kWords);
+}
+
 // Errs on the side of quoting: numbers in any base, sexagesimals and dates are all spelled with these.
-bool may_be_other_type(std::string_view text) {
-  if (is_digit(text[0])) {
-    const bool has_base = text.size() > 1 && text[0] == '0' && is_letter(text[1]);
-    const std::string_view spelling = has_base ? "0123456789abcdefABCDEFxXoO_" : "0123456789eEtTzZ_.,:+- ";
-    if (text.find_first_not_of(spelling) == kNotFound) return std::count(text.begin(), text.end(), '.') < 2;
-    // A zero starts some numbers that mix the two spellings, such as 0e-5 and 0_x1F.
-    return text[0] == '0' && read_plain_scalar(text, YamlVersion::k11).type != PlainScalar::kString;
-  }
-  constexpr std::string_view kWords[] = {"y", "n", "yes", "no", "on", "off", "true", "false", "null"};
-  return text.size() <= 5 && std::string_view("ynotf").find(to_lower(text[0])) != kNotFound &&
-         std::find(std::begin(kWords), std::end(kWords), lower_case(text)) != std::end(kWords);
+bool may_be_number(std::string_view text) {
+  const bool has_base = text.size() > 1 && text[0] == '0' && is_letter(text[1]);
+  const std::string_view spelling = has_base ? "0123456789abcdefABCDEFxXoO_" : "0123456789eEtTzZ_.,:+- ";
+  if (text.find_first_not_of(spelling) == kNotFound) return std::count(text.begin(), text.end(), '.') < 2;
+  // A zero starts some numbers that mix the two spellings, such as 0e-5 and 0_x1F.
+  return text[0] == '0' && read_plain_scalar(text, YamlVersion::k11).type != PlainScalar::kString;
 }
 
-// Printable ASCII without a space, as most strings are. Only its first and last bytes then need a look.
-bool is_one_word(std::string_view text, const char* readable_end) {
-  const char* end = text.data() + text.size();
-  for (const char* at = text.data(); at < end; at += kBlockSize) {
-    const Block block = load_block(at, readable_end);
-    const size_t plain = first_match((block <= ' ') | (block == 0x7F));
-    if (plain < kBlockSize) return at + plain >= end;
-  }
-  return true;
-}
-
-bool can_be_plain(std::string_view text, bool is_word) {
+[[gnu::always_inline]] inline bool can_be_plain(std::string_view text, bool is_word) {
   if (text.empty() || text.back() == ' ' || text.back() == ':') return false;
   const bool is_flag = text.size() > 2 && text.starts_with("--") && is_letter(text[2]);
   const bool starts_well = is_letter(text[0]) || is_digit(text[0]) || text[0] == '/' || text == "." ||
                            is_flag || static_cast<signed char>(text[0]) < 0;
-  return starts_well && !may_be_other_type(text) &&
+  return starts_well && !(is_digit(text[0]) ? may_be_number(text) : is_reserved_word(text)) &&
          (is_word || (text.find('\n') == kNotFound && text.find(": ") == kNotFound &&
                       text.find(" #") == kNotFound && !needs_escapes(text)));
 }
@@ -73,8 +71,7 @@ bool can_be_block(std::string_view text) {
 
 class YamlWriter {
  public:
-  YamlWriter(Buffer& out, std::string_view json, size_t threads) : out_(out), text_(json), threads_(threads) {
-    json_.allow_brief_marks();
+  YamlWriter(Buffer& out, std::string_view json, size_t threads) : out_(out), threads_(threads) {
     json_.start_unchecked(json);
   }
 
@@ -84,6 +81,7 @@ class YamlWriter {
   // `indent` is that of the lines of a nested mapping.
   void write_value(After after, size_t indent) {
     const char c = json_.peek();
+    if (c == '"' && write_word(after == After::kKey ? 1 : 0, '\n')) return;
     const std::string_view rest = json_.rest();
     const bool is_empty = rest.starts_with("{}") || rest.starts_with("[]");
     if ((c == '{' || c == '[') && !is_empty) return write_collection(c, after, indent);
@@ -93,10 +91,8 @@ class YamlWriter {
       json_.rewind(rest.data() + 2);
     } else if (c == '"') {
       const std::string_view text = json_.string("");
-      if (!write_word(text)) {
-        if (after != After::kNothing && can_be_block(text)) return write_block(text, indent);
-        write_string(text);
-      }
+      if (after != After::kNothing && can_be_block(text)) return write_block(text, indent);
+      write_string(text);
     } else if (json_.at_number()) {
       write_number(json_.number(""));
     } else {
@@ -108,6 +104,7 @@ class YamlWriter {
 
  private:
   static constexpr ptrdiff_t kPieceSize = ptrdiff_t{64} << 10;
+  static constexpr size_t kLongestSimpleKey = 128;  // escaped, it stays within YAML's 1,024 characters
 
   void write_collection(char opening, After after, size_t indent) {
     if (indent > deepest_indent_) fail("nested too deep for a guess");
@@ -127,18 +124,22 @@ class YamlWriter {
           share_list(indent);
       });
     }
-    json_.for_each_member([&](std::string_view key) {
-      constexpr size_t kLongestSimpleKey = 128;  // escaped, it stays within YAML's 1,024 characters
+    json_.for_each_item('{', '}', "", [&] {
       start_line();
-      if (key.size() > kLongestSimpleKey) out_.append("? ");
-      if (!write_word(key)) write_string(key);
-      if (key.size() > kLongestSimpleKey) {
-        out_.push('\n');
-        write_indent(indent);
-      }
-      out_.push(':');
+      if (json_.peek() != '"' || !write_word(0, ':')) write_key(json_.string(""), indent);
+      if (!json_.take(':')) json_.fail_token("");
       write_value(After::kKey, indent + 2);
     });
+  }
+
+  [[gnu::noinline]] void write_key(std::string_view key, size_t indent) {
+    if (key.size() > kLongestSimpleKey) out_.append("? ");
+    write_string(key);
+    if (key.size() > kLongestSimpleKey) {
+      out_.push('\n');
+      write_indent(indent);
+    }
+    out_.push(':');
   }
 
   void write_element(size_t indent) {
@@ -201,13 +202,27 @@ class YamlWriter {
     out_.commit(write_spaces(out_.reserve(indent + kSpacesAtOnce), indent));
   }
 
-  // A string that had escapes has been copied out of the JSON.
-  [[gnu::always_inline]] bool write_word(std::string_view text) {
-    if (text.data() != json_.token() + 1 || !is_one_word(text, text_.data() + text_.size()) ||
-        !can_be_plain(text, true))
-      return false;
-    out_.append(text);
-    return true;
+  // Most strings are one short word that needs no quotes. If the next one is, this copies it, after `spaces`
+  // and before `mark`.
+  [[gnu::always_inline]] bool write_word(size_t spaces, char mark) {
+    const std::string_view rest = json_.rest().substr(1);
+    if (rest.size() < kLongestSimpleKey) return false;
+    char* const start = write_byte(out_.reserve(kLongestSimpleKey + 2), ' ') - 1 + spaces;
+    for (size_t done = 0; done != kLongestSimpleKey; done += 2 * kBlockSize) {
+      uint32_t breaks = 0;
+      for (const size_t offset : {size_t{0}, kBlockSize}) {
+        const Block b = load_block(rest.data() + done + offset);
+        store_block(start + done + offset, b);
+        breaks |= match_bits(needs_json_escape(b) | (b == ' ')) << offset;
+      }
+      if (breaks == 0) continue;
+      const std::string_view word = rest.substr(0, done + std::countr_zero(breaks));
+      if (rest[word.size()] != '"' || !can_be_plain(word, true)) return false;
+      out_.commit(write_byte(start + word.size(), mark));
+      json_.rewind(rest.data() + word.size() + 1);
+      return true;
+    }
+    return false;
   }
 
   [[gnu::noinline]] void write_string(std::string_view text) {
@@ -246,7 +261,6 @@ class YamlWriter {
   }
 
   Buffer& out_;
-  std::string_view text_;
   size_t threads_;
   size_t deepest_indent_ = SIZE_MAX;  // a wrong guess may take a string of brackets for lists
   JsonLexer json_;
