@@ -73,25 +73,48 @@ std::optional<std::string> attempt(Action action) {
   }
 }
 
+// Calls `convert(tries_straight)` both ways.
+template <typename Convert>
+std::optional<std::string> attempt_both_ways(Convert convert) {
+  const std::optional<std::string> general = attempt([&] { return convert(false); });
+  std::optional<std::string> tried = attempt([&] { return convert(true); });
+  require(general == tried, "the one-pass tries make no difference", general.value_or(""),
+          tried.value_or(""));
+  return tried;
+}
+
 std::optional<std::string> print(const Format& to, const MessageType& type, std::string_view bytes,
                                  const JsonShape* shape = nullptr) {
-  return attempt([&] {
+  return attempt_both_ways([&](bool tries_straight) {
     Warnings warnings;
     Reader reader(schema(), kLimits, to.holds_unknown_fields ? UnknownFields::kKeep : UnknownFields::kReport,
                   warnings);
     Buffer out;
-    to.printer(reader, out, {.shape = shape})->print(type, reader.start(bytes));
+    PrintOptions options = {.shape = shape};
+    options.tries_straight = tries_straight;
+    to.printer(reader, out, options)->print(type, reader.start(bytes));
     return std::string(out.view());
   });
 }
 
 std::optional<std::string> parse(const Format& from, const MessageType& type, std::string_view text,
                                  const JsonShape* shape = nullptr) {
-  return attempt([&] {
+  return attempt_both_ways([&](bool tries_straight) {
     Warnings warnings;
-    return std::string(
-        from.parser(schema(), {.limits = kLimits, .shape = shape}, warnings)->parse(type, text));
+    ParseOptions options = {.limits = kLimits, .shape = shape};
+    options.tries_straight = tries_straight;
+    return std::string(from.parser(schema(), options, warnings)->parse(type, text));
   });
+}
+
+// Whether valid bytes hold more than their canonical form can, such as a varint that is too wide for its
+// field. A comparison sees that.
+bool holds_more_than_values(const MessageType& type, std::string_view bytes) {
+  Warnings warnings;
+  Reader reader(schema(), kLimits, UnknownFields::kKeep, warnings);
+  Buffer out;
+  kBinaryFormat.printer(reader, out, {})->print(type, reader.start(bytes));
+  return reader.dropped() != 0;
 }
 
 // The report, which is empty if they mean the same.
@@ -154,9 +177,10 @@ void fuzz_wire(std::string_view input) {
   const std::optional<std::string> canonical = print(kBinaryFormat, type, input);
   if (!canonical) return;
   require(print(kBinaryFormat, type, *canonical) == canonical, "the canonical form is its own");
-  require(differences(type, input, *canonical).value_or("").empty(), "it means the same");
   require_round_trip(kTextFormat, type, input);
   require_round_trip(kJsonFormat, type, input);
+  if (holds_more_than_values(type, input)) return;
+  require(differences(type, input, *canonical).value_or("").empty(), "it means the same");
   if (const std::unique_ptr<pb::Message> theirs = their_message(type);
       theirs->ParsePartialFromString(std::string(input)))
     require_agreement(type, input, *theirs);
