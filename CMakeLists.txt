@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pbtool VERSION 0.1.0 DESCRIPTION "Decode, encode, compare and explore protobuf data" LANGUAGES CXX)
+project(pbtool VERSION 0.1.0 DESCRIPTION "Decode, encode, edit, compare and explore protobuf data" LANGUAGES CXX)
 
 option(PBTOOL_TESTS "Build the tests" OFF)
 option(PBTOOL_FUZZ "Link the fuzzer with libFuzzer, as scripts/fuzz does" OFF)
@@ -14,12 +14,9 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# -O3 is slow to compile and pays only in the codec, where lib/ turns it on.
-string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
-
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict)  # GCC 12 warns falsely about "literal" + std::string
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow)  # GCC 12 warns falsely about "literal" + std::string
 endif()
 if(PBTOOL_WERROR)
   add_compile_options(-Werror)
@@ -29,7 +26,7 @@ if(PBTOOL_PORTABLE)
 endif()
 
 include(cmake/dependencies.cmake)
-include(cmake/unity.cmake)
+include(cmake/compiling.cmake)
 
 add_subdirectory(schemas)
 add_subdirectory(lib)
