@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(pbtool VERSION 0.1.0 DESCRIPTION "Decode, encode, edit, compare and explore protobuf data" LANGUAGES CXX)
+project(pbtool VERSION 0.2.0 DESCRIPTION "Decode, encode, edit, compare and explore protobuf data" LANGUAGES CXX)
 
 option(PBTOOL_TESTS "Build the tests" OFF)
 option(PBTOOL_FUZZ "Link the fuzzer with libFuzzer, as scripts/fuzz does" OFF)

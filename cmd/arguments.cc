@@ -13,14 +13,6 @@ namespace {
 
 constexpr char kMark = '\x01';
 
-const Option* find_option(const Command& command, std::string_view name) {
-  for (const Option* option : options_of(command)) {
-    const std::vector<std::string_view> names = split(option->names, ',');
-    if (std::find(names.begin(), names.end(), name) != names.end()) return option;
-  }
-  return nullptr;
-}
-
 bool takes_value(const Option* option) { return option != nullptr && pbtool::takes_value(*option); }
 
 // Some people give their data the extension .proto too.

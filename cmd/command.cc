@@ -63,10 +63,33 @@ std::vector<const Option*> options_of(const Command& command) {
   return options;
 }
 
+const Option* find_option(const Command& command, std::string_view name) {
+  for (const Option* option : options_of(command)) {
+    if (option->names.find(name) == std::string::npos) continue;
+    const std::vector<std::string_view> names = split(option->names, ',');
+    if (std::find(names.begin(), names.end(), name) != names.end()) return option;
+  }
+  return nullptr;
+}
+
+std::vector<std::string> subcommand_names(const Command& command) {
+  std::vector<std::string> names;
+  names.reserve(command.subcommands.size());
+  for (const auto make : command.subcommands) names.push_back(make().name);
+  return names;
+}
+
+std::vector<Command> subcommands_of(const Command& command) {
+  std::vector<Command> all;
+  all.reserve(command.subcommands.size());
+  for (const auto make : command.subcommands) all.push_back(make());
+  return all;
+}
+
 void for_each_command(const Command& root,
                       const std::function<void(const Command&, const std::string&)>& visit) {
   visit(root, root.name);
-  for (const Command& subcommand : root.subcommands)
+  for (const Command& subcommand : subcommands_of(root))
     for_each_command(subcommand, [&](const Command& command, const std::string& path) {
       visit(command, format("{} {}", root.name, path));
     });

@@ -34,6 +34,7 @@ struct Option {
   Holds holds = kText;
   // What the command does with a file that it names. No output may replace one that is only read.
   enum Access : uint8_t { kRead, kWritten, kReplaceable } access = kRead;
+  std::string short_help = {};  // for -h, if `help` is too long for it
 };
 
 // "--type" for "-t,--type".
@@ -65,7 +66,9 @@ struct Command {
   std::string summary;
   std::vector<OptionGroup> groups = {};
   std::vector<Example> examples = {};
-  std::vector<Command> subcommands = {};
+  std::string common_options = {};  // the long names that -h shows, parted by spaces; if empty, it shows all
+  std::vector<Command (*)()> subcommands = {};  // each is made only when it is needed
+  Command (*implied_subcommand)() = nullptr;    // the one that runs if a file stands in the place of its name
 
   const std::string* config = nullptr;  // the target of its --config option
   InputOptions* input = nullptr;        // where that file's [[files]] go
@@ -76,6 +79,12 @@ struct Command {
 
 // All its groups' options, in order.
 std::vector<const Option*> options_of(const Command& command);
+
+// By any of its names, or nullptr.
+const Option* find_option(const Command& command, std::string_view name);
+
+std::vector<Command> subcommands_of(const Command& command);
+std::vector<std::string> subcommand_names(const Command& command);
 
 // Calls `visit` for the command and all below it, each with the words that call it, such as "pbtool schema
 // show".

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 
 #include "arguments.h"
 #include "base/error.h"
@@ -58,11 +59,12 @@ Outcome run_leaf(const Command& command, const std::string& path, std::vector<st
   app.allow_extras()->set_help_flag("-h,--help");
   for (const Option* option : options_of(command)) bind_option(app, *option)->required(option->is_required);
   arguments = with_marked_values(command, arguments);
+  const bool wants_all_help = std::find(arguments.begin(), arguments.end(), "--help") != arguments.end();
   std::reverse(arguments.begin(), arguments.end());
   try {
     app.parse(arguments);
   } catch (const CLI::CallForHelp&) {
-    write_file("-", help_text(command, path));
+    write_file("-", (wants_all_help ? help_text : short_help_text)(command, path));
     return Outcome::kFine;
   } catch (const CLI::ParseError& error) {
     fail(error.what(), format("see `{} --help`", path));
@@ -77,6 +79,17 @@ Outcome run_leaf(const Command& command, const std::string& path, std::vector<st
     });
   refuse_overwritten_inputs(command);
   return command.run();
+}
+
+// Whether arguments that do not start with a command are those of the implied one. A misspelled command is no
+// file, and options may not come before a command.
+bool imply_a_command(const std::vector<std::string>& arguments, const std::vector<std::string>& commands) {
+  const std::string& first = arguments.front();
+  if (first.starts_with('-'))
+    return std::find_first_of(arguments.begin(), arguments.end(), commands.begin(), commands.end()) ==
+           arguments.end();
+  std::error_code ignored;
+  return first.find_first_of("./") != std::string::npos || std::filesystem::exists(first, ignored);
 }
 
 Outcome dispatch(const Command& command, const std::string& path, std::vector<std::string> arguments) {
@@ -95,11 +108,15 @@ Outcome dispatch(const Command& command, const std::string& path, std::vector<st
     write_file("-", word == "--version" ? "pbtool " PBTOOL_VERSION "\n" : help_text(command, path));
     return Outcome::kFine;
   }
-  std::vector<std::string> names;
-  for (const Command& subcommand : command.subcommands) {
-    if (subcommand.name == word)
+  for (const auto make : command.subcommands) {
+    if (const Command subcommand = make(); subcommand.name == word)
       return dispatch(subcommand, format("{} {}", path, word), std::move(arguments));
-    names.push_back(subcommand.name);
+  }
+  const std::vector<std::string> names = subcommand_names(command);
+  arguments.insert(arguments.begin(), word);
+  if (command.implied_subcommand != nullptr && imply_a_command(arguments, names)) {
+    const Command implied = command.implied_subcommand();
+    return dispatch(implied, format("{} {}", path, implied.name), std::move(arguments));
   }
   fail(word.starts_with('-') ? format("a command must come before {}", word)
                              : format("unknown command {}", quote(word)),

@@ -14,13 +14,6 @@ std::vector<std::string> names_of(const Option& option) {
   return {names.begin(), names.end()};
 }
 
-std::vector<std::string> subcommand_names(const Command& command) {
-  std::vector<std::string> names;
-  names.reserve(command.subcommands.size());
-  for (const Command& subcommand : command.subcommands) names.push_back(subcommand.name);
-  return names;
-}
-
 // Its first sentence.
 std::string brief_help(const Option& option) { return option.help.substr(0, option.help.find(". ")); }
 
@@ -34,7 +27,9 @@ std::string bash_action(const Option& option) {
 std::string bash_case(const Command& command, const std::string& path) {
   std::string text = format("    '{}')\n", path);
   if (!command.subcommands.empty())
-    return text + format("      words='{}' ;;\n", join(subcommand_names(command), " "));
+    return text + format("      {}words='{}' ;;\n",
+                         command.implied_subcommand != nullptr ? "compopt -o default; " : "",
+                         join(subcommand_names(command), " "));
   std::vector<std::string> flags = {"--help"};
   std::string positional = ":";
   text += "      case $previous in\n";
@@ -63,9 +58,10 @@ std::string zsh_case(const Command& command, const std::string& path) {
   std::string text = format("    '{}')\n", path);
   if (!command.subcommands.empty()) {
     text += "      local -a commands=(\n";
-    for (const Command& each : command.subcommands)
+    for (const Command& each : subcommands_of(command))
       text += format("        {}\n", zsh_quoted(format("{}:{}", each.name, each.summary)));
-    return text + "      )\n      _describe command commands ;;\n";
+    return text + format("      )\n      _describe command commands{} ;;\n",
+                         command.implied_subcommand != nullptr ? " || _files" : "");
   }
   text += "      _arguments -S '--help[Show the options]'";
   for (const Option* option : options_of(command)) {
@@ -99,7 +95,7 @@ std::string fish_lines(const Command& command, const std::string& path) {
   const std::string start =
       format("complete -c pbtool -n '__pbtool_{} {}'", command.subcommands.empty() ? "in" : "at", path);
   std::string text;
-  for (const Command& each : command.subcommands)
+  for (const Command& each : subcommands_of(command))
     text += format("{} -a {} -d {}\n", start, each.name, fish_quoted(each.summary));
   for (const Option* option : options_of(command)) {
     std::string names;
@@ -159,6 +155,10 @@ _pbtool() {{
   # Readline parts --to=json at the sign.
   [[ $current != = ]] || current=
   [[ $previous != = ]] || previous=${{COMP_WORDS[COMP_CWORD - 2]}}
+  case ${{COMP_WORDS[1]}} in
+    {}) ;;
+    *) ((COMP_CWORD == 1)) || path+=' {}' ;;
+  esac
   for ((index = 1; index < COMP_CWORD; index++)); do
     case $path in {}) path+=" ${{COMP_WORDS[index]}}" ;; esac
   done
@@ -169,7 +169,8 @@ _pbtool() {{
 
 complete -F _pbtool pbtool
 )sh",
-                kHeading, branching_paths(root), for_all(root, bash_case));
+                kHeading, join(subcommand_names(root), " | "), root.implied_subcommand().name,
+                branching_paths(root), for_all(root, bash_case));
 }
 
 std::string zsh_completions(const Command& root) {
@@ -192,6 +193,10 @@ _pbtool_types() {{
 
 _pbtool() {{
   local named=pbtool
+  case $words[2] in
+    {}) ;;
+    *) ((CURRENT == 2)) || named+=' {}' ;;
+  esac
   while ((CURRENT > 2)); do
     case $named in
       {}) named+=" $words[2]"; shift words; ((CURRENT--)) ;;
@@ -204,7 +209,8 @@ _pbtool() {{
 
 if [[ $funcstack[1] == _pbtool ]]; then _pbtool "$@"; else compdef _pbtool pbtool; fi
 )sh",
-                kHeading, branching_paths(root), for_all(root, zsh_case));
+                kHeading, join(subcommand_names(root), " | "), root.implied_subcommand().name,
+                branching_paths(root), for_all(root, zsh_case));
 }
 
 std::string fish_completions(const Command& root) {
@@ -214,6 +220,9 @@ std::string fish_completions(const Command& root) {
 function __pbtool_in
     set -l words (commandline -opc)
     set -l last (count $argv)
+    if set -q words[2]; and not contains -- $words[2] {}
+        set words[2] {}
+    end
     test (count $words) -ge $last; and test "$words[2..$last]" = "$argv[2..$last]"
 end
 
@@ -240,8 +249,10 @@ function __pbtool_types
 end
 
 complete -c pbtool -f
+complete -c pbtool -n '__pbtool_at pbtool; and string match -qr "[./]" -- (commandline -ct)' -F
 {})sh",
-                kHeading, for_all(root, fish_lines));
+                kHeading, join(subcommand_names(root), " "), root.implied_subcommand().name,
+                for_all(root, fish_lines));
 }
 
 }  // namespace pbtool

@@ -115,7 +115,8 @@ Command decode_command() {
                      "etcdctl get /registry/leases/a/b | pbtool decode --to yaml"},
                     {"The secrets in an etcd snapshot",
                      "pbtool decode snapshot.db --where '@key ~ ^/registry/secrets/' --to yaml"},
-                    {"No schema at hand", "pbtool decode --raw body.bin"}}},
+                    {"No schema at hand", "pbtool decode --raw body.bin"}},
+       .common_options = "--type --schema --raw --to --output --select --where --limit --brief"},
       "text", true);
 }
 
@@ -127,7 +128,8 @@ Command encode_command() {
                                "echo 'min: 1.5' | pbtool encode -t HistogramProto --to hex"},
                               {"A table to training data", "pbtool encode --flat rows.csv -o rows.tfrecord"},
                               {"JSON Lines to a stream",
-                               "pbtool encode -t Example rows.jsonl --framing tfrecord -o rows.tfrecord"}}},
+                               "pbtool encode -t Example rows.jsonl --framing tfrecord -o rows.tfrecord"}},
+                 .common_options = "--type --schema --output --from --framing --flat --ignore-unknown"},
                 "binary", false);
 }
 
@@ -138,7 +140,8 @@ Command convert_command() {
        .examples = {{"Text format to JSON", "pbtool convert -t GraphDef graph.pbtxt -o graph.json"},
                     {"A body copied from a browser",
                      "pbtool convert -s api.proto -t Reply --from base64 --to json"},
-                    {"Another framing", "pbtool convert train.tfrecord --out-framing varint -o train.bin"}}},
+                    {"Another framing", "pbtool convert train.tfrecord --out-framing varint -o train.bin"}},
+       .common_options = "--type --schema --output --from --to --framing"},
       "", false);
 }
 

@@ -47,7 +47,7 @@ std::vector<OptionGroup> shared_options(DiffSettings& settings, std::string& con
        {
            {"--ignore", "PATH", "Leave this out, such as '**.wall_time'. Repeatable", &compare.ignore},
            {"--abs-tol", "X", "Floats this far apart are equal", &compare.abs_tol},
-           {"--rel-tol", "X", "So are those apart by this fraction of the larger", &compare.rel_tol},
+           {"--rel-tol", "X", "Likewise, as a fraction of the larger of the two", &compare.rel_tol},
            {"--unordered", "PATH", "This list's order does not count; . is a stream's records. Repeatable",
             &compare.unordered},
            {"--key", "PATH=FIELD", "Match this list's elements by this field, in any order. Repeatable",
@@ -93,6 +93,7 @@ Command diff_command() {
                     "pbtool diff a/*tfevents* b/*tfevents* --ignore '**.wall_time' --rel-tol 1e-3"},
                    {"Does the cluster hold what the manifest sets?",
                     "etcdctl get /registry/deployments/a/b | pbtool diff --partial app.yaml -"}},
+      .common_options = "--type --schema --ignore --abs-tol --rel-tol --unordered --partial --to",
       .config = &arguments->config,
       .input = &settings.input};
   command.groups.insert(command.groups.begin(),
@@ -117,6 +118,7 @@ Command check_command() {
       .examples = {{"Make the goldens, or accept a change",
                     "pbtool check testdata/golden out/ -s api.proto -t Reply --update"},
                    {"In CI", "pbtool check testdata/golden out/ --ignore '**.wall_time' --junit report.xml"}},
+      .common_options = "--update --junit --type --schema --ignore --abs-tol --rel-tol --config",
       .config = &settings->config,
       .input = &settings->input};
   command.groups.insert(

@@ -108,7 +108,8 @@ Command edit_command() {
                      "pbtool edit -i train.tfrecord.gz --delete 'features.feature[\"debug\"]'"},
                     {"Scrub a payload before sharing it",
                      "pbtool edit -s shop.proto -t Order order.binpb --redact -o shared.binpb"},
-                    {"No schema at hand", "pbtool edit --raw body.bin --set '2.1=\"nut\"' -o new.bin"}}},
+                    {"No schema at hand", "pbtool edit --raw body.bin --set '2.1=\"nut\"' -o new.bin"}},
+       .common_options = "--set --append --delete --where --in-place --output --type --schema"},
       edit_options, run_edit);
 }
 
@@ -116,7 +117,8 @@ Command fmt_command() {
   return rewriting_command({.name = "fmt",
                             .summary = "Lay out text format, and keep its comments",
                             .examples = {{"Rewrite the files in a folder", "pbtool fmt -i configs/"},
-                                         {"In CI or a hook", "pbtool fmt --check configs/"}}},
+                                         {"In CI or a hook", "pbtool fmt --check configs/"}},
+                            .common_options = "--in-place --check --output"},
                            fmt_options, run_fmt);
 }
 

@@ -77,7 +77,8 @@ Command inspect_command() {
       {.name = "inspect",
        .summary = "Show every byte, with its field and value, and mark damage",
        .examples = {{"Without a schema", "pbtool inspect body.bin"},
-                    {"One record of a stream", "pbtool inspect train.tfrecord --skip 7 --limit 1"}}},
+                    {"One record of a stream", "pbtool inspect train.tfrecord --skip 7 --limit 1"}},
+       .common_options = "--type --schema --framing --skip --limit --full"},
       {.run = run_inspect, .own_options = options, .files = kOneFile, .keep_going = kPastUntestable});
 }
 
@@ -88,7 +89,8 @@ Command guess_command() {
   return explorer({.name = "guess",
                    .summary = "Find the types and the framing that fit some data",
                    .examples = {{"Among the bundled types", "pbtool guess mystery.bin"},
-                                {"And among a program's", "pbtool guess -s ./server body.bin"}}},
+                                {"And among a program's", "pbtool guess -s ./server body.bin"}},
+                   .common_options = "--schema --top --to"},
                   {.run = run_guess,
                    .own_options = options,
                    .files = kOneFile,
@@ -109,7 +111,8 @@ Command stats_command() {
        .summary = "Show where the bytes go",
        .examples = {{"Which constant makes this model so big?", "pbtool stats saved_model.pb"},
                     {"Which feature, over all the shards?", "pbtool stats train-*.tfrecord"},
-                    {"Which namespace fills etcd?", "pbtool stats snapshot.db --by metadata.namespace"}}},
+                    {"Which namespace fills etcd?", "pbtool stats snapshot.db --by metadata.namespace"}},
+       .common_options = "--type --schema --top --largest --by --to"},
       {.run = run_stats, .own_options = options, .files = kFiles, .keep_going = kPastUntestable});
 }
 
@@ -131,7 +134,8 @@ Command summary_command() {
        .examples = {{"Which features are there, and which are missing?", "pbtool summary train-*-of-00064"},
                     {"How are the labels spread?", "pbtool summary train.tfrecord --select label --top 50"},
                     {"Which operations does a graph use?",
-                     "pbtool summary -t GraphDef graph.pb --select node.op"}}},
+                     "pbtool summary -t GraphDef graph.pb --select node.op"}},
+       .common_options = "--type --schema --select --top --where --limit --to"},
       {.run = run_summary,
        .own_options = options,
        .files = kFiles,
@@ -150,18 +154,19 @@ Command plot_command() {
         {"--histogram", "", "Count the values into buckets, instead of drawing a curve", &settings.histogram},
         {"--log", "", "Use a log scale for values and counts", &settings.log}};
   };
-  return explorer({.name = "plot",
-                   .summary = "Draw histograms and training curves",
-                   .examples = {{"All the runs in a folder", "pbtool plot logs/ --tag loss --log"},
-                                {"A histogram, as a picture",
-                                 "pbtool plot -t HistogramProto histogram.pb -o histogram.svg"},
-                                {"Any numbers",
-                                 "pbtool plot train.tfrecord --select '**.int64_list.value' --histogram"}}},
-                  {.run = run_plot,
-                   .own_options = options,
-                   .files = kFilesOrFolders,
-                   .to = {"text", "svg", "csv", "json"},
-                   .keep_going = "Go on past damage; the exit status is still 2"});
+  return explorer(
+      {.name = "plot",
+       .summary = "Draw histograms and training curves",
+       .examples = {{"All the runs in a folder", "pbtool plot logs/ --tag loss --log"},
+                    {"A histogram, as a picture",
+                     "pbtool plot -t HistogramProto histogram.pb -o histogram.svg"},
+                    {"Any numbers", "pbtool plot train.tfrecord --select '**.int64_list.value' --histogram"}},
+       .common_options = "--tag --tags --smooth --log --select --histogram --output --to"},
+      {.run = run_plot,
+       .own_options = options,
+       .files = kFilesOrFolders,
+       .to = {"text", "svg", "csv", "json"},
+       .keep_going = "Go on past damage; the exit status is still 2"});
 }
 
 }  // namespace pbtool

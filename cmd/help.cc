@@ -1,5 +1,8 @@
 #include "help.h"
 
+#include <span>
+
+#include "base/error.h"
 #include "base/format.h"
 
 namespace pbtool {
@@ -22,6 +25,21 @@ std::string entry(std::string_view term, std::string_view explanation, size_t co
     line += word;
   }
   return text + line + '\n';
+}
+
+std::string heading(const Command& command, const std::string& path) {
+  std::string text = format("{}.\n\nUsage: {}\n", command.summary, usage(command, path));
+  if (command.implied_subcommand != nullptr)
+    text += format("       {0} FILE [OPTIONS]    (short for: {0} {1} FILE)\n", path,
+                   command.implied_subcommand().name);
+  return text;
+}
+
+// They come last, so that they are what stays on the screen.
+std::string example_lines(std::span<const Example> examples) {
+  std::string text = examples.empty() ? "" : "\nExamples:\n";
+  for (const Example& example : examples) text += format("  # {}\n  {}\n", example.purpose, example.command);
+  return text;
 }
 
 }  // namespace
@@ -54,22 +72,34 @@ std::string usage(const Command& command, const std::string& path) {
 }
 
 std::string help_text(const Command& command, const std::string& path) {
-  std::string text = format("{}.\n\nUsage: {}\n", command.summary, usage(command, path));
+  std::string text = heading(command, path);
   if (!command.subcommands.empty()) text += "\nCommands:\n";
-  for (const Command& subcommand : command.subcommands)
+  for (const Command& subcommand : subcommands_of(command))
     text += entry(subcommand.name, subcommand.summary, 15);
   for (const OptionGroup& group : command.groups) {
     text += format("\n{}:\n", group.title);
     for (const Option& option : group.options)
       text += entry(option_term(option), option_help(option), kHelpColumn);
   }
-  // Last, so that they are what stays on the screen.
-  if (!command.examples.empty()) text += "\nExamples:\n";
-  for (const Example& example : command.examples)
-    text += format("  # {}\n  {}\n", example.purpose, example.command);
+  text += example_lines(command.examples);
   if (!command.subcommands.empty())
-    text += format("\n`{} COMMAND --help` shows a command's options.\n", path);
+    text += format("\n`{} COMMAND -h` shows its common options, and --help all of them.\n", path);
   return text;
+}
+
+std::string short_help_text(const Command& command, const std::string& path) {
+  constexpr size_t kExamples = 2;
+  if (command.common_options.empty()) return help_text(command, path);
+  std::string text = heading(command, path) + "\nCommon options:\n";
+  for (const std::string_view name : split(command.common_options, ' ')) {
+    const Option* option = find_option(command, name);
+    if (option == nullptr) fail(format("{} has no option {}", path, name));
+    text += entry(option_term(*option),
+                  option->short_help.empty() ? option_help(*option) : option->short_help, kHelpColumn);
+  }
+  return text +
+         example_lines(std::span(command.examples).first(std::min(command.examples.size(), kExamples))) +
+         format("\n`{} --help` shows all the options.\n", path);
 }
 
 }  // namespace pbtool

@@ -78,16 +78,15 @@ int report_trouble(const Diagnostic& diagnostic) {
 Command root_command() {
   return {.name = "pbtool",
           .summary = "Decode, encode, edit, compare and explore protobuf data",
-          .examples = {{"TensorFlow's and Kubernetes' types are built in",
-                        "pbtool decode -t HistogramProto histogram.pb"},
+          .examples = {{"TensorFlow's, Kubernetes' and other types are built in", "pbtool saved_model.pb"},
                        {"Any other loads at run time",
                         "pbtool encode -s shop.proto -t Order order.json -o order.binpb"},
-                       {"Streams go on to jq", "pbtool decode train.tfrecord.gz --to json --limit 5 | jq ."},
+                       {"Streams go on to jq", "pbtool train.tfrecord.gz --to json --limit 5 | jq ."},
                        {"Which release is this?", "pbtool --version"}},
-          .subcommands = {decode_command(), encode_command(), convert_command(), edit_command(),
-                          fmt_command(), diff_command(), check_command(), inspect_command(), guess_command(),
-                          stats_command(), summary_command(), plot_command(), schema_command(),
-                          completions_command(), man_command()}};
+          .subcommands = {decode_command, encode_command, convert_command, edit_command, fmt_command,
+                          diff_command, check_command, inspect_command, guess_command, stats_command,
+                          summary_command, plot_command, schema_command, completions_command, man_command},
+          .implied_subcommand = decode_command};
 }
 
 }  // namespace pbtool

@@ -11,8 +11,9 @@ namespace {
 
 constexpr std::string_view kIntroduction = R"(.SH DESCRIPTION
 pbtool reads and writes protobuf as binary, text format, JSON and YAML, in single messages or in streams.
-The schemas of TensorFlow and Kubernetes are built in; any other loads with \fB\-s\fR.
+The schemas of TensorFlow, Kubernetes, ONNX, OpenTelemetry and others are built in; any other loads with \fB\-s\fR.
 .PP
+\fBpbtool\fR \fIfile\fR is short for \fBpbtool decode\fR \fIfile\fR.
 No file, or \-, is standard input.
 Data goes to standard output or to \fB\-o\fR, and messages to standard error.
 .SH PATHS
@@ -31,7 +32,7 @@ node[name="act"].op
 )";
 
 constexpr std::string_view kEnding = R"(.SH "EXIT STATUS"
-0 if all is well, 1 if \fBdiff\fR or \fBcheck\fR found differences, and 2 for trouble.
+0 if all is well, 1 if \fBdiff\fR, \fBcheck\fR or \fBfmt \-\-check\fR found differences, and 2 for trouble.
 .SH ENVIRONMENT
 .TP
 .B PBTOOL_SCHEMA

@@ -30,7 +30,8 @@ Option output_option(std::string& path, std::string help) {
           .help = std::move(help),
           .target = &path,
           .holds = Option::kFile,
-          .access = Option::kWritten};
+          .access = Option::kWritten,
+          .short_help = "Write to this file"};
 }
 
 Option dialect_option(InputOptions& input) {
@@ -78,7 +79,7 @@ std::vector<Option> method_options(std::string& method, bool& response) {
 std::vector<Option> type_options(InputOptions& input) {
   const Option type = {.names = "-t,--type",
                        .value_name = "NAME",
-                       .help = "The message type: its full name or a unique suffix",
+                       .help = "The message type, such as shop.Order or just Order",
                        .target = &input.type,
                        .holds = Option::kTypeName};
   return std::vector{type} + method_options(input.method, input.response) +
@@ -106,10 +107,13 @@ std::vector<Option> checking_options(InputOptions& input) {
 }
 
 Option where_option(RecordSelection& records) {
-  return {"--where", "TEST",
-          "Keep records that pass: PATH OP VALUE (== != < <= > >= ~), PATH, !PATH, len(PATH) OP N, or "
-          "several with ||. Repeatable",
-          &records.where};
+  return {.names = "--where",
+          .value_name = "TEST",
+          .help =
+              "Keep records that pass: PATH OP VALUE (== != < <= > >= ~), PATH, !PATH, len(PATH) OP N, or "
+              "several with ||. Repeatable",
+          .target = &records.where,
+          .short_help = "Keep the records that pass a test, such as 'step > 5'"};
 }
 
 Option threads_option(InputOptions& input) {
@@ -124,14 +128,14 @@ std::vector<Option> range_options(RecordSelection& records) {
 
 std::vector<Option> schema_options(SchemaSources& sources) {
   return {
-      {"-s,--schema,--proto,--descriptor_set_in",
-       "PATH",
-       "Load a .proto file, a folder of them, a descriptor set, generated source, a jar or an executable. "
-       "Repeatable; PBTOOL_SCHEMA adds more",
-       &sources.paths,
-       {},
-       false,
-       Option::kFile},
+      {.names = "-s,--schema,--proto,--descriptor_set_in",
+       .value_name = "PATH",
+       .help = "Load a .proto file, a folder of them, a descriptor set, generated source, a jar or an "
+               "executable. "
+               "Repeatable; PBTOOL_SCHEMA adds more",
+       .target = &sources.paths,
+       .holds = Option::kFile,
+       .short_help = "Load a .proto file, a folder or a descriptor set"},
       {"-I,--proto_path",
        "DIR",
        "Look for imports here, instead of around the file. Repeatable",

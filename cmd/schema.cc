@@ -109,7 +109,7 @@ Command export_command() {
 Command schema_command() {
   return {.name = "schema",
           .summary = "List, show and export schemas, and print samples",
-          .subcommands = {list_command(), show_command(), sample_command(), export_command()}};
+          .subcommands = {list_command, show_command, sample_command, export_command}};
 }
 
 }  // namespace pbtool

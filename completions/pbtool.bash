@@ -20,12 +20,16 @@ _pbtool() {
   # Readline parts --to=json at the sign.
   [[ $current != = ]] || current=
   [[ $previous != = ]] || previous=${COMP_WORDS[COMP_CWORD - 2]}
+  case ${COMP_WORDS[1]} in
+    decode | encode | convert | edit | fmt | diff | check | inspect | guess | stats | summary | plot | schema | completions | man) ;;
+    *) ((COMP_CWORD == 1)) || path+=' decode' ;;
+  esac
   for ((index = 1; index < COMP_CWORD; index++)); do
     case $path in 'pbtool' | 'pbtool schema') path+=" ${COMP_WORDS[index]}" ;; esac
   done
   case $path in
     'pbtool')
-      words='decode encode convert edit fmt diff check inspect guess stats summary plot schema completions man' ;;
+      compopt -o default; words='decode encode convert edit fmt diff check inspect guess stats summary plot schema completions man' ;;
     'pbtool decode')
       case $previous in
         -o | --output) compopt -o default ;;

@@ -4,6 +4,9 @@
 function __pbtool_in
     set -l words (commandline -opc)
     set -l last (count $argv)
+    if set -q words[2]; and not contains -- $words[2] decode encode convert edit fmt diff check inspect guess stats summary plot schema completions man
+        set words[2] decode
+    end
     test (count $words) -ge $last; and test "$words[2..$last]" = "$argv[2..$last]"
 end
 
@@ -30,6 +33,7 @@ function __pbtool_types
 end
 
 complete -c pbtool -f
+complete -c pbtool -n '__pbtool_at pbtool; and string match -qr "[./]" -- (commandline -ct)' -F
 complete -c pbtool -n '__pbtool_at pbtool' -a decode -d 'Print binary protobuf as text format, JSON or YAML'
 complete -c pbtool -n '__pbtool_at pbtool' -a encode -d 'Turn text format, JSON, YAML or CSV into binary protobuf'
 complete -c pbtool -n '__pbtool_at pbtool' -a convert -d 'Convert between any two formats, going by the files\' names'
@@ -53,7 +57,7 @@ complete -c pbtool -n '__pbtool_in pbtool decode' -l split -x -d 'Write each rec
 complete -c pbtool -n '__pbtool_in pbtool decode' -l shards -x -d 'Deal the records out in turn, to {shard} of {shards} in that template'
 complete -c pbtool -n '__pbtool_in pbtool decode' -l compression -x -a 'none gzip zlib zstd snappy snappy-block lz4' -d 'The input\'s compression, if it does not show it'
 complete -c pbtool -n '__pbtool_in pbtool decode' -l out-compression -x -a 'none gzip zlib zstd snappy snappy-block lz4' -d 'The output\'s compression, whatever its name'
-complete -c pbtool -n '__pbtool_in pbtool decode' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool decode' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool decode' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool decode' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool decode' -l raw -d 'Use no schema: fields go by number'
@@ -102,7 +106,7 @@ complete -c pbtool -n '__pbtool_in pbtool encode' -l split -x -d 'Write each rec
 complete -c pbtool -n '__pbtool_in pbtool encode' -l shards -x -d 'Deal the records out in turn, to {shard} of {shards} in that template'
 complete -c pbtool -n '__pbtool_in pbtool encode' -l compression -x -a 'none gzip zlib zstd snappy snappy-block lz4' -d 'The input\'s compression, if it does not show it'
 complete -c pbtool -n '__pbtool_in pbtool encode' -l out-compression -x -a 'none gzip zlib zstd snappy snappy-block lz4' -d 'The output\'s compression, whatever its name'
-complete -c pbtool -n '__pbtool_in pbtool encode' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool encode' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool encode' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool encode' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool encode' -l raw -d 'Use no schema: fields go by number'
@@ -151,7 +155,7 @@ complete -c pbtool -n '__pbtool_in pbtool convert' -l split -x -d 'Write each re
 complete -c pbtool -n '__pbtool_in pbtool convert' -l shards -x -d 'Deal the records out in turn, to {shard} of {shards} in that template'
 complete -c pbtool -n '__pbtool_in pbtool convert' -l compression -x -a 'none gzip zlib zstd snappy snappy-block lz4' -d 'The input\'s compression, if it does not show it'
 complete -c pbtool -n '__pbtool_in pbtool convert' -l out-compression -x -a 'none gzip zlib zstd snappy snappy-block lz4' -d 'The output\'s compression, whatever its name'
-complete -c pbtool -n '__pbtool_in pbtool convert' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool convert' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool convert' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool convert' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool convert' -l raw -d 'Use no schema: fields go by number'
@@ -207,7 +211,7 @@ complete -c pbtool -n '__pbtool_in pbtool edit' -l framing -x -a 'none varint u3
 complete -c pbtool -n '__pbtool_in pbtool edit' -l compression -x -a 'none gzip zlib zstd snappy snappy-block lz4' -d 'The input\'s compression, if it does not show it'
 complete -c pbtool -n '__pbtool_in pbtool edit' -l flat -d 'Examples as {"label":[3]}, in JSON and CSV, and a feature\'s name as a path'
 complete -c pbtool -n '__pbtool_in pbtool edit' -s j -l threads -x -d 'Use this many threads (one on each core)'
-complete -c pbtool -n '__pbtool_in pbtool edit' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool edit' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool edit' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool edit' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool edit' -l raw -d 'Use no schema: fields go by number'
@@ -229,7 +233,7 @@ complete -c pbtool -n '__pbtool_in pbtool fmt' -F
 complete -c pbtool -n '__pbtool_in pbtool fmt' -s i -l in-place -d 'Write over each file that changes, all or nothing'
 complete -c pbtool -n '__pbtool_in pbtool fmt' -s o -l output -r -F -d 'Write here, all or nothing'
 complete -c pbtool -n '__pbtool_in pbtool fmt' -l check -d 'Only list the files that would change, and exit with 1 if there are any'
-complete -c pbtool -n '__pbtool_in pbtool fmt' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool fmt' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool fmt' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool fmt' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool fmt' -l raw -d 'Use no schema: fields go by number'
@@ -247,12 +251,12 @@ complete -c pbtool -n '__pbtool_in pbtool diff' -F
 complete -c pbtool -n '__pbtool_in pbtool diff' -l to -x -a 'text json' -d 'The report\'s format'
 complete -c pbtool -n '__pbtool_in pbtool diff' -l ignore -x -d 'Leave this out, such as \'**.wall_time\''
 complete -c pbtool -n '__pbtool_in pbtool diff' -l abs-tol -x -d 'Floats this far apart are equal'
-complete -c pbtool -n '__pbtool_in pbtool diff' -l rel-tol -x -d 'So are those apart by this fraction of the larger'
+complete -c pbtool -n '__pbtool_in pbtool diff' -l rel-tol -x -d 'Likewise, as a fraction of the larger of the two'
 complete -c pbtool -n '__pbtool_in pbtool diff' -l unordered -x -d 'This list\'s order does not count; '
 complete -c pbtool -n '__pbtool_in pbtool diff' -l key -x -d 'Match this list\'s elements by this field, in any order'
 complete -c pbtool -n '__pbtool_in pbtool diff' -l partial -d 'Compare only what the first side sets'
 complete -c pbtool -n '__pbtool_in pbtool diff' -l scrub -x -d 'Blank out matches in strings and map keys'
-complete -c pbtool -n '__pbtool_in pbtool diff' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool diff' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool diff' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool diff' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool diff' -l raw -d 'Use no schema: fields go by number'
@@ -284,12 +288,12 @@ complete -c pbtool -n '__pbtool_in pbtool check' -l update -d 'Rewrite the golde
 complete -c pbtool -n '__pbtool_in pbtool check' -l junit -r -F -d 'Write a JUnit XML report'
 complete -c pbtool -n '__pbtool_in pbtool check' -l ignore -x -d 'Leave this out, such as \'**.wall_time\''
 complete -c pbtool -n '__pbtool_in pbtool check' -l abs-tol -x -d 'Floats this far apart are equal'
-complete -c pbtool -n '__pbtool_in pbtool check' -l rel-tol -x -d 'So are those apart by this fraction of the larger'
+complete -c pbtool -n '__pbtool_in pbtool check' -l rel-tol -x -d 'Likewise, as a fraction of the larger of the two'
 complete -c pbtool -n '__pbtool_in pbtool check' -l unordered -x -d 'This list\'s order does not count; '
 complete -c pbtool -n '__pbtool_in pbtool check' -l key -x -d 'Match this list\'s elements by this field, in any order'
 complete -c pbtool -n '__pbtool_in pbtool check' -l partial -d 'Compare only what the first side sets'
 complete -c pbtool -n '__pbtool_in pbtool check' -l scrub -x -d 'Blank out matches in strings and map keys'
-complete -c pbtool -n '__pbtool_in pbtool check' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool check' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool check' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool check' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool check' -l raw -d 'Use no schema: fields go by number'
@@ -328,7 +332,7 @@ complete -c pbtool -n '__pbtool_in pbtool inspect' -l where -x -d 'Keep records 
 complete -c pbtool -n '__pbtool_in pbtool inspect' -l history -d 'Every revision that an etcd snapshot keeps, deletions too'
 complete -c pbtool -n '__pbtool_in pbtool inspect' -l keep-going -d 'Go on past a record that is too damaged for --where'
 complete -c pbtool -n '__pbtool_in pbtool inspect' -s j -l threads -x -d 'Use this many threads (one on each core)'
-complete -c pbtool -n '__pbtool_in pbtool inspect' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool inspect' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool inspect' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool inspect' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool inspect' -l raw -d 'Use no schema: fields go by number'
@@ -366,7 +370,7 @@ complete -c pbtool -n '__pbtool_in pbtool stats' -l where -x -d 'Keep records th
 complete -c pbtool -n '__pbtool_in pbtool stats' -l history -d 'Every revision that an etcd snapshot keeps, deletions too'
 complete -c pbtool -n '__pbtool_in pbtool stats' -l keep-going -d 'Go on past a record that is too damaged for --where'
 complete -c pbtool -n '__pbtool_in pbtool stats' -s j -l threads -x -d 'Use this many threads (one on each core)'
-complete -c pbtool -n '__pbtool_in pbtool stats' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool stats' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool stats' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool stats' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool stats' -l raw -d 'Use no schema: fields go by number'
@@ -395,7 +399,7 @@ complete -c pbtool -n '__pbtool_in pbtool summary' -l where -x -d 'Keep records 
 complete -c pbtool -n '__pbtool_in pbtool summary' -l history -d 'Every revision that an etcd snapshot keeps, deletions too'
 complete -c pbtool -n '__pbtool_in pbtool summary' -l keep-going -d 'Go on past damage; the exit status is still 2'
 complete -c pbtool -n '__pbtool_in pbtool summary' -s j -l threads -x -d 'Use this many threads (one on each core)'
-complete -c pbtool -n '__pbtool_in pbtool summary' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool summary' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool summary' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool summary' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool summary' -l raw -d 'Use no schema: fields go by number'
@@ -423,7 +427,7 @@ complete -c pbtool -n '__pbtool_in pbtool plot' -l where -x -d 'Keep records tha
 complete -c pbtool -n '__pbtool_in pbtool plot' -l history -d 'Every revision that an etcd snapshot keeps, deletions too'
 complete -c pbtool -n '__pbtool_in pbtool plot' -l keep-going -d 'Go on past damage; the exit status is still 2'
 complete -c pbtool -n '__pbtool_in pbtool plot' -s j -l threads -x -d 'Use this many threads (one on each core)'
-complete -c pbtool -n '__pbtool_in pbtool plot' -s t -l type -x -a '(__pbtool_types)' -d 'The message type: its full name or a unique suffix'
+complete -c pbtool -n '__pbtool_in pbtool plot' -s t -l type -x -a '(__pbtool_types)' -d 'The message type, such as shop.Order or just Order'
 complete -c pbtool -n '__pbtool_in pbtool plot' -l method -x -d 'Take the request of this gRPC method, such as shop.Orders/Get, for the type'
 complete -c pbtool -n '__pbtool_in pbtool plot' -l response -d 'Take that method\'s reply instead'
 complete -c pbtool -n '__pbtool_in pbtool plot' -l raw -d 'Use no schema: fields go by number'

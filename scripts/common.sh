@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
   build_packages=(g++ make cmake pkg-config protobuf-compiler libprotobuf-dev libprotoc-dev libcli11-dev libfmt-dev
     zlib1g-dev libzstd-dev liblz4-dev libsnappy-dev libleveldb-dev libssl-dev libre2-dev libminizip-dev libyaml-dev
     libcsv-dev libtomlplusplus-dev nlohmann-json3-dev)
-  test_packages=(doctest-dev jq locales)
+  test_packages=(doctest-dev jq locales zsh fish)
 
   # Where tools that Debian lacks are kept between runs.
   tools_dir=${PBTOOL_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/pbtool}
@@ -40,9 +40,9 @@ need_packages() {
 cannot_configure() {
   say "building needs a C++20 compiler, CMake 3.22, pkg-config, protobuf 3.21 or later with protoc, CLI11, fmt,"
   say "zlib, zstd, lz4, Snappy, LevelDB, OpenSSL, RE2, minizip, libyaml, libcsv, toml++ and nlohmann_json; the tests also"
-  say "need doctest and jq. With Homebrew:"
+  say "need doctest, jq, zsh and fish. With Homebrew:"
   say "  brew install cmake pkg-config protobuf cli11 fmt zstd lz4 snappy leveldb openssl re2 minizip libyaml tomlplusplus \\"
-  say "    libcsv doctest nlohmann-json jq"
+  say "    libcsv doctest nlohmann-json jq fish"
   exit 2
 }
 

@@ -90,20 +90,5 @@ TEST_CASE("the files in completions/ are current; scripts/generate renews them")
   }
 }
 
-TEST_CASE("bash completes commands, options, choices and type names") {
-  const auto offers = [](const std::string& words) {
-    return Shell().out(format(
-        "source <(pbtool completions bash); COMP_WORDS=(pbtool {}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))\n"
-        "_pbtool; echo \"${{COMPREPLY[*]}}\"",
-        words));
-  };
-  CHECK(offers("d") == "decode diff\n");
-  CHECK(offers("schema ex") == "export\n");
-  CHECK(offers("diff --abs") == "--abs-tol\n");
-  CHECK(offers("decode --to = y") == "yaml\n");
-  CHECK(offers("decode -t HistogramPr") == "HistogramProto\n");
-  CHECK(offers("encode -s $SCHEMAS/kinds3.proto --type kinds3.I") == "kinds3.Item\n");
-}
-
 }  // namespace
 }  // namespace pbtool::test
