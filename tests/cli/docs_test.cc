@@ -31,11 +31,17 @@ std::vector<Shown> examples_in(const std::string& page) {
   return examples;
 }
 
-std::vector<std::string> pages() {
-  std::vector<std::string> texts = {read_file(source_path("README.md"))};
+std::vector<fs::path> page_paths() {
+  std::vector<fs::path> paths = {source_path("README.md")};
   for (const fs::directory_entry& entry : fs::directory_iterator(source_path("docs"))) {
-    if (entry.path().extension() == ".md") texts.push_back(read_file(entry.path()));
+    if (entry.path().extension() == ".md") paths.push_back(entry.path());
   }
+  return paths;
+}
+
+std::vector<std::string> pages() {
+  std::vector<std::string> texts;
+  for (const fs::path& path : page_paths()) texts.push_back(read_file(path));
   return texts;
 }
 
@@ -79,6 +85,32 @@ TEST_CASE("each command line in the manual is one that pbtool takes") {
     }
   }
   CHECK(count >= 20);
+}
+
+// As GitHub makes them.
+bool has_anchor(const std::string& page, std::string_view anchor) {
+  for (const std::string_view line : split(page, '\n')) {
+    std::string heading;
+    if (!RE2::FullMatch(std::string(line), "#+ (.*)", &heading)) continue;
+    RE2::GlobalReplace(&heading, "[^\\w -]", "");
+    if (replaced(lower_case(heading), {{" ", "-"}}) == anchor) return true;
+  }
+  return false;
+}
+
+TEST_CASE("each link in the manual leads to a file, and to a heading in it") {
+  const RE2 link(R"(\]\(([^):#]*)#?([^):]*)\))");
+  size_t count = 0;
+  for (const fs::path& path : page_paths()) {
+    const std::string page = read_file(path);
+    re2::StringPiece rest(page);
+    for (std::string file, anchor; RE2::FindAndConsume(&rest, link, &file, &anchor); ++count) {
+      const fs::path target = file.empty() ? path : path.parent_path() / file;
+      const bool is_good = fs::exists(target) && (anchor.empty() || has_anchor(read_file(target), anchor));
+      CHECK_MESSAGE(is_good, format("{}: {}#{}", path.string(), file, anchor));
+    }
+  }
+  CHECK(count >= 100);
 }
 
 TEST_CASE("the files in completions/ are current; scripts/generate renews them") {
