@@ -220,7 +220,17 @@ Comparison Comparison::of_files(const DiffSettings& settings, std::array<InputFi
     loaded[side] = schemas[options[side].schemas];
   }
   Warnings warnings;
-  std::array<ProbedInput, 2> inputs = probe_pair(std::move(files), options, loaded, warnings);
+  std::array<ProbedInput, 2> inputs = [&] {
+    try {
+      return probe_pair(std::move(files), options, loaded, warnings);
+    } catch (Error& error) {
+      if (options[kLeft].schemas.paths.empty() != options[kRight].schemas.paths.empty() &&
+          error.diagnostic().cause.starts_with("unknown type"))
+        error.diagnostic().remedy =
+            "give both --left-schema and --right-schema, or give -s for the other side";
+      throw;
+    }
+  }();
   warn_all(reporter, warnings);
   return {std::move(inputs), options, settings.compare, reporter};
 }

@@ -6,6 +6,17 @@
 #include "ecosystem/ecosystem.h"
 
 namespace pbtool {
+namespace {
+
+// An array has as many values as a list of its elements would. Anything else is one value.
+uint64_t length_of_document(Reader& reader, const Match& document) {
+  if (document.value.next != nullptr) return 1;
+  Tree tree(reader);
+  const Item content = tree.look_inside(Item::root(*document.message, document.value.bytes()));
+  return content.is_json() && content.data[0] == '[' ? Tree::Opened(tree, content)->items.size() : 1;
+}
+
+}  // namespace
 
 void Condition::add(const Test& test, CompiledPath path) {
   try {
@@ -28,7 +39,7 @@ void Condition::add(const Test& test, CompiledPath path) {
           std::ranges::count(find_traits(*field->owner).unprinted_zeros, field) != 0)
         unprinted_zeros_.push_back(field);
     }
-    tests_.push_back({std::move(path), std::move(predicate), counts});
+    tests_.push_back({std::move(path), std::move(predicate), counts, test.is_length});
   } catch (Error& error) {
     error.diagnostic().cause.insert(0, format("in the condition {}: ", test.text));
     throw;
@@ -47,9 +58,11 @@ bool Condition::holds_with(Reader* reader, Find find) const {
            uint64_t count = 0;
            find(test.path, [&](const Match& match) {
              // An array inside JSON comes as a document of its own.
-             if (!test.counts && reader != nullptr && match.message != nullptr &&
+             if ((!test.counts || test.is_length) && reader != nullptr && match.message != nullptr &&
                  is_document(*match.message)) {
-               count += test.predicate.passes(*reader, *match.message, match.value) ? 1 : 0;
+               count += test.is_length ? length_of_document(*reader, match)
+                        : test.predicate.passes(*reader, *match.message, match.value) ? 1
+                                                                                      : 0;
                return;
              }
              match.for_each_value([&](const Field& field, const Value& value) {

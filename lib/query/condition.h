@@ -34,14 +34,15 @@ class Condition {
     CompiledPath path;
     Predicate predicate;
     bool counts;
+    bool is_length;
   };
 
   template <typename Find>
   bool holds_with(Reader* reader, Find find) const;
 
   std::vector<FittedTest> tests_;
-  std::vector<const Field*>
-      unprinted_zeros_;  // that the tests count, and that are on the wire even when unset
+  // Fields that the tests count, and that are on the wire even when they are unset.
+  std::vector<const Field*> unprinted_zeros_;
   bool always_holds_ = false;
 };
 

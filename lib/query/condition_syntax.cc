@@ -57,7 +57,8 @@ Test take_test(std::string_view& rest, std::string_view whole) {
   const char* start = rest.data();
   const bool is_negated = take_prefix(rest, "!");
   const bool is_length = !is_negated && take_prefix(rest, "len(");
-  Test test = {"", take_path(rest), is_negated || is_length};
+  Test test = {
+      .text = "", .path = take_path(rest), .counts = is_negated || is_length, .is_length = is_length};
   try {
     rest = trim(rest);
     if (is_length && !take_prefix(rest, ")")) fail("expected \")\" after the path");

@@ -16,6 +16,7 @@ struct Test {
   bool counts = false;  // it is about the number of the values, and not about each of them
   Operator sign = Operator::kPresent;
   Literal literal = {};
+  bool is_length = false;  // it is written with len(), which also counts the elements of an array in JSON
 };
 
 // Throws for a condition that is invalid whatever the type.

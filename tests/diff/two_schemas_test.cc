@@ -32,6 +32,13 @@ TEST_CASE("fields are paired by name, at any depth") {
   CHECK(across("enum E { Z = 0; A = 1; } E e = 1;", "e: A", "int32 e = 1;", "e: 1") == "- e: A\n+ e: 1\n");
 }
 
+TEST_CASE("a schema for only one side is named as the reason why the other lacks the type") {
+  CHECK(
+      Shell().err(
+          "touch a.binpb; pbtool diff --left-schema $SCHEMAS/kinds3.proto -t kinds3.Item a.binpb a.binpb") ==
+      Has{"give both --left-schema and --right-schema"});
+}
+
 TEST_CASE("enum values are paired by name, the zero too") {
   const char* left = "enum E { NEW = 0; PAID = 1; } E e = 1;";
   const char* right = "enum E { UNSET = 0; NEW = 1; PAID = 2; } E e = 1;";

@@ -60,6 +60,17 @@ TEST_CASE("edit and diff take printed paths, and quantities compare by value") {
   CHECK(shell.differences(diff, replaced(kWebPod, {{"1Gi", "1G"}})) == Has{R"("1Gi" -> "1G")"});
 }
 
+TEST_CASE("len() counts the elements of an array in stored JSON, as it does those of a list") {
+  const Shell shell;
+  shell.write(
+      "a.json",
+      R"({"kind":"A","apiVersion":"a.example/v1","three":[1,[2,3],{}],"none":[],"map":{"a":1,"b":2}})");
+  for (const char* test :
+       {"len(three) == 3", "len(three[1]) == 2", "len(none) == 0", "none", "len(map[*]) == 2"})
+    CHECK_MESSAGE(shell.out(format("pbtool decode a.json --count --where '{}'", test)) == "1\n",
+                  std::string(test));
+}
+
 TEST_CASE("tests and edits go by what is printed, in a watch event and in stored JSON too") {
   const Shell shell;
   const std::string pod = R"({"kind":"Pod","apiVersion":"v1","spec":{"containers":[{"resources":{"limits":)"
