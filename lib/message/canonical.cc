@@ -36,8 +36,10 @@ class CanonicalWriter {
 
   void write_value(const Field& field, const Value& value) {
     const MessageType* nested = expand_ != nullptr ? embedded_type(reader_, field, value) : nullptr;
-    if (field.message != nullptr || nested != nullptr) {
-      write_message(field.number, field.wire_type, nested != nullptr ? *nested : *field.message, value);
+    if (nested != nullptr) {
+      write_inside_bytes(field, *nested, value);
+    } else if (field.message != nullptr) {
+      write_message(field.number, field.wire_type, *field.message, value);
     } else if (field.wire_type == WireType::kLen) {
       append_bytes_field(out_, field.number, value.bytes());
     } else {
@@ -60,10 +62,16 @@ class CanonicalWriter {
     close_field(out_, number, wire_type, start);
   }
 
+  // Its bytes may be shown as they are, so nothing in it is copied.
+  void write_inside_bytes(const Field& field, const MessageType& type, const Value& message) {
+    CanonicalWriter(out_, reader_, reach_, expand_)
+        .write_message(field.number, WireType::kLen, type, message);
+  }
+
   // A message that comes to nothing leaves the bytes field that holds it empty, and so absent.
   void write_packed_message(const Field& field, const MessageType& type, const Value& message) {
     const size_t before = out_.size();
-    write_message(field.number, WireType::kLen, type, message);
+    write_inside_bytes(field, type, message);
     if (field.implicit && out_.size() == before + 2) out_.truncate(before);
   }
 

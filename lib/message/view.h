@@ -282,7 +282,9 @@ void FieldView::for_each_entry_in(const Piece& piece, Reader& reader, Visit visi
   }
   for (const Reader::MapItem& item : piece.entries) {
     const MessageView entry(reader, *map.message, entry_of(item));
-    visit(entry.value_at(0), entry.value_at(1));
+    // Entries are told apart by where their keys lie, so even a key that is left out has to lie in its entry.
+    const Value key = entry.value_at(0);
+    visit(entry.find(map.map_key()) ? key : Value{entry_of(item).data}, entry.value_at(1));
   }
 }
 

@@ -78,6 +78,11 @@ TEST_CASE("messages without a tensor are passed over, but not a tensor beside th
         shell.err("pbtool decode -t GraphDef", flawed));
 }
 
+TEST_CASE("a message inside bytes comes out of --expand in its canonical form") {
+  CHECK(Shell().out("pbtool decode $ALL --expand --as f_bytes=Item --to hex",
+                    wire("62 05 10 01 0a 01 'a'")) == "62050a01611001\n");
+}
+
 TEST_CASE("--as opens only the values that its path selects") {
   const Shell shell;
   const std::string decode = "pbtool decode -s $SCHEMAS/kinds3.proto -t All --to json ";
