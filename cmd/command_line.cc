@@ -50,8 +50,14 @@ CLI::Option* bind_option(CLI::App& app, const Option& option) {
   for (const Option* option : options_of(command)) names.push_back(long_name(*option));
   const std::string name = extra.substr(0, extra.find('='));
   const std::vector<std::string> nearest = nearest_names(name, names);
+  std::vector<std::string> others;
+  for (const Command& other : subcommands_of(root_command())) {
+    if (find_option(other, name) != nullptr) others.push_back(other.name);
+  }
   fail(format("unknown option {}", name),
-       nearest.empty() ? help : format("did you mean {}?", join(nearest, " or ")));
+       !nearest.empty() ? format("did you mean {}?", join(nearest, " or "))
+       : others.empty() ? help
+                        : format("it is an option of other commands: {}", join(others, ", ")));
 }
 
 Outcome run_leaf(const Command& command, const std::string& path, std::vector<std::string> arguments) {
@@ -83,11 +89,18 @@ Outcome run_leaf(const Command& command, const std::string& path, std::vector<st
 
 // Whether arguments that do not start with a command are those of the implied one. A misspelled command is no
 // file, and options may not come before a command.
-bool imply_a_command(const std::vector<std::string>& arguments, const std::vector<std::string>& commands) {
+bool imply_command(const Command& implied, const std::vector<std::string>& arguments,
+                   const std::vector<std::string>& commands) {
   const std::string& first = arguments.front();
-  if (first.starts_with('-'))
-    return std::find_first_of(arguments.begin(), arguments.end(), commands.begin(), commands.end()) ==
-           arguments.end();
+  if (first.starts_with('-')) {
+    for (auto word = arguments.begin(); word < arguments.end(); ++word) {
+      if (std::find(commands.begin(), commands.end(), *word) != commands.end()) return false;
+      if (const Option* option = find_option(implied, *word);
+          option != nullptr && takes_value(*option) && word + 1 != arguments.end() && !is_positional(*option))
+        ++word;
+    }
+    return true;
+  }
   std::error_code ignored;
   return first.find_first_of("./") != std::string::npos || std::filesystem::exists(first, ignored);
 }
@@ -114,9 +127,13 @@ Outcome dispatch(const Command& command, const std::string& path, std::vector<st
   }
   const std::vector<std::string> names = subcommand_names(command);
   arguments.insert(arguments.begin(), word);
-  if (command.implied_subcommand != nullptr && imply_a_command(arguments, names)) {
+  if (command.implied_subcommand != nullptr) {
     const Command implied = command.implied_subcommand();
-    return dispatch(implied, format("{} {}", path, implied.name), std::move(arguments));
+    if (arguments.size() == 1 && word.starts_with('-') && word != "-" &&
+        find_option(implied, word.substr(0, word.find('='))) == nullptr)
+      fail(format("unknown option {}", word), format("see `{0} --help` or `{0} --version`", path));
+    if (imply_command(implied, arguments, names))
+      return dispatch(implied, format("{} {}", path, implied.name), std::move(arguments));
   }
   fail(word.starts_with('-') ? format("a command must come before {}", word)
                              : format("unknown command {}", quote(word)),

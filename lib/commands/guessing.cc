@@ -90,6 +90,16 @@ std::string for_a_person(const Guesses& guesses, const Sample& sample, const Pro
                        given_options(settings, true));
 }
 
+std::string inspection_hint(std::string_view bytes) {
+  Cursor cursor(bytes);
+  WireField field;
+  if (!is_cut_short(cursor.skip_fields(field)) || cursor.rest().size() == bytes.size())
+    return "pbtool inspect shows where it goes wrong";
+  return format(
+      "it may be a message that is cut short in the field at byte {}; pbtool inspect shows those before it",
+      bytes.size() - cursor.rest().size());
+}
+
 // What the records of a container or a stream say of themselves, and a stream of the first of those that say
 // nothing.
 struct Census {
@@ -225,7 +235,7 @@ Outcome guess_type(const ExploreSettings& given, Reporter& reporter) {
           explain_failure({*input.type.schema, MessageType::schemaless(), options.limits},
                           sample.bytes.substr(0, kGuessSample), *input.framing);
       fail("nothing fits: this is not valid protobuf in any framing",
-           reason.empty() ? "pbtool inspect shows where it goes wrong" : reason);
+           reason.empty() ? inspection_hint(sample.bytes) : reason);
     }
     if (guesses.damage) warn(reporter, {.cause = guesses.damage->summary(), .input = input.name});
     output.write(is_json ? as_json(guesses)

@@ -34,7 +34,7 @@ const Format& output_format(const ConvertSettings& settings) {
   // Shards are most often named without an extension, and they stay what the input is.
   if (settings.shards != 0) return kBinaryFormat;
   fail(name.empty() ? "no output format is given" : format("the name {} does not tell the format", name),
-       "give --to, or -o with a name that ends in .binpb, .txtpb or .json");
+       "give --to, such as --to binary, or -o with a name that ends in .binpb, .txtpb or .json");
 }
 
 const Framing& output_framing(const ConvertSettings& settings, const Format& to,

@@ -134,6 +134,7 @@ struct TypeTraits {
   std::vector<bool> always_written = {};  // by the field's index: its encoder writes a zero for "not set"
   std::vector<const Field*> unprinted_zeros = {};  // those of them whose zero is not printed either
   std::string_view naming = {};                    // the members that hold its name, such as metadata.name
+  std::string_view path_hint = {};                 // for a path that names none of its fields
   const Field* bare_list = nullptr;    // that is printed in the message's place, and so takes its subscript
   bool has_keys_as_names = false;      // labels.app is labels["app"]
   bool is_compared_by_amount = false;  // on its Scale, however it is spelled

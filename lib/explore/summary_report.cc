@@ -101,7 +101,7 @@ std::string value_text(const CountedValue& value, size_t room) {
   if (!is_text(field)) return scalar_text(field, {"", value.bits});
   if (hex_id_size(field) != 0) return shortened(shown_text(field, Value::of(value.text)), room);
   return is_plain_text(value.text) ? shortened(quote(value.text), room)
-                                   : format("({})", size_text(value.bits));
+                                   : format("{} of binary", size_text(value.bits));
 }
 
 // Any count above 0 shows.

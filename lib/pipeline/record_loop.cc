@@ -290,7 +290,8 @@ void RecordLoop::finish() {
     return;
   std::string cause = format("skipped {}", count_of(damaged_, "damaged record"));
   if (losses_.bytes != 0) cause += format(" ({} without a good frame)", count_of(losses_.bytes, "byte"));
-  if (losses_.is_rest_lost) cause += "; nothing after the last could be read";
+  cause += format(", and kept {}", state_.admitted() - admitted_before_);
+  if (losses_.is_rest_lost) cause += "; nothing after the damage could be read";
   note(state_.reporter(), {.cause = std::move(cause), .input = input_.name});
 }
 

@@ -64,6 +64,7 @@ class RecordLoop {
   std::optional<OrderedPool> pool_;
   std::set<const RecordType*> met_;
   bool is_stopped_ = false;
+  const uint64_t admitted_before_ = state_.admitted();  // from earlier inputs
   uint64_t damaged_ = 0;
   RecordSource::Losses losses_;
 };

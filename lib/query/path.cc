@@ -166,6 +166,9 @@ Path take_path(std::string_view& text) {
 Path parse_path(std::string_view text) {
   PathParser parser(text);
   Path path = parser.parse();
+  if (path.text == "len" && parser.rest().starts_with('('))
+    fail(format("invalid path {}", quote(text)),
+         "len() works only in --where, as in: --where 'len(tags) > 2'");
   if (!parser.rest().empty()) parser.fail_expected("\".\" or the end");
   return path;
 }

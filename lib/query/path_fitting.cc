@@ -52,12 +52,22 @@ Types with_descendants(Types types, const EmbeddedTypes& embedded_types) {
       }
     }
   }
-  const std::string remedy = suggestion(name, {names.begin(), names.end()}, "fields");
+  std::string remedy = suggestion(name, {names.begin(), names.end()}, "fields");
   if (types.size() > 1) fail(format("no message there has a field {}", quote(name)), remedy);
   const std::string& type_name = (*types.begin())->full_name;
   if (type_name.empty()) fail("there is no type to look it up in", "name the message with --type");
+  if (const std::string_view hint = find_traits(**types.begin()).path_hint;
+      !hint.empty() && !remedy.starts_with("did you mean"))
+    remedy = hint;
   fail(format("{} has no field {}", type_name, quote(name)),
        remedy.empty() ? format("`pbtool schema show {}` lists the fields", type_name) : remedy);
+}
+
+[[noreturn]] void fail_no_message(const Field& field, std::string_view name) {
+  std::string remedy = field.domain == Domain::kBytes ? "if its bytes hold one, give --as" : "";
+  if (field.is_map)
+    remedy = format("it is a map, so write a key in brackets: {}[{}]", field.name, quote(name));
+  fail(format("{} is not a message, so it has no field {}", field.name, quote(name)), remedy);
 }
 
 void require_subscript_fit(const Field& field, const PathAtom& subscript) {
@@ -265,9 +275,7 @@ void CompiledPath::fit(std::vector<PathAtom>& atoms, const MessageType& root, co
             atoms[at].is_subscript() && !types.empty() ? find_traits(**types.begin()).bare_list : nullptr)
       atoms.insert(atoms.begin() + static_cast<ptrdiff_t>(at), name_atom(list->name));
     PathAtom& step = atoms[at++];
-    if (types.empty())
-      fail(format("{} is not a message, so it has no field {}", ends_.front()->name, quote(step.name)),
-           ends_.front()->domain == Domain::kBytes ? "if its bytes hold one, give --as" : "");
+    if (types.empty()) fail_no_message(*ends_.front(), step.name);
     if (step.kind == PathAtom::kAnyDepth) {
       types = with_descendants(std::move(types), embedded_types);
       is_exact = false;

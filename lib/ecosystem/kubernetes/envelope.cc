@@ -107,7 +107,11 @@ Envelope read_envelope(std::string_view bytes) {
     if (has_object && cursor.rest().starts_with("\n/"))
       refuse("another value follows it", std::string(kSeveralValuesRemedy));
     if (const WireStatus status = cursor.next(field); status != WireStatus::kOk)
-      refuse(cursor.describe(status, field));
+      refuse(cursor.describe(status, field),
+             envelope.label.kind.empty()
+                 ? ""
+                 : format("it holds a {} of {}; pbtool decode --raw shows what is left of it",
+                          envelope.label.kind, envelope.label.api_version));
     if (field.type != WireType::kLen || field.number > kContentType || (has_object && field.number <= kRaw))
       refuse("something else follows the object", std::string(kSeveralValuesRemedy));
     if (field.number == kTypeMeta && !read_type_meta(field.bytes(), envelope.label))

@@ -34,6 +34,8 @@ void add_tensorflow_traits(const MessageType& type, TypeTraits& traits) {
   if (type.full_name == "tensorflow.FunctionDef") traits.naming = "signature.name";
   if (type.full_name == "tensorflow.Event") traits.landmarks = {"summary.value.tag", "step"};
   if (type.full_name == "tensorflow.Summary.Value") traits.landmarks = {"tag"};
+  if (type.full_name == kExample || type.full_name == kSequenceExample)
+    traits.path_hint = "to use the name of a feature as a path, give --flat";
   traits.is_column = type.full_name == "tensorflow.Feature" || type.full_name == "tensorflow.FeatureList";
   add_tensor_traits<kTensorFlowTensors>(type, traits);
 }
