@@ -1,4 +1,4 @@
-// Parses the rest of one long list on several threads.
+// Parses the rest of one long list or map on several threads.
 //
 // Where its elements start is not known without parsing, so it is guessed: wherever the text looks as it does
 // at the element that comes next. Each thread parses from such a place to the next. Its result is used only

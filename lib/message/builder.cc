@@ -116,6 +116,15 @@ void MessageBuilder::add_wire_fields(std::string_view fields) {
   has_unchecked_bytes_ = true;
 }
 
+void MessageBuilder::add_elements(std::string_view elements) {
+  OpenMessage& message = open_.back();
+  if (message.field->packed && message.packed == nullptr && !elements.empty()) open_packed(message);
+  out_.append(elements);
+  if (!message.field->is_map) return;
+  Cursor cursor(out_.view().substr(out_.size() - elements.size()), Limits::kDeepest);
+  for (WireField entry; !message.needs_rewrite && cursor.read(entry);) note_entry(message, entry.bytes());
+}
+
 void MessageBuilder::complete(OpenMessage& message) {
   if (message.packed != nullptr) close_packed(message);
   message.field = nullptr;

@@ -105,11 +105,7 @@ class MessageBuilder {
     return out_.view().substr(root.packed != nullptr ? root.packed_start : 0);
   }
   bool is_checked() const { return !has_unchecked_bytes_; }
-  void add_elements(std::string_view elements) {
-    if (open_.back().field->packed && open_.back().packed == nullptr && !elements.empty())
-      open_packed(open_.back());
-    out_.append(elements);
-  }
+  void add_elements(std::string_view elements);
 
   // Of the open message so far.
   size_t open_size() const { return out_.size() - open_.back().start; }

@@ -110,6 +110,26 @@ TEST_CASE("long lists of scalars, one after another") {
   }
 }
 
+TEST_CASE("a long map is parsed alike on several threads, in order or not, and with a key twice") {
+  Codec codec("kinds3.All");
+  const auto entries = [](const char* pattern, int from, int to) {
+    std::string text;
+    for (int key = from; key < to; ++key) text += replaced(pattern, {{"KEY", std::to_string(100'000 + key)}});
+    return text;
+  };
+  constexpr const char* kMember = R"("KEY":{"child":{},"fString":"a string, of some length"},)";
+  constexpr const char* kField = "nodes {\n  key: KEY value { f_string: 'some length' }\n}\n";
+  // The second half starts after the first, before it, or with its last key.
+  for (const int second : {16'000, -16'000, 15'999}) {
+    const std::string members = entries(kMember, 0, 16'000) + entries(kMember, second, second + 16'000);
+    CHECK(same_parsing(codec, kJsonFormat, "{\"nodes\":{" + members + "\"999999\":{}}}") ==
+          Has{second == 15'999 ? "the key 115999 twice" : "no error"});
+    CHECK(same_parsing(codec, kTextFormat,
+                       entries(kField, 0, 16'000) + entries(kField, second, second + 16'000)) ==
+          Has{second == 15'999 ? "the key 115999 twice" : "no error"});
+  }
+}
+
 TEST_CASE("lists that are interleaved keep their elements, and strays among them stay unknown") {
   Codec codec("kinds2.All");
   std::string mixed;

@@ -79,16 +79,19 @@ class JsonLexer : public Scanner {
   // Until it does, errors point at the key.
   template <typename Member>
   void for_each_member(Member member) {
-    for_each_item('{', '}', "an object", [&] {
-      const std::string_view key = string("a key in double quotes");
-      const char* key_token = token_;
-      if (!take(':')) fail_token("\":\"");
-      token_ = key_token;
-      if (key.starts_with('-')) [[unlikely]] {
-        refuse_brief_mark();
-      }
-      member(key);
-    });
+    for_each_item('{', '}', "an object", [&] { member(key()); });
+  }
+
+  // Reads a member's key and the colon after it.
+  [[gnu::always_inline]] std::string_view key() {
+    const std::string_view text = string("a key in double quotes");
+    const char* key_token = token_;
+    if (!take(':')) fail_token("\":\"");
+    token_ = key_token;
+    if (text.starts_with('-')) [[unlikely]] {
+      refuse_brief_mark();
+    }
+    return text;
   }
 
   // Calls `element()` for each element of the array that comes next.

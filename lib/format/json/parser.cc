@@ -97,24 +97,31 @@ class JsonParser final : public BuildingParser<JsonLexer> {
 
   bool parse_next(const Field& field, const char* /*stop*/) override {
     if (!lexer_.take(',')) return false;
-    parse_value(field);
+    field.is_map ? parse_entry(field, lexer_.key()) : parse_value(field);
     lexer_.peek();
     return true;
   }
 
   [[gnu::noinline]] void parse_map(const Field& map) {
     lexer_.for_each_member([&](std::string_view key) {
-      builder_.open();
-      builder_.select(map.map_key());
-      if (map.map_key().domain == Domain::kString) {
-        builder_.add_bytes(key);
-      } else {
-        builder_.add_number(parse_json_key(map.map_key(), key));
+      parse_entry(map, key);
+      if (sharing_.is_due(builder_, lexer_)) [[unlikely]] {
+        share_json_list(sharing_, *this, lexer_, map);
       }
-      builder_.select(map.map_value());
-      parse_value(map.map_value());
-      builder_.close();
     });
+  }
+
+  void parse_entry(const Field& map, std::string_view key) {
+    builder_.open();
+    builder_.select(map.map_key());
+    if (map.map_key().domain == Domain::kString) {
+      builder_.add_bytes(key);
+    } else {
+      builder_.add_number(parse_json_key(map.map_key(), key));
+    }
+    builder_.select(map.map_value());
+    parse_value(map.map_value());
+    builder_.close();
   }
 
   void parse_value(const Field& field) {
@@ -270,7 +277,9 @@ void share_json_list(SharedParsing& sharing, ListParser& parser, JsonLexer& lexe
   const std::string_view next = lexer.rest().substr(0, kLongestSign);
   const size_t value = std::min(next.find_first_not_of(" \t\r\n", 1), next.size() - 1);
   const size_t size = next[value] == '{' ? next.find(':') : next[value] == '"' ? value + 1 : value;
-  sharing.parse(parser, field, next.substr(0, size), 0);
+  // A key looks like any other, so the end of the object before it has to help.
+  const size_t offset = field.is_map && lexer.before().ends_with('}') ? 1 : 0;
+  sharing.parse(parser, field, {next.data() - offset, offset + std::min(size, next.size())}, offset);
 }
 
 std::unique_ptr<Parser> make_json_parser(const Schema& schema, const ParseOptions& options,

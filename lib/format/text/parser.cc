@@ -78,7 +78,7 @@ class TextParser final : public BuildingParser<TextLexer> {
 
   // The sign of an element is its name, with the indentation that tells it from fields further in.
   [[gnu::noinline]] void share_list(const Field& field) {
-    if (field.is_map || !at_element(field)) return;
+    if (!at_element(field)) return;
     const std::string_view before = lexer_.before();
     const size_t last = before.find_last_not_of(" \t");
     const size_t offset = before.size() - last;
