@@ -14,6 +14,10 @@ list(REMOVE_ITEM sources ${hot_sources} ${cold_sources})
 pbtool_add_part(pbtool_hot "-O3;-fno-tree-slp-vectorize" ${hot_sources})
 pbtool_add_part(pbtool_warm -O2 ${sources})
 pbtool_add_part(pbtool_cold -O1 ${cold_sources})
+# In a larger translation unit, GCC inlines less of them.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" OR CMAKE_CONFIGURATION_TYPES)
+  set_target_properties(pbtool_hot PROPERTIES UNITY_BUILD OFF)
+endif()
 set_source_files_properties(base/format.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Only this part has enough translation units for that to pay. The others cannot share the result, since GCC would then

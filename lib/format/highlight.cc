@@ -31,10 +31,6 @@ class LineColorer {
       const char* stop = at + std::min(kStretch, end_ - at);
       char* to = out_.reserve(kStretch * kCodeRoom);
       while (at < stop) {
-        while (at < stop && end_ - at > kShortToken + unsure + 2 && *at == '"' &&
-               write_short_string(at, to)) {
-        }
-        if (at >= stop) break;
         if (*at != '[' && is_punctuation(*at) && end_ - at > unsure + 1) {
           *to++ = *at++;
           continue;
@@ -63,28 +59,9 @@ class LineColorer {
  private:
   static constexpr size_t kCodeRoom = 16;  // for the two codes around a token, and one byte of it
 
-  static constexpr ptrdiff_t kShortToken = 2 * kBlockSize;
-
-  // Most tokens are short strings without escapes, and a comma or a colon follows. This writes both.
-  [[gnu::always_inline]] bool write_short_string(const char*& at, char*& to) const {
-    const uint32_t breaks = match_bits(is_break(load_block(at + 1))) |
-                            match_bits(is_break(load_block(at + 1 + kBlockSize))) << kBlockSize;
-    const ptrdiff_t size = std::countr_zero(breaks) + 2;
-    if (size > kShortToken || at[size - 1] != '"') return false;
-    to = write_token(to, at, at + size);
-    at += size;
-    *to = *at;
-    const bool is_parted = (*at == ',') | (*at == ':');
-    to += is_parted ? 1 : 0;
-    at += is_parted ? 1 : 0;
-    return true;
-  }
-
-  static Block is_break(Block b) { return (b == '"') | (b == '\\') | (b == '\n'); }
-
   [[gnu::always_inline]] const char* end_of_string(const char* at) const {
     while (true) {
-      at = find_match(at + 1, end_, [](Block b) { return is_break(b); });
+      at = find_match(at + 1, end_, [](Block b) { return (b == '"') | (b == '\\') | (b == '\n'); });
       if (*at != '\\') return at + (*at == '"' ? 1 : 0);
       if (*++at == '\n') return at;
     }

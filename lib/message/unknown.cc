@@ -30,12 +30,12 @@ const StandIns& stand_ins() {
 // Words stay words, although many happen to parse. But text seldom starts with a line feed, while most
 // messages do: it is the tag of a string or message in field 1.
 bool reads_as_message(std::string_view payload, uint32_t depth_left) {
-  if (payload.empty() || depth_left == 0) return false;
+  if (payload.empty() || depth_left == 0 || (payload[0] != '\n' && is_plain_text(payload))) return false;
   Cursor cursor(payload, depth_left - 1);
   for (WireField field; cursor.read(field);) {
     if (!field.is_minimal()) return false;
   }
-  return cursor.at_end() && (payload[0] == '\n' || !is_plain_text(payload));
+  return cursor.at_end();
 }
 
 std::optional<std::string_view> fields_in_unfinished(std::string_view rest, WireField& field) {

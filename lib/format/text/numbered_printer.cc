@@ -21,15 +21,12 @@ char* start_field(Lines& lines, uint32_t number) {
 }
 
 void end_line(Buffer& out, std::string_view comment) {
-  if (!comment.empty()) {
-    out.append("  # ");
-    out.append(comment);
-  }
+  if (!comment.empty()) out.append("  # ");
+  out.append(comment);
   out.push('\n');
 }
 
-void print_value(Lines& lines, const WireField& field, HighBytes high, std::string_view comment = {},
-                 const char* readable_end = nullptr) {
+void print_value(Lines& lines, const WireField& field, HighBytes high, std::string_view comment = {}) {
   char* at = start_field(lines, field.number);
   *at++ = ':';
   *at++ = ' ';
@@ -43,7 +40,7 @@ void print_value(Lines& lines, const WireField& field, HighBytes high, std::stri
     }
   }
   lines.out().commit(at);
-  if (field.type == WireType::kLen) append_text_string(lines.out(), field.bytes(), high, readable_end);
+  if (field.type == WireType::kLen) append_text_string(lines.out(), field.bytes(), high);
   end_line(lines.out(), comment);
 }
 
@@ -71,11 +68,8 @@ void print_bytes_as_they_are(Lines& lines, std::string_view bytes, std::string_v
   end_line(lines.out(), comment);
 }
 
-namespace {
-
-// Strings are scanned in blocks, which may reach as far as `readable_end`.
-void print_level(Lines& lines, std::string_view fields, uint32_t depth_left, Comments comments,
-                 const FieldOverride& print_instead, const char* readable_end) {
+void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left, Comments comments,
+                    const FieldOverride& print_instead) {
   Cursor cursor(fields, depth_left);
   for (WireField field; cursor.read(field);) {
     if (print_instead && print_instead(field)) continue;
@@ -88,24 +82,15 @@ void print_level(Lines& lines, std::string_view fields, uint32_t depth_left, Com
           comments == Comments::kNone ? "" : format("{}: {}, padded", field.number, value));
     } else if (group || (field.type == WireType::kLen && reads_as_message(field.bytes(), depth_left))) {
       lines.open(start_field(lines, field.number), group ? '<' : '{');
-      print_level(lines, field.bytes(), depth_left - 1, comments, print_instead, readable_end);
+      print_numbered(lines, field.bytes(), depth_left - 1, comments, print_instead);
       lines.close(group ? '>' : '}');
     } else {
       const HighBytes high =
           field.type == WireType::kLen ? high_bytes_for(field.bytes()) : HighBytes::kEscape;
       const bool is_text = high == HighBytes::kKeepUtf8;
-      print_value(lines, field, high,
-                  comments == Comments::kNone || is_text ? std::string() : other_readings(field),
-                  readable_end);
+      print_value(lines, field, high, comments == Comments::kNone || is_text ? "" : other_readings(field));
     }
   }
-}
-
-}  // namespace
-
-void print_numbered(Lines& lines, std::string_view fields, uint32_t depth_left, Comments comments,
-                    const FieldOverride& print_instead) {
-  print_level(lines, fields, depth_left, comments, print_instead, fields.data() + fields.size());
 }
 
 void print_numbered_like_protoc(Lines& lines, std::string_view fields, bool in_message_set) {
