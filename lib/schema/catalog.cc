@@ -105,6 +105,7 @@ void Catalog::index_scope(const SchemaFile& file, Site site, Descriptor scope, s
     const Declaration& declared = declarations_.back();
     if (kind == Site::kField) return declared;
     types_[declared.full_name].push_back(&declared);
+    types_by_last_part_[last_part(declared.full_name)].push_back(&declared);
     types_by_file_[&file].push_back(&declared);
     return declared;
   };
@@ -157,10 +158,9 @@ Catalog::Declarations Catalog::types_ending_in(std::string_view suffix) const {
     return file.name.starts_with("google/protobuf/") ? mentions(file, field)
                                                      : std::ranges::find(listed, file.name) != listed.end();
   });
-  Declarations found;
-  for (const Declaration& declared : declarations_) {
-    if (declared.site != Site::kField && has_suffix(declared.full_name, suffix)) found.push_back(&declared);
-  }
+  const auto named = types_by_last_part_.find(last_part(suffix));
+  Declarations found = named != types_by_last_part_.end() ? named->second : Declarations();
+  std::erase_if(found, [suffix](const Declaration* type) { return !has_suffix(type->full_name, suffix); });
   return found;
 }
 

@@ -81,6 +81,7 @@ class Catalog {
   mutable std::unordered_map<std::string_view, std::vector<const SchemaFile*>> waiting_;  // by package
   mutable std::deque<Declaration> declarations_;
   mutable Index types_;
+  mutable Index types_by_last_part_;
   mutable Index extensions_;
   mutable std::unordered_map<const SchemaFile*, Declarations> types_by_file_;
   mutable std::mutex mutex_;

@@ -89,7 +89,7 @@ TEST_CASE("several selections keep a nested map's entry whose key is left out, a
   const std::string select = "pbtool decode $ALL --to json --select child.weights --select f_int32";
   const std::string keyless = wire("9a 02 05 15 0000c03f");
   for (const char* options : {"", " --expand"}) {
-    CHECK(Shell().out(select + options, wire("5a 08") + keyless + keyless) ==
+    CHECK(Shell().out(select + options, wire("5a 08") + repeated(keyless, 2)) ==
           "{\"child\":{\"weights\":{\"0\":1.5}}}\n");
     CHECK(Shell().out(select + options, wire("5a 03 9a 02 00")) == "{\"child\":{\"weights\":{\"0\":0}}}\n");
   }
