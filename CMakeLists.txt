@@ -16,7 +16,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  add_compile_options(-Wno-restrict -Wno-stringop-overflow)  # GCC 12 warns falsely about "literal" + std::string
+  add_compile_options(-Wno-restrict)  # GCC 12 warns falsely about "literal" + std::string
 endif()
 if(PBTOOL_WERROR)
   add_compile_options(-Werror)

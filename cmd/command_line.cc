@@ -121,11 +121,13 @@ Outcome dispatch(const Command& command, const std::string& path, std::vector<st
     write_file("-", word == "--version" ? "pbtool " PBTOOL_VERSION "\n" : help_text(command, path));
     return Outcome::kFine;
   }
+  std::vector<std::string> names;
   for (const auto make : command.subcommands) {
-    if (const Command subcommand = make(); subcommand.name == word)
+    const Command subcommand = make();
+    if (subcommand.name == word)
       return dispatch(subcommand, format("{} {}", path, word), std::move(arguments));
+    names.push_back(subcommand.name);
   }
-  const std::vector<std::string> names = subcommand_names(command);
   arguments.insert(arguments.begin(), word);
   if (command.implied_subcommand != nullptr) {
     const Command implied = command.implied_subcommand();
